@@ -1,0 +1,1 @@
+//! A goal-directed iPhone agent whose claims are checked against the device.

@@ -1,0 +1,1 @@
+//! Finds simulators and iPhones, and keeps WebDriverAgent running on them.

@@ -1,0 +1,1 @@
+//! Parses, runs, records and reports Maestro flows.

@@ -1,0 +1,1 @@
+//! An MCP server and library that give an AI agent an iPhone.

@@ -1,0 +1,1 @@
+//! Verified actions on one iPhone, through one pipeline.

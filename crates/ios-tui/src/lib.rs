@@ -1,0 +1,1 @@
+//! The ios-agent terminal app and commands.

@@ -1,0 +1,1 @@
+//! A virtual iPhone that speaks WebDriverAgent's protocol.

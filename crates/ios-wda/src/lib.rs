@@ -1,0 +1,1 @@
+//! A WebDriverAgent client that never sends a gesture twice.
