@@ -1,0 +1,49 @@
+//! Comparing screen text, and making it safe to print.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// Characters that draw nothing, and so can hide or reorder what is around them.
+fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}'
+    ) || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fff9}'..='\u{fffb}')
+        || matches!(c, '\u{e0000}'..='\u{e007f}')
+}
+
+/// Drops what is invisible and turns each run of spaces and controls into one space.
+fn squeeze(chars: impl Iterator<Item = char>) -> String {
+    let mut out = String::with_capacity(chars.size_hint().1.unwrap_or(16));
+    let mut gap = false;
+    for c in chars.filter(|&c| !is_invisible(c)) {
+        if c.is_whitespace() || c.is_control() || c == '\u{fffc}' {
+            gap = !out.is_empty();
+        } else {
+            if std::mem::take(&mut gap) {
+                out.push(' ');
+            }
+            out.push(c);
+        }
+    }
+    out
+}
+
+/// The text on one line, with no control, bidi mark or other invisible character.
+pub fn one_line(text: &str) -> String {
+    squeeze(text.chars())
+}
+
+/// The form in which labels are compared: lower case, with plain quotes, dashes and spacing.
+pub fn fold(text: &str) -> String {
+    let plain = |c| match c {
+        '"' | '`' | '‘'..='‟' | '′' | 'ʼ' | '«' | '»' | '‹' | '›' | '「'..='』' => '\'',
+        '‐'..='―' | '−' => '-',
+        'ς' => 'σ',
+        c => c,
+    };
+    if text.is_ascii() {
+        squeeze(text.chars().map(|c| plain(c.to_ascii_lowercase())))
+    } else {
+        squeeze(text.nfkc().flat_map(char::to_lowercase).map(plain))
+    }
+}

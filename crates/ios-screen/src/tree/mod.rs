@@ -1,0 +1,166 @@
+//! An accessibility tree as WebDriverAgent reports it.
+//!
+//! Nodes lie in one vector in document order, so a subtree is a range and nothing needs recursion.
+
+mod json;
+mod node;
+mod xml;
+
+use std::ops::Range;
+
+pub(crate) use node::{Kind, Node};
+
+const MAX_BYTES: usize = 32 << 20;
+const MAX_NODES: usize = 50_000;
+const MAX_DEPTH: usize = 512;
+
+/// Why a page source could not be read.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum TreeError {
+    /// Past the size limit.
+    #[error("the page source is over the limit of 32 MB; use a screenshot for this screen")]
+    TooLarge,
+    /// Past the node limit.
+    #[error("the page source is over the limit of 50,000 nodes; use a screenshot for this screen")]
+    TooManyNodes,
+    /// Past the depth limit.
+    #[error("the page source is over the limit of 512 levels deep; use a screenshot for this screen")]
+    TooDeep,
+    /// Broken XML or JSON.
+    #[error("the page source is malformed ({0}); read or save it again")]
+    Malformed(String),
+    /// Something other than an iOS accessibility tree.
+    #[error("this is not an iOS page source; expected the XML or JSON of WebDriverAgent's /source")]
+    NotATree,
+}
+
+/// A parsed page source, with at least one node.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tree {
+    pub(crate) nodes: Vec<Node>,
+    depth: usize,
+    bundle_id: Option<String>,
+    pid: Option<u32>,
+}
+
+impl Tree {
+    /// Reads WebDriverAgent's XML or JSON, bare or inside Appium's tag or a `{"value": …}` reply.
+    pub fn parse(source: &str) -> Result<Self, TreeError> {
+        if source.len() > MAX_BYTES {
+            return Err(TreeError::TooLarge);
+        }
+        let source = source.trim_start_matches('\u{feff}').trim();
+        match source.chars().next() {
+            Some('<') => xml::parse(source),
+            Some('{' | '"') => json::parse(source),
+            _ => Err(TreeError::NotATree),
+        }
+    }
+
+    /// How many nodes it has.
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The levels below the root, as WebDriverAgent's `snapshotMaxDepth` counts them.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// Whether the device said which nodes are visible.
+    pub fn has_visibility(&self) -> bool {
+        self.nodes[0].visible.is_some()
+    }
+
+    /// The app's bundle id, which only XML from WebDriverAgent 10.1 or later carries.
+    pub fn bundle_id(&self) -> Option<&str> {
+        self.bundle_id.as_deref()
+    }
+
+    /// The app's process id, carried wherever the bundle id is.
+    pub fn pid(&self) -> Option<u32> {
+        self.pid
+    }
+
+    /// Replaces each text for which `rewrite` returns another. Its flag marks a text field's value.
+    pub fn rewrite_text(&mut self, rewrite: impl Fn(&str, bool) -> Option<String>) {
+        for node in &mut self.nodes {
+            let typed = node.kind.takes_text() && node.value != node.placeholder;
+            let texts = [
+                (&mut node.label, false),
+                (&mut node.id, false),
+                (&mut node.placeholder, false),
+                (&mut node.value, typed),
+            ];
+            for (text, typed) in texts {
+                if !text.is_empty()
+                    && let Some(replacement) = rewrite(text, typed)
+                {
+                    *text = replacement;
+                }
+            }
+        }
+    }
+
+    /// The node and all below it.
+    pub(crate) fn subtree(&self, index: usize) -> Range<usize> {
+        index..self.nodes[index].end
+    }
+}
+
+/// Collects nodes as either parser meets them, and enforces the limits.
+#[derive(Default)]
+struct Builder {
+    nodes: Vec<Node>,
+    open: Vec<usize>,
+    depth: usize,
+    bundle_id: Option<String>,
+    pid: Option<u32>,
+}
+
+impl Builder {
+    fn open(&mut self) -> Result<(), TreeError> {
+        if self.nodes.len() == MAX_NODES {
+            return Err(TreeError::TooManyNodes);
+        }
+        if self.open.len() > MAX_DEPTH {
+            return Err(TreeError::TooDeep);
+        }
+        if self.open.is_empty() && !self.nodes.is_empty() {
+            return Err(TreeError::Malformed("it has more than one root".into()));
+        }
+        self.depth = self.depth.max(self.open.len());
+        self.nodes.push(Node { parent: self.open.last().copied(), enabled: true, ..Node::default() });
+        self.open.push(self.nodes.len() - 1);
+        Ok(())
+    }
+
+    /// Sets an attribute of the open node, by its XML or its JSON name.
+    fn set(&mut self, key: &str, value: &str) {
+        match (key, self.open.last()) {
+            ("bundleId", _) if self.bundle_id.is_none() && !value.is_empty() => {
+                self.bundle_id = Some(value.to_owned());
+            }
+            ("processId", _) => self.pid = self.pid.or(value.parse().ok()),
+            (_, Some(&index)) => self.nodes[index].set(key, value),
+            (_, None) => {}
+        }
+    }
+
+    fn close(&mut self) {
+        let end = self.nodes.len();
+        if let Some(index) = self.open.pop() {
+            self.nodes[index].finish(end);
+        }
+    }
+
+    fn finish(self) -> Result<Tree, TreeError> {
+        if !self.open.is_empty() {
+            return Err(TreeError::Malformed("it is cut short".into()));
+        }
+        if self.nodes.is_empty() {
+            return Err(TreeError::NotATree);
+        }
+        Ok(Tree { nodes: self.nodes, depth: self.depth, bundle_id: self.bundle_id, pid: self.pid })
+    }
+}

@@ -1,0 +1,151 @@
+//! One node of the tree.
+
+use crate::Rect;
+
+pub(super) const TYPE_PREFIX: &str = "XCUIElementType";
+
+/// UIKit reports "nowhere" as infinity or as the largest integer.
+const FARTHEST: f64 = 1e7;
+
+/// The element types that perception tells apart.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Any,
+    Application,
+    Window,
+    Alert,
+    Sheet,
+    Popover,
+    Keyboard,
+    Key,
+    StatusBar,
+    NavigationBar,
+    TabBar,
+    Toolbar,
+    /// A table or a collection view.
+    List,
+    ScrollView,
+    WebView,
+    Map,
+    Cell,
+    Button,
+    Link,
+    Icon,
+    Image,
+    Text,
+    Field,
+    SecureField,
+    SearchField,
+    TextView,
+    Switch,
+    Slider,
+    Stepper,
+    Segments,
+    Picker,
+    Wheel,
+    Pages,
+    Spinner,
+    Progress,
+    #[default]
+    Other,
+}
+
+impl Kind {
+    fn named(name: &str) -> Self {
+        match name.strip_prefix(TYPE_PREFIX).unwrap_or(name) {
+            "Any" => Self::Any,
+            "Application" => Self::Application,
+            "Window" => Self::Window,
+            "Alert" | "Dialog" => Self::Alert,
+            "Sheet" => Self::Sheet,
+            "Popover" | "Menu" => Self::Popover,
+            "Keyboard" => Self::Keyboard,
+            "Key" => Self::Key,
+            "StatusBar" => Self::StatusBar,
+            "NavigationBar" => Self::NavigationBar,
+            "TabBar" => Self::TabBar,
+            "Toolbar" => Self::Toolbar,
+            "Table" | "CollectionView" => Self::List,
+            "ScrollView" => Self::ScrollView,
+            "WebView" => Self::WebView,
+            "Map" => Self::Map,
+            "Cell" => Self::Cell,
+            "Button" | "MenuItem" | "MenuButton" | "PopUpButton" | "RadioButton" | "Tab" | "ColorWell" => {
+                Self::Button
+            }
+            "Link" => Self::Link,
+            "Icon" => Self::Icon,
+            "Image" => Self::Image,
+            "StaticText" => Self::Text,
+            "TextField" => Self::Field,
+            "SecureTextField" => Self::SecureField,
+            "SearchField" => Self::SearchField,
+            "TextView" => Self::TextView,
+            "Switch" | "Toggle" | "CheckBox" => Self::Switch,
+            "Slider" => Self::Slider,
+            "Stepper" => Self::Stepper,
+            "SegmentedControl" => Self::Segments,
+            "Picker" | "DatePicker" => Self::Picker,
+            "PickerWheel" => Self::Wheel,
+            "PageIndicator" => Self::Pages,
+            "ActivityIndicator" => Self::Spinner,
+            "ProgressIndicator" => Self::Progress,
+            _ => Self::Other,
+        }
+    }
+
+    pub(crate) fn takes_text(self) -> bool {
+        matches!(self, Self::Field | Self::SecureField | Self::SearchField | Self::TextView)
+    }
+}
+
+/// A node's attributes. An absent text is empty.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Node {
+    pub kind: Kind,
+    pub label: String,
+    /// The accessibility identifier, unless it only repeats the label.
+    pub id: String,
+    pub value: String,
+    pub placeholder: String,
+    pub rect: Rect,
+    pub enabled: bool,
+    pub selected: bool,
+    pub visible: Option<bool>,
+    pub parent: Option<usize>,
+    /// One past the last node of its subtree.
+    pub end: usize,
+}
+
+impl Node {
+    pub(super) fn set(&mut self, key: &str, value: &str) {
+        let flag = || value == "1" || value.eq_ignore_ascii_case("true");
+        let number = || value.parse().unwrap_or(f64::NAN);
+        match key {
+            "type" => self.kind = Kind::named(value),
+            "label" => value.clone_into(&mut self.label),
+            "name" => value.clone_into(&mut self.id),
+            "value" => value.clone_into(&mut self.value),
+            "placeholderValue" => value.clone_into(&mut self.placeholder),
+            "enabled" | "isEnabled" => self.enabled = flag(),
+            "visible" | "isVisible" => self.visible = Some(flag()),
+            "traits" => self.selected = value.contains("Selected"),
+            "x" => self.rect.x = number(),
+            "y" => self.rect.y = number(),
+            "width" => self.rect.width = number(),
+            "height" => self.rect.height = number(),
+            _ => {}
+        }
+    }
+
+    pub(super) fn finish(&mut self, end: usize) {
+        self.end = end;
+        if self.id == self.label {
+            self.id.clear();
+        }
+        let Rect { x, y, width, height } = self.rect;
+        if !([x, y, width, height].iter().all(|n| n.abs() < FARTHEST) && width >= 0.0 && height >= 0.0) {
+            self.rect = Rect::default();
+        }
+    }
+}
