@@ -1,1 +1,25 @@
 //! A WebDriverAgent client that never sends a gesture twice.
+//!
+//! WebDriverAgent (WDA) cancels nothing, so this crate retries nothing: each [`WdaError`] says whether
+//! the request [may have run](WdaError::may_have_run), and the caller decides.
+
+mod client;
+mod error;
+mod http_transport;
+mod mjpeg;
+mod routes;
+mod stroke;
+mod transport;
+
+pub use client::Wda;
+pub use error::WdaError;
+pub use http_transport::HttpTransport;
+pub use routes::{
+    Appearance, AuditIssue, Detail, DeviceIdentity, HardwareButton, LaunchOptions, Orientation,
+    RemoteElement, Status,
+};
+pub use stroke::Stroke;
+pub use transport::{Frames, Transport, TransportError};
+
+/// The bundle id of the home screen, which also shows system prompts.
+pub const SPRINGBOARD: &str = "com.apple.springboard";

@@ -1,0 +1,62 @@
+//! One finger's path, as W3C actions.
+
+use std::time::Duration;
+
+use ios_screen::Point;
+use serde_json::{Value, json};
+
+/// What one finger does between touching down and lifting.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Stroke {
+    start: Point,
+    /// Where the finger goes next, or `None` to rest, and for how long.
+    legs: Vec<(Option<Point>, Duration)>,
+}
+
+impl Stroke {
+    /// Touches down.
+    pub fn at(start: Point) -> Self {
+        Self { start, legs: Vec::new() }
+    }
+
+    /// Rests where it is.
+    pub fn hold(mut self, duration: Duration) -> Self {
+        self.legs.push((None, duration));
+        self
+    }
+
+    /// Moves in a straight line.
+    pub fn glide(mut self, to: Point, duration: Duration) -> Self {
+        self.legs.push((Some(to), duration));
+        self
+    }
+
+    /// How many points WDA has to resolve, at one snapshot each.
+    pub(crate) fn points(&self) -> u32 {
+        1 + self.legs.iter().filter(|(to, _)| to.is_some()).count() as u32
+    }
+
+    pub(crate) fn duration(&self) -> Duration {
+        self.legs.iter().map(|(_, duration)| *duration).sum()
+    }
+
+    pub(crate) fn to_source(&self, finger: usize) -> Value {
+        let leg = |to: Option<Point>, duration: Duration| {
+            let duration = duration.as_millis() as u64;
+            match to {
+                Some(Point { x, y }) => json!({"type": "pointerMove", "duration": duration, "x": x, "y": y}),
+                None => json!({"type": "pause", "duration": duration}),
+            }
+        };
+        // The first move already touches down; anything between it and `pointerDown` would make two touches.
+        let mut actions = vec![leg(Some(self.start), Duration::ZERO), json!({"type": "pointerDown"})];
+        actions.extend(self.legs.iter().map(|&(to, duration)| leg(to, duration)));
+        actions.push(json!({"type": "pointerUp"}));
+        json!({
+            "type": "pointer",
+            "id": format!("finger{finger}"),
+            "parameters": {"pointerType": "touch"},
+            "actions": actions,
+        })
+    }
+}
