@@ -14,9 +14,8 @@ use tokio::time::Instant;
 use crate::error::Complaint;
 use crate::{Frames, Transport, WdaError};
 
-/// WDA's default of 50 cuts React Native screens short; above 62 snapshots fail.
-const DEEPEST: u32 = 60;
-const SHALLOWEST: u32 = 30;
+/// How deep reads go. WDA's default of 50 cuts React Native screens short; above 62 snapshots fail.
+pub const FULL_DEPTH: u32 = 60;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A client of one WebDriverAgent. It opens a session when it first needs one, and after losing one.
@@ -68,7 +67,7 @@ impl Wda {
     pub fn new(transport: Arc<dyn Transport>) -> Self {
         let state = State {
             session: None,
-            depth: DEEPEST,
+            depth: FULL_DEPTH,
             applied_depth: None,
             settings_cost: Duration::ZERO,
             requests: 0,
@@ -91,9 +90,9 @@ impl Wda {
         self.state().depth
     }
 
-    /// Halves the depth of later reads, for an app whose snapshots fail, or restores it.
-    pub fn read_shallowly(&self, shallow: bool) {
-        self.state().depth = if shallow { SHALLOWEST } else { DEEPEST };
+    /// Sets how deep later reads go, for an app whose full snapshots fail.
+    pub fn set_depth(&self, depth: u32) {
+        self.state().depth = depth;
     }
 
     /// Opens the device's live picture, where it has one.

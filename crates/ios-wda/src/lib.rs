@@ -11,7 +11,7 @@ mod routes;
 mod stroke;
 mod transport;
 
-pub use client::Wda;
+pub use client::{FULL_DEPTH, Wda};
 pub use error::WdaError;
 pub use http_transport::HttpTransport;
 pub use routes::{

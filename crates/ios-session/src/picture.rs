@@ -1,0 +1,190 @@
+//! Screenshots: upright, fitted, with private data masked and refs boxed.
+
+use image::codecs::jpeg::JpegEncoder;
+use image::metadata::Orientation as Turn;
+use image::{DynamicImage, ImageResult, Rgb, RgbImage};
+use ios_policy::SafeText;
+use ios_screen::{Element, Rect, Ref};
+use ios_wda::Orientation;
+
+use crate::Code;
+use crate::failure::Fault;
+use crate::pipeline::Run;
+
+const QUALITY: u8 = 80;
+const MASK: Rgb<u8> = Rgb([40, 40, 40]);
+const BOX: Rgb<u8> = Rgb([230, 0, 120]);
+const INK: Rgb<u8> = Rgb([255, 255, 255]);
+/// The digits, then `e`: three dots by five, one octal digit a row.
+const GLYPHS: [u16; 11] =
+    [0o75557, 0o26227, 0o71747, 0o71317, 0o55711, 0o74717, 0o74757, 0o71122, 0o75757, 0o75717, 0o25743];
+/// The side of one such dot, in points.
+const DOT: f64 = 2.0;
+
+/// What to draw on a screenshot.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct PictureOptions {
+    /// Boxes each visible element and writes its ref.
+    pub annotate: bool,
+}
+
+/// A screenshot.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Picture {
+    /// The image.
+    pub jpeg: Vec<u8>,
+    /// Its width in pixels.
+    pub width: u32,
+    /// Its height in pixels.
+    pub height: u32,
+    /// Its size, orientation and scale, in words.
+    pub caption: SafeText,
+}
+
+/// How to turn a device's PNG into a [`Picture`]'s image.
+#[derive(Debug, Clone, Default)]
+pub struct Layout {
+    /// The screen, in points.
+    pub bounds: Rect,
+    /// Whether a picture that comes sideways is of a device turned clockwise.
+    pub turned_clockwise: bool,
+    /// The longest edge of the result, in pixels.
+    pub max_edge: u32,
+    /// What to paint over.
+    pub masks: Vec<Rect>,
+    /// What to outline and name.
+    pub boxes: Vec<(Ref, Rect)>,
+}
+
+impl Layout {
+    /// The JPEG, and its width and height.
+    pub fn render(&self, png: &[u8]) -> ImageResult<(Vec<u8>, u32, u32)> {
+        let (image, mut jpeg) = (DynamicImage::ImageRgb8(self.draw(png)?.pixels), Vec::new());
+        image.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, QUALITY))?;
+        Ok((jpeg, image.width(), image.height()))
+    }
+
+    fn draw(&self, png: &[u8]) -> ImageResult<Canvas> {
+        let mut image = image::load_from_memory(png)?;
+        if image.width().max(image.height()) > self.max_edge {
+            image = image.thumbnail(self.max_edge, self.max_edge);
+        }
+        if self.is_landscape() && image.width() < image.height() {
+            image.apply_orientation(if self.turned_clockwise { Turn::Rotate90 } else { Turn::Rotate270 });
+        }
+        let mut canvas = Canvas {
+            scale: f64::from(image.width()) / self.bounds.width.max(1.0),
+            pixels: image.into_rgb8(),
+        };
+        self.masks.iter().for_each(|&rect| canvas.fill(rect, MASK));
+        self.boxes.iter().for_each(|&(reference, rect)| canvas.outline(reference, rect));
+        Ok(canvas)
+    }
+
+    fn is_landscape(&self) -> bool {
+        self.bounds.width > self.bounds.height
+    }
+}
+
+/// Pixels, drawn on in points.
+struct Canvas {
+    pixels: RgbImage,
+    scale: f64,
+}
+
+impl Canvas {
+    fn fill(&mut self, rect: Rect, colour: Rgb<u8>) {
+        let span = |from: f64, to: f64, limit: u32| {
+            (from * self.scale) as u32..((to * self.scale).ceil() as u32).min(limit)
+        };
+        for y in span(rect.y, rect.bottom(), self.pixels.height()) {
+            for x in span(rect.x, rect.right(), self.pixels.width()) {
+                self.pixels.put_pixel(x, y, colour);
+            }
+        }
+    }
+
+    fn outline(&mut self, reference: Ref, rect: Rect) {
+        let edges = [
+            Rect { height: 1.0, ..rect },
+            Rect { width: 1.0, ..rect },
+            Rect { y: rect.bottom() - 1.0, height: 1.0, ..rect },
+            Rect { x: rect.right() - 1.0, width: 1.0, ..rect },
+        ];
+        edges.into_iter().for_each(|edge| self.fill(edge, BOX));
+
+        let (name, x, y) = (reference.to_string(), rect.x.max(0.0), rect.y.max(0.0));
+        self.fill(Rect::new(x, y, (name.len() * 4 + 1) as f64 * DOT, 7.0 * DOT), BOX);
+        for (place, character) in (0..).zip(name.chars()) {
+            let glyph = GLYPHS[character.to_digit(10).unwrap_or(10) as usize];
+            for dot in (0..15).filter(|dot| glyph >> (14 - dot) & 1 == 1) {
+                let (column, row) = (f64::from(1 + place * 4 + dot % 3), f64::from(1 + dot / 3));
+                self.fill(Rect::new(x + column * DOT, y + row * DOT, DOT, DOT), INK);
+            }
+        }
+    }
+}
+
+/// Runs image work off the async threads.
+async fn develop<T: Send + 'static>(
+    work: impl FnOnce() -> ImageResult<T> + Send + 'static,
+) -> Result<T, Fault> {
+    let unusable = |cause: String| {
+        Fault::new(Code::WdaError, format!("the screenshot is unusable: {cause}"), "Try again.")
+    };
+    let developed = tokio::task::spawn_blocking(work).await.map_err(|error| unusable(error.to_string()))?;
+    developed.map_err(|error| unusable(error.to_string()))
+}
+
+impl Run<'_> {
+    pub(crate) async fn picture(&mut self, options: PictureOptions) -> Result<Picture, Fault> {
+        let (png, layout) = self.shoot(options, self.shared.settings.max_image_edge.max(1)).await?;
+        let orientation = if layout.is_landscape() { "landscape" } else { "portrait" };
+        let masked = if layout.masks.is_empty() { "" } else { "; private data is masked" };
+        let points = layout.bounds.width;
+        let (jpeg, width, height) = develop(move || layout.render(&png)).await?;
+        let scale = points / f64::from(width.max(1));
+        let caption = format!("{width}x{height} px, {orientation}; {scale:.3} points a pixel{masked}");
+        Ok(Picture { jpeg, width, height, caption: self.shared.voice.reply(&caption) })
+    }
+
+    pub(crate) async fn capture(&mut self) -> Result<(RgbImage, f64), Fault> {
+        let (png, layout) = self.shoot(PictureOptions::default(), u32::MAX).await?;
+        develop(move || layout.draw(&png).map(|canvas| (canvas.pixels, canvas.scale))).await
+    }
+
+    async fn shoot(&mut self, options: PictureOptions, max_edge: u32) -> Result<(Vec<u8>, Layout), Fault> {
+        // The tree is read on both sides of the picture, so that neither a blocked app nor a card can slip in between.
+        let before = self.current().await?;
+        self.shared.admit(&before)?;
+        let link = &self.rig.link;
+        let png = link.ask(|| link.wda.screenshot()).await?;
+        let after = self.look().await?;
+        self.shared.admit(&after)?;
+
+        let masks =
+            before.elements().iter().chain(after.elements()).filter(|element| self.is_private(element));
+        let boxes =
+            after.visible().filter(|_| options.annotate).map(|element| (element.reference, element.rect));
+        let mut layout = Layout {
+            bounds: after.bounds(),
+            turned_clockwise: false,
+            max_edge,
+            masks: masks.map(|element| element.rect).collect(),
+            boxes: boxes.collect(),
+        };
+        if layout.is_landscape() {
+            layout.turned_clockwise =
+                matches!(self.rig.link.wda.orientation().await, Ok(Orientation::LandscapeRight));
+        }
+        Ok((png, layout))
+    }
+
+    fn is_private(&self, element: &Element) -> bool {
+        let rules = self.shared.voice.rules();
+        std::iter::once(&element.label)
+            .chain(&element.value)
+            .chain(&element.details)
+            .any(|text| rules.hides(text))
+    }
+}

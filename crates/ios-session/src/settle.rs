@@ -1,0 +1,217 @@
+//! Waiting for the screen to come to rest after a gesture.
+//!
+//! Rest is quiet time, not two equal reads: how much depends on what the screen looks like.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ios_screen::Screen;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use crate::failure::Fault;
+use crate::phases::Phase;
+use crate::pipeline::Run;
+use crate::sight::{FRAME_LAG, Glance, LONGEST_PAUSE, POLL, Seen};
+
+/// How long a gesture is watched before it is said to have changed nothing.
+pub(crate) const PATIENCE: Duration = Duration::from_millis(2500);
+/// The quiet that a change in place needs: Settings search holds still for 0.42 s before its results.
+pub(crate) const IN_PLACE: Duration = Duration::from_millis(450);
+/// The quiet that a complete new page or a value read back needs.
+pub(crate) const BRIEF: Duration = Duration::from_millis(50);
+/// A page with fewer elements than this may be the start of one.
+const COMPLETE_PAGE: usize = 5;
+/// UIKit ignores touches while a transition runs, even if the tree already shows its end.
+const TRANSITION: Duration = Duration::from_millis(350);
+/// Where a read costs more than this, the picture is watched first.
+const DEAR_READ: Duration = Duration::from_millis(200);
+const PICTURE_REST: Duration = Duration::from_millis(100);
+const LONGEST_ANIMATION: Duration = Duration::from_millis(600);
+const FRAME_POLL: Duration = Duration::from_millis(10);
+
+type Test<'a> = &'a (dyn Fn(&Screen) -> bool + Sync);
+
+/// What a verb is waiting for.
+#[derive(Clone, Copy)]
+pub(crate) struct Watch<'a> {
+    /// How long to wait for anything to happen.
+    pub patience: Duration,
+    /// The state that the verb is after, and the quiet that it needs once there.
+    pub goal: Option<(Test<'a>, Duration)>,
+    /// A state that proves rest without any quiet time.
+    pub done_at_once: Option<Test<'a>>,
+    /// Whether the app in front is meant to go away.
+    pub leaves_app: bool,
+}
+
+impl<'a> Watch<'a> {
+    pub const ANYTHING: Self = Self { patience: PATIENCE, goal: None, done_at_once: None, leaves_app: false };
+
+    pub fn until(goal: Test<'a>, quiet: Duration) -> Self {
+        Self { goal: Some((goal, quiet)), ..Self::ANYTHING }
+    }
+
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    pub fn leaving_app(self) -> Self {
+        Self { leaves_app: true, ..self }
+    }
+}
+
+/// What one read says of the transition.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// Nothing, or not what was wanted, has happened yet.
+    Pending,
+    Sliding,
+    /// A spinner, with or without a page's content beside it.
+    Loading {
+        beside_content: bool,
+    },
+    Empty,
+    /// It is done if it stays like this for so long.
+    Resting(Duration),
+}
+
+impl State {
+    fn of(now: &Screen, before: &Screen, watch: Watch) -> Self {
+        let new_page = !now.same_page(before);
+        let unchanged = now.layout_hash() == before.layout_hash()
+            || (!now.in_doubt() && now.content_hash() == before.content_hash());
+        let tests = watch.done_at_once.map(|test| (test, Duration::ZERO)).into_iter().chain(watch.goal);
+        let reached = tests.filter(|(test, _)| test(now)).map(|(_, quiet)| quiet).next();
+        let complete = now.dialog().is_some() || now.visible().count() >= COMPLETE_PAGE;
+        if reached.is_none() && (unchanged || (watch.goal.is_some() && !new_page)) {
+            Self::Pending
+        } else if now.is_mid_transition() && (new_page || !before.is_mid_transition()) {
+            Self::Sliding
+        } else if now.is_busy() && (new_page || !before.is_busy()) {
+            Self::Loading { beside_content: new_page && complete }
+        } else if !unchanged && (now.is_blank() || now.unreadable().is_some()) {
+            Self::Empty
+        } else if let Some(quiet) = reached {
+            Self::Resting(quiet)
+        } else if watch.goal.is_some() && watch.leaves_app && now.dialog().is_none() {
+            // A launch can pass through other screens on its way.
+            Self::Pending
+        } else {
+            // A page uncovered by a dialog is not new: the answer may still be taking effect on it.
+            let uncovered = before.dialog().is_some() && now.dialog().is_none();
+            Self::Resting(if new_page && complete && !uncovered { BRIEF } else { IN_PLACE })
+        }
+    }
+
+    /// How long the screen may stay in this state, and what to say if it does.
+    fn limit(self, watch: Watch) -> (Duration, Option<&'static str>) {
+        match self {
+            Self::Pending => (watch.patience, None),
+            Self::Sliding => (LONGEST_PAUSE * 2, None),
+            // Some pages, such as Wi-Fi settings, spin for ever.
+            Self::Loading { beside_content: true } => (Duration::from_secs(4), Some("still loading")),
+            Self::Loading { beside_content: false } => (Duration::from_secs(15), Some("still loading")),
+            Self::Empty => (Duration::from_secs(3), None),
+            Self::Resting(_) => (Duration::from_secs(3), Some("still changing")),
+        }
+    }
+}
+
+impl Run<'_> {
+    /// Waits for what the last gesture did, and gives the screen that it produced.
+    pub(crate) async fn settle(&mut self, watch: Watch<'_>) -> Result<Arc<Screen>, Fault> {
+        self.stopwatch.enter(Phase::Settle);
+        let Some(before) = self.rig.sight.seen.clone() else { return self.look().await };
+        let (glance, state) = self.watch_until_rest(&before, watch).await?;
+        let changed = glance.screen.layout_hash() != before.lean.layout_hash();
+        if changed {
+            self.rig.sight.frames_agree = self.picture_moved();
+        }
+        if !glance.screen.same_page(&before.lean) {
+            self.rig.touch_after = self.sent_at + TRANSITION;
+        }
+        let at_rest = self.unfinished.is_none();
+        let screen = self.confirm(glance, !changed && state == State::Pending).await?;
+        if let Some(seen) = &mut self.rig.sight.seen {
+            seen.steady |= at_rest;
+        }
+        self.stopwatch.enter(Phase::Verify);
+        if !watch.leaves_app {
+            self.require_alive(&before.screen, &screen).await?;
+        }
+        Ok(screen)
+    }
+
+    async fn watch_until_rest(&mut self, before: &Seen, watch: Watch<'_>) -> Result<(Glance, State), Fault> {
+        let started = Instant::now();
+        let deadline = started + self.shared.settings.max_wait;
+        let mut entered = (State::Pending, started);
+        self.unfinished = None;
+        if self.rig.sight.read_cost > DEAR_READ {
+            self.await_resting_picture(started + LONGEST_ANIMATION).await;
+        }
+        loop {
+            let glance = self.glance().await?;
+            let state = State::of(&glance.screen, &before.lean, watch);
+            if state != entered.0 {
+                entered = (state, glance.began);
+            }
+            let mut next_read = glance.began + POLL;
+            if let State::Resting(quiet) = state {
+                if glance.held >= quiet || self.picture_rests(&glance, quiet).await {
+                    return Ok((glance, state));
+                }
+                // A read that straddled the end of the quiet time would need another after it.
+                let due = glance.began + (quiet - glance.held);
+                if due < next_read.max(Instant::now()) + self.rig.sight.read_cost {
+                    next_read = due;
+                }
+            }
+            let (limit, note) = state.limit(watch);
+            if glance.began >= deadline.min(entered.1 + limit) {
+                self.unfinished = note;
+                return Ok((glance, state));
+            }
+            if matches!(state, State::Loading { .. }) {
+                self.call.report("waiting for the screen to load");
+            }
+            sleep_until(next_read).await;
+        }
+    }
+
+    /// Whether the picture has moved since the gesture was sent, which shows that the stream follows the screen.
+    fn picture_moved(&self) -> bool {
+        self.rig.sight.frames.motion().is_some_and(|motion| motion.moved > self.sending_since)
+    }
+
+    /// Lets the gesture's animation play out, so that a dear read is not spent on the middle of it.
+    async fn await_resting_picture(&self, deadline: Instant) {
+        // The gesture may have left the depth cut; restoring it now overlaps the animation. The read retries it.
+        let _ = self.rig.link.wda.prepare().await;
+        while let Some(motion) = self.rig.sight.frames.motion()
+            && !(self.picture_moved() && motion.still_for() >= PICTURE_REST)
+            && Instant::now() < deadline
+        {
+            sleep(FRAME_POLL).await;
+        }
+    }
+
+    /// Whether the picture shows the glance's screen resting for `quiet`. Waits for that if a read would take longer.
+    async fn picture_rests(&self, glance: &Glance, quiet: Duration) -> bool {
+        while let Some(motion) = self.rig.sight.frames.motion()
+            && self.picture_moved()
+            && motion.moved <= glance.began + FRAME_LAG
+        {
+            // Only frames that show the screen after the read began can speak for that read.
+            let enough = (motion.moved + quiet).max(glance.began + FRAME_LAG + BRIEF);
+            if motion.arrived >= enough {
+                return true;
+            }
+            if enough - motion.arrived > self.rig.sight.read_cost {
+                break;
+            }
+            sleep(FRAME_POLL).await;
+        }
+        false
+    }
+}
