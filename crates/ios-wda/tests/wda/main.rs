@@ -1,0 +1,4 @@
+//! The client against scripted replies and raw sockets.
+
+mod protocol;
+mod sockets;
