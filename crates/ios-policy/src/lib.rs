@@ -1,1 +1,30 @@
 //! Decides what may be done to an iPhone, and what may be said of its screen.
+//!
+//! A [`Gate`] turns an [`Intent`] into a [`Permit`], a [`Question`] for a person or a [`Refusal`]. A [`Halt`] stops
+//! a session, and a [`Redactor`] makes [`SafeText`]. Nothing here does I/O or reads a clock.
+
+mod approval;
+mod gate;
+mod halt;
+mod intent;
+mod judge;
+mod lexicon;
+mod link;
+mod reading;
+mod redact;
+mod refusal;
+mod risk;
+mod scope;
+mod settings;
+mod text;
+mod wording;
+
+pub use approval::{Approval, Permit, Question};
+pub use gate::{Gate, Verdict};
+pub use halt::{Attempt, By, Halt};
+pub use intent::Intent;
+pub use reading::{Stance, is_done_word, stance};
+pub use redact::{BadPattern, PART_OF_A_SECRET, Redactor, SafeText};
+pub use refusal::Refusal;
+pub use risk::Risk;
+pub use settings::{Hardware, Settings};

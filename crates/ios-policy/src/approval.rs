@@ -1,0 +1,137 @@
+//! Questions for a person, their approvals, and the permit that acting needs.
+
+use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Instant;
+
+use ios_screen::{Element, Role, Screen, one_line};
+
+use crate::judge::Concern;
+use crate::lexicon::Sense;
+use crate::reading::Reading;
+use crate::{Intent, Risk};
+
+/// Leave to perform one action. Only the gate makes one.
+#[derive(Debug)]
+#[must_use]
+pub struct Permit(pub(crate) ());
+
+/// What a person must be asked. It quotes the screen, so redact it before showing it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Question {
+    /// The action, such as `tap Send`.
+    pub action: String,
+    /// The app in front.
+    pub app: String,
+    /// Why it is asked.
+    pub reason: String,
+    /// The gravest thing that the action may do.
+    pub risk: Risk,
+    /// The dialog, draft or row that the action concerns; may be empty.
+    pub context: String,
+    binding: u64,
+}
+
+impl Question {
+    pub(crate) fn new(intent: &Intent, screen: &Screen, concern: Concern) -> Self {
+        let name = Some(screen.app_name().trim()).filter(|name| !name.is_empty());
+        Self {
+            action: intent.describe(screen),
+            app: one_line(name.or(screen.bundle_id()).unwrap_or("the app in front")),
+            reason: format!("going by {}, this may {}", concern.clue, concern.risk),
+            risk: concern.risk,
+            context: if intent.is_in_app() { context(intent, screen, concern.risk) } else { String::new() },
+            binding: binding(intent, screen),
+        }
+    }
+
+    /// Names this action on this screen's content. A retry has the same key until either changes.
+    pub fn key(&self) -> String {
+        format!("{:012x}", self.binding >> 16)
+    }
+
+    /// Records that a person said yes.
+    pub fn approve(self, now: Instant) -> Approval {
+        Approval { binding: self.binding, given: now }
+    }
+}
+
+impl fmt::Display for Question {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Allow the agent to {} in {}? It is asked because, {}.",
+            self.action, self.app, self.reason
+        )?;
+        if !self.context.is_empty() {
+            write!(f, " The screen says: “{}”", self.context)?;
+        }
+        Ok(())
+    }
+}
+
+/// A person's yes to one question. [`Gate::redeem`](crate::Gate::redeem) spends it.
+#[derive(Debug)]
+#[must_use]
+pub struct Approval {
+    pub(crate) binding: u64,
+    pub(crate) given: Instant,
+}
+
+fn context(intent: &Intent, screen: &Screen, risk: Risk) -> String {
+    if let Some(dialog) = screen.dialog().filter(|dialog| !dialog.text.is_empty()) {
+        return one_line(&dialog.text);
+    }
+    let row = intent.target(screen).filter(|e| e.row != e.label).map(|e| e.row.as_str());
+    let is_sent = |e: &&Element| e.role.takes_text() && matches!(risk, Risk::Contact | Risk::Spend);
+    let drafts = screen.visible().filter(is_sent).filter_map(|field| field.value.as_deref());
+    let parts: Vec<_> =
+        screen.title().into_iter().chain(row).chain(drafts).filter(|s| !s.is_empty()).collect();
+    one_line(&parts.join(" / "))
+}
+
+/// A digest of the action and of all that the screen says, but not of where things lie.
+pub(crate) fn binding(intent: &Intent, screen: &Screen) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    intent.describe(screen).hash(&mut hasher);
+    if let Intent::Type { text, .. } | Intent::OpenUrl(text) = intent {
+        text.hash(&mut hasher);
+    }
+    if !intent.is_in_app() {
+        return hasher.finish();
+    }
+    (screen.bundle_id(), screen.title(), screen.dialog().map(|dialog| &dialog.text)).hash(&mut hasher);
+    let target = intent.target(screen);
+    let destination = if let Intent::Drag { to, .. } = intent { Some(*to) } else { None };
+    target.map(|e| (e.role, &e.label, &e.id, &e.row)).hash(&mut hasher);
+    for element in screen.elements() {
+        // Marking the target tells one row's Delete from the next one's.
+        let marks = [target, destination].map(|marked| marked == Some(element));
+        if marks.contains(&true) || !is_ticking(element) {
+            let Element { role, label, id, value, selected, details, .. } = element;
+            (marks, role, label, id, value, selected, details).hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}
+
+/// Whether it changes by itself: a progress bar, a clock, a countdown.
+fn is_ticking(element: &Element) -> bool {
+    if element.role != Role::Text {
+        return matches!(element.role, Role::Progress | Role::Spinner);
+    }
+    let label = &element.label;
+    let digit_at =
+        |at: Option<usize>| at.and_then(|at| label.as_bytes().get(at)).is_some_and(u8::is_ascii_digit);
+    let colons = label
+        .match_indices(':')
+        .filter(|(at, _)| digit_at(at.checked_sub(1)) && digit_at(Some(at + 2)))
+        .count();
+    if colons == 0 || crate::text::has_price(label) {
+        return false;
+    }
+    let reading = Reading::new(label);
+    let is_time = |word: &String| word.starts_with(char::is_numeric) || word == "am" || word == "pm";
+    let others = reading.words.iter().filter(|word| !is_time(word)).count();
+    others == 0 || (others <= 3 && (colons > 1 || reading.has(Sense::Ticking)))
+}

@@ -1,0 +1,114 @@
+//! The one place where an action is allowed, asked about or refused.
+
+use std::time::{Duration, Instant};
+
+use ios_screen::Screen;
+
+use crate::approval::binding;
+use crate::judge::{Concern, Judge};
+use crate::{Approval, Halt, Hardware, Intent, Permit, Question, Refusal, Risk, Settings, link, scope};
+
+/// The gate's answer.
+#[derive(Debug)]
+#[must_use]
+pub enum Verdict {
+    /// Perform it.
+    Go(Permit),
+    /// A person must agree first.
+    Ask(Question),
+    /// Nobody's yes can allow it.
+    Refuse(Refusal),
+}
+
+/// Judges actions. It keeps no state.
+#[derive(Debug, Clone)]
+pub struct Gate {
+    settings: Settings,
+    hardware: Hardware,
+}
+
+impl Gate {
+    /// A gate for one device. The word tables are built when first needed.
+    pub fn new(settings: Settings, hardware: Hardware) -> Self {
+        Self { settings, hardware }
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Refuses an app that may be neither read nor touched.
+    pub fn may_enter(&self, bundle_id: &str) -> Result<(), Refusal> {
+        scope::may_enter(&self.settings, bundle_id)
+    }
+
+    /// Decides on an action.
+    pub fn authorise(&self, intent: &Intent, screen: &Screen, halt: &Halt) -> Verdict {
+        if let Err(refusal) = self.admit(intent, screen, halt) {
+            return Verdict::Refuse(refusal);
+        }
+        if !self.settings.enabled || self.is_trusted(intent, screen) {
+            return Verdict::Go(Permit(()));
+        }
+        let asked = self.concerns(intent, screen).filter(|concern| match concern.risk {
+            Risk::Contact => self.settings.confirm_reaching_a_person,
+            Risk::Automation => self.settings.confirm_reaching_a_person || self.settings.confirm_destructive,
+            _ => self.settings.confirm_destructive,
+        });
+        match asked.min_by_key(|concern| std::cmp::Reverse(concern.risk)) {
+            Some(concern) => Verdict::Ask(Question::new(intent, screen, concern)),
+            None => Verdict::Go(Permit(())),
+        }
+    }
+
+    /// Whether the action is risky on this hardware, even if the settings let it through unasked.
+    pub fn is_risky(&self, intent: &Intent, screen: &Screen) -> bool {
+        self.concerns(intent, screen).next().is_some()
+    }
+
+    /// Spends an approval on the action, resolved again on a screen read after the person answered.
+    pub fn redeem(
+        &self,
+        approval: Approval,
+        intent: &Intent,
+        screen: &Screen,
+        halt: &Halt,
+        now: Instant,
+    ) -> Result<Permit, Refusal> {
+        self.admit(intent, screen, halt)?;
+        if now.saturating_duration_since(approval.given) > Duration::from_secs(self.settings.approval_ttl_s) {
+            return Err(Refusal::ApprovalExpired);
+        }
+        if approval.binding != binding(intent, screen) {
+            return Err(Refusal::ScreenChanged);
+        }
+        Ok(Permit(()))
+    }
+
+    fn admit(&self, intent: &Intent, screen: &Screen, halt: &Halt) -> Result<(), Refusal> {
+        halt.check()?;
+        let app = match intent {
+            Intent::OpenUrl(url) => link::app(url),
+            // An app that cannot be named is on no allowlist.
+            _ if intent.is_in_app() => Some(screen.bundle_id().unwrap_or("an unidentified app")),
+            _ => intent.named_app(),
+        };
+        app.map_or(Ok(()), |app| self.may_enter(app))
+    }
+
+    fn is_trusted(&self, intent: &Intent, screen: &Screen) -> bool {
+        self.hardware == Hardware::Simulator
+            && intent.is_in_app()
+            && screen.bundle_id().is_some_and(|app| scope::is_listed(&self.settings.trusted_apps, app))
+    }
+
+    fn concerns(&self, intent: &Intent, screen: &Screen) -> impl Iterator<Item = Concern> {
+        let on_phone = self.hardware == Hardware::Phone;
+        let is_housekeeping = matches!(intent, Intent::Uninstall(_) | Intent::ResetData(_));
+        let concerns = Judge { settings: &self.settings, screen }.concerns(intent).into_iter();
+        concerns.filter(move |c| {
+            on_phone || !(is_housekeeping || matches!(c.risk, Risk::Permission | Risk::Security))
+        })
+    }
+}

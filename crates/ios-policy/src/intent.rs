@@ -1,0 +1,151 @@
+//! What a session is about to do.
+
+use ios_screen::{Element, Point, Screen, one_line};
+
+/// An action, resolved against the screen, as the gate judges it.
+#[derive(Debug, Clone, Copy)]
+pub enum Intent<'a> {
+    /// A tap, double tap or long press on an element.
+    Press(&'a Element),
+    /// The same on whatever lies under a point.
+    PressAt(Point),
+    /// Typing. Judge it with the keyboard up, since a newline presses the return key.
+    Type {
+        /// The field that has the focus, if known.
+        field: Option<&'a Element>,
+        /// What is typed.
+        text: &'a str,
+    },
+    /// The keyboard's return key.
+    Return {
+        /// The field that has the focus, if known.
+        field: Option<&'a Element>,
+    },
+    /// Setting a switch, slider, wheel, segmented control or field.
+    Set {
+        /// The control.
+        element: &'a Element,
+        /// Its new value.
+        value: &'a str,
+    },
+    /// A swipe.
+    Swipe {
+        /// What is swiped; if `None`, whatever lies under `from`.
+        element: Option<&'a Element>,
+        /// Where the finger lands.
+        from: Point,
+        /// Where it lifts.
+        to: Point,
+    },
+    /// Dragging one element onto another.
+    Drag {
+        /// What is dragged.
+        from: &'a Element,
+        /// Where it is dropped.
+        to: &'a Element,
+    },
+    /// Opening a link.
+    OpenUrl(&'a str),
+    /// Launching the app with this bundle id.
+    OpenApp(&'a str),
+    /// Terminating the app with this bundle id.
+    CloseApp(&'a str),
+    /// Calling up Siri.
+    Siri,
+    /// Granting a permission.
+    Grant {
+        /// The app that gets it.
+        bundle_id: &'a str,
+        /// The permission, such as `camera`.
+        service: &'a str,
+    },
+    /// Installing an app.
+    Install,
+    /// Uninstalling the app with this bundle id.
+    Uninstall(&'a str),
+    /// Erasing the data of the app with this bundle id.
+    ResetData(&'a str),
+    /// Going to the home screen, which is allowed from any app.
+    Leave,
+    /// Scrolling, paging or pinching.
+    Scroll,
+    /// Changing volume, orientation, appearance or the clipboard.
+    Device,
+}
+
+impl<'a> Intent<'a> {
+    /// Whether it acts on the app in front.
+    pub(crate) fn is_in_app(&self) -> bool {
+        use Intent::*;
+        matches!(
+            self,
+            Press(_)
+                | PressAt(_)
+                | Type { .. }
+                | Return { .. }
+                | Set { .. }
+                | Swipe { .. }
+                | Drag { .. }
+                | Scroll
+        )
+    }
+
+    /// The app that it names.
+    pub(crate) fn named_app(&self) -> Option<&'a str> {
+        use Intent::*;
+        match *self {
+            OpenApp(app) | CloseApp(app) | Uninstall(app) | ResetData(app) | Grant { bundle_id: app, .. } => {
+                Some(app)
+            }
+            _ => None,
+        }
+    }
+
+    /// The element that it starts on.
+    pub(crate) fn target(&self, screen: &'a Screen) -> Option<&'a Element> {
+        match *self {
+            Self::Press(element) | Self::Set { element, .. } | Self::Drag { from: element, .. } => {
+                Some(element)
+            }
+            Self::PressAt(point) => screen.element_at(point),
+            Self::Type { field, .. } | Self::Return { field } => field,
+            Self::Swipe { element, from, .. } => element.or_else(|| screen.element_at(from)),
+            _ => None,
+        }
+    }
+
+    /// A few words for a person. Nothing is cut short, which could leave half a secret that redaction would miss.
+    pub(crate) fn describe(&self, screen: &Screen) -> String {
+        let name = self.target(screen).map(Element::name).filter(|name| !name.is_empty());
+        let (target, place) = (name.unwrap_or("an unnamed control"), name.unwrap_or("the focused field"));
+        one_line(&match *self {
+            Self::Press(_) => format!("tap {target}"),
+            Self::PressAt(Point { x, y }) => format!("tap {} at {x:.0},{y:.0}", name.unwrap_or("the screen")),
+            Self::Type { text, .. } => format!("type “{}” and return in {place}", text.trim_end()),
+            Self::Return { .. } => format!("press return in {place}"),
+            Self::Set { value, .. } => format!("set {target} to {value}"),
+            Self::Swipe { from, to, .. } => format!("swipe {} on {target}", direction(from, to)),
+            Self::Drag { to, .. } => format!("drag {target} onto {}", to.name()),
+            Self::OpenUrl(url) => format!("open {url}"),
+            Self::OpenApp(app) => format!("open {app}"),
+            Self::CloseApp(app) => format!("close {app}"),
+            Self::Siri => "call up Siri".to_owned(),
+            Self::Grant { bundle_id, service } => format!("give {bundle_id} access to {service}"),
+            Self::Install => "install an app".to_owned(),
+            Self::Uninstall(app) => format!("uninstall {app}"),
+            Self::ResetData(app) => format!("erase the data of {app}"),
+            Self::Leave => "go to the home screen".to_owned(),
+            Self::Scroll => "scroll".to_owned(),
+            Self::Device => "change a device setting".to_owned(),
+        })
+    }
+}
+
+fn direction(from: Point, to: Point) -> &'static str {
+    match ((to.x - from.x).abs() > (to.y - from.y).abs(), to.x < from.x, to.y < from.y) {
+        (true, true, _) => "left",
+        (true, false, _) => "right",
+        (false, _, true) => "up",
+        (false, _, false) => "down",
+    }
+}

@@ -1,0 +1,161 @@
+//! Works out what an action may do, from the control and all that surrounds it.
+
+mod answer;
+mod gesture;
+mod typing;
+
+use ios_screen::{Element, Point, Reach, Role, Screen};
+
+use crate::lexicon::Sense;
+use crate::reading::{Reading, Stance, stance};
+use crate::text::{has_price, spell_out, words};
+use crate::wording::{self, Look};
+use crate::{Intent, Risk, Settings, link};
+
+/// A button with a price and more words than this is a product's card.
+const PRICE_TAG: usize = 7;
+
+/// One reason to ask.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Concern {
+    pub risk: Risk,
+    /// What gave it away.
+    pub clue: &'static str,
+}
+
+fn because(clue: &'static str, risks: impl IntoIterator<Item = Risk>) -> Vec<Concern> {
+    risks.into_iter().map(|risk| Concern { risk, clue }).collect()
+}
+
+pub(crate) struct Judge<'a> {
+    pub settings: &'a Settings,
+    pub screen: &'a Screen,
+}
+
+impl Judge<'_> {
+    /// Every reason to ask, on any hardware.
+    pub fn concerns(&self, intent: &Intent) -> Vec<Concern> {
+        match *intent {
+            Intent::Press(element) => self.press(element),
+            Intent::PressAt(point) => self.press_at(point),
+            Intent::Type { field, text } => self.typing(field, text),
+            Intent::Return { field } => self.return_key(field),
+            Intent::Set { element, value } if element.role.takes_text() => self.typing(Some(element), value),
+            Intent::Set { element, .. } => self.control(element),
+            Intent::Swipe { from, to, .. } => self.swipe(intent.target(self.screen), from, to),
+            Intent::Drag { from, to } => self.drag(from, to),
+            Intent::OpenUrl(url) => because("the link", link::risks(url)),
+            Intent::Siri => because("what Siri can do", [Risk::Automation]),
+            Intent::Grant { .. } => because("the action", [Risk::Permission]),
+            Intent::Uninstall(_) | Intent::ResetData(_) => because("the action", [Risk::Destroy]),
+            Intent::OpenApp(_) | Intent::CloseApp(_) | Intent::Install => Vec::new(),
+            Intent::Leave | Intent::Scroll | Intent::Device => Vec::new(),
+        }
+    }
+
+    /// The finger may land on another control than the one that was named.
+    fn press(&self, element: &Element) -> Vec<Concern> {
+        let mut concerns = self.control(element);
+        if let Reach::Touch(point) = element.reach {
+            let beneath = self.screen.element_at(point).filter(|other| *other != element);
+            concerns.extend(beneath.into_iter().flat_map(|other| self.control(other)));
+        }
+        concerns
+    }
+
+    fn press_at(&self, point: Point) -> Vec<Concern> {
+        let keyboard = self.screen.keyboard();
+        if keyboard.and_then(|k| k.return_key.as_ref()).is_some_and(|key| key.rect.contains(point)) {
+            return self.return_key(None);
+        }
+        self.screen.element_at(point).map(|element| self.control(element)).unwrap_or_default()
+    }
+
+    fn control(&self, element: &Element) -> Vec<Concern> {
+        let Some(look) = self.look(element) else { return Vec::new() };
+        let mut concerns = self.named(element, look);
+        if stance(&element.label) == Some(Stance::Dismiss) {
+            return concerns;
+        }
+        if element.role == Role::Switch {
+            concerns.extend(self.switch(element));
+        } else {
+            concerns.extend(self.answer(element));
+        }
+        concerns
+    }
+
+    /// `None` for what only takes the focus, picks a value or changes the page.
+    fn look(&self, element: &Element) -> Option<Look> {
+        match element.role {
+            role if role.takes_text() => None,
+            Role::Tab | Role::Icon | Role::Wheel | Role::Segments | Role::Stepper | Role::Pages => None,
+            _ if element.id.as_deref() == Some("BackButton") => None,
+            _ if self.is_dialog_button(element) => Some(Look::Button),
+            Role::Text if self.screen.title() == Some(&element.label) => None,
+            Role::Text | Role::Switch | Role::Spinner | Role::Progress => Some(Look::Inert),
+            _ if element.navigates => Some(Look::Disclosure),
+            Role::Cell => Some(Look::Row),
+            _ => Some(Look::Button),
+        }
+    }
+
+    /// What the control's own label and id say.
+    fn named(&self, element: &Element, look: Look) -> Vec<Concern> {
+        let mut concerns = because("its label", wording::of_label(&element.label, look));
+        let label = Reading::new(&element.label);
+        let id = element.id.as_deref().unwrap_or_default();
+        let explains_id = label.is(&[Sense::Decline, Sense::Deny, Sense::Harmless])
+            || (look != Look::Button && label.has(Sense::Bin));
+        if !explains_id {
+            concerns.extend(because("its id", wording::of_id(id, look, !label.words.is_empty())));
+        }
+        if look != Look::Inert {
+            concerns.extend(self.configured(&element.label));
+            concerns.extend(self.configured(&spell_out(id)));
+        }
+        let is_price_tag = look == Look::Button
+            && matches!(element.role, Role::Button | Role::Slider)
+            && label.length() <= PRICE_TAG
+            && !label.has(Sense::Harmless)
+            && !label.has(Sense::Topic);
+        if is_price_tag && has_price(&element.label) {
+            concerns.extend(because("its price", [Risk::Spend]));
+        }
+        concerns
+    }
+
+    /// The operator's own phrases count wherever they stand.
+    fn configured(&self, text: &str) -> Vec<Concern> {
+        let lists = [
+            (&self.settings.destructive_labels, Risk::Destroy),
+            (&self.settings.person_labels, Risk::Contact),
+        ];
+        let text = words(text);
+        let occurs =
+            |phrase: Vec<String>| !phrase.is_empty() && text.windows(phrase.len()).any(|run| run == phrase);
+        let found = lists.into_iter().filter(|(list, _)| list.iter().map(|phrase| words(phrase)).any(occurs));
+        because("a phrase in the policy's settings", found.map(|(_, risk)| risk))
+    }
+
+    /// A switch sets a preference, so "Send Read Receipts" sends nothing; but some guard the phone, or act at once.
+    fn switch(&self, element: &Element) -> Vec<Concern> {
+        let label = Reading::new(&element.label);
+        let page = Reading::new(self.screen.title().unwrap_or_default());
+        let either_has = |sense| label.has(sense) || page.has(sense);
+        let opens_data =
+            label.is(&[Sense::Permission]) || page.is(&[Sense::Permission]) || label.has(Sense::Allow);
+        let is_like_button = label.risky().any(|(hit, ..)| label.is_only(hit, &[]));
+        let mut risks = wording::of_label(&element.label, Look::Button);
+        risks.retain(|risk| is_like_button || *risk == Risk::Destroy);
+        risks.extend(either_has(Sense::Guard).then_some(Risk::Security));
+        risks.extend((self.is_in_settings() && opens_data).then_some(Risk::Permission));
+        let mut concerns = because("what the switch controls", risks);
+        concerns.extend(self.configured(&element.label));
+        concerns
+    }
+
+    fn is_in_settings(&self) -> bool {
+        self.screen.bundle_id().is_some_and(|app| app.eq_ignore_ascii_case(link::SETTINGS))
+    }
+}

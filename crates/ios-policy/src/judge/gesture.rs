@@ -1,0 +1,69 @@
+//! Swipes and drags that do more than move the view.
+
+use ios_screen::{Element, Point, Role};
+
+use super::{Concern, Judge, because};
+use crate::Risk;
+use crate::lexicon::Sense;
+use crate::reading::Reading;
+use crate::text::spell_out;
+use crate::wording::{self, Look};
+
+/// A finger that travels no further than this, in points, taps.
+const TAP_SLOP: f64 = 12.0;
+/// Carried across this share of a row, a swipe runs the row's first action without showing it.
+const FULL_SWIPE: f64 = 0.5;
+/// A row spans at least this share of the screen's shorter side, and is wider than it is tall by `ROW_SHAPE`.
+const ROW_WIDTH: f64 = 0.3;
+const ROW_SHAPE: f64 = 2.0;
+
+impl Judge<'_> {
+    pub(super) fn swipe(&self, element: Option<&Element>, from: Point, to: Point) -> Vec<Concern> {
+        let (across, down) = (to.x - from.x, to.y - from.y);
+        if across.hypot(down) <= TAP_SLOP {
+            return self.press_at(from);
+        }
+        let Some(element) = element else { return Vec::new() };
+        let is_sideways = across.abs() > down.abs();
+        let mut concerns = Vec::new();
+        // Slide to pay; and a button fires if the finger lifts inside it.
+        if is_sideways || element.rect.contains(to) {
+            concerns = self.control(element);
+        }
+        let towards_start = if self.reads_right_to_left(element) { across } else { -across };
+        if is_sideways && self.is_row(element) && towards_start >= element.rect.width * FULL_SWIPE {
+            concerns.extend(because("what a full swipe does to a row", [Risk::Destroy]));
+        }
+        concerns
+    }
+
+    pub(super) fn drag(&self, from: &Element, to: &Element) -> Vec<Concern> {
+        let mut concerns = self.swipe(Some(from), from.rect.centre(), to.rect.centre());
+        let id = spell_out(to.id.as_deref().unwrap_or_default());
+        // Rows are dropped onto rows to reorder them, whatever they say.
+        let look = if self.is_row(to) { Look::Inert } else { Look::Button };
+        for name in [&to.label, &id] {
+            let mut risks = wording::of_label(name, look);
+            risks.extend(Reading::new(name).has(Sense::Bin).then_some(Risk::Destroy));
+            concerns.extend(because("where it is dropped", risks));
+        }
+        concerns
+    }
+
+    fn is_row(&self, element: &Element) -> bool {
+        let (bounds, rect) = (self.screen.bounds(), element.rect);
+        let has_the_shape = rect.width >= bounds.width.min(bounds.height) * ROW_WIDTH
+            && rect.width >= rect.height * ROW_SHAPE;
+        match element.role {
+            Role::Slider | Role::Segments | Role::Pages | Role::Wheel | Role::Tab | Role::SearchField => {
+                false
+            }
+            _ => has_the_shape || !element.row.is_empty(),
+        }
+    }
+
+    fn reads_right_to_left(&self, element: &Element) -> bool {
+        let text = self.screen.title().unwrap_or(&element.label);
+        text.contains(|c| matches!(c, '\u{590}'..='\u{6ff}'))
+    }
+}

@@ -1,0 +1,91 @@
+//! What the return key does.
+
+use ios_screen::{Element, Role};
+
+use super::{Concern, Judge, because};
+use crate::Risk;
+use crate::lexicon::Sense;
+use crate::reading::Reading;
+use crate::text::spell_out;
+use crate::wording::{self, Look};
+
+/// Characters that press return, with WebDriver's codes for Return and Enter.
+const RETURNS: [char; 7] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}', '\u{e006}', '\u{e007}'];
+const TABS: [char; 2] = ['\t', '\u{e004}'];
+/// A text view taller than this share of the screen holds a document, and a newline in it is a newline.
+const DOCUMENT_HEIGHT: f64 = 0.25;
+
+impl Judge<'_> {
+    pub(super) fn typing(&self, field: Option<&Element>, text: &str) -> Vec<Concern> {
+        let Some(last_return) = text.rfind(RETURNS) else { return Vec::new() };
+        let before = &text[..last_return];
+        // A tab moves on to a field that cannot be foreseen, as does return in a form.
+        let is_document = field.is_some_and(|field| field.role == Role::TextView);
+        let moves_on = before.contains(TABS) || (before.contains(RETURNS) && !is_document);
+        let mut concerns = self.return_key(field);
+        if moves_on {
+            concerns.extend(self.fields().flat_map(|field| self.submitting(field)));
+        }
+        concerns
+    }
+
+    pub(super) fn return_key(&self, field: Option<&Element>) -> Vec<Concern> {
+        let key = self.screen.keyboard().and_then(|keyboard| keyboard.return_key.as_ref());
+        let (label, id) = key.map_or(("", ""), |key| (&key.label, key.id.as_deref().unwrap_or_default()));
+        let mut concerns = Vec::new();
+        for name in [label, &spell_out(id)] {
+            concerns.extend(because("the return key's label", wording::of_label(name, Look::Button)));
+            concerns.extend(self.configured(name));
+        }
+        let searches = [label, id].iter().any(|name| Reading::new(name).is(&[Sense::Search]));
+        if !searches {
+            let fields = field.map_or_else(|| self.fields().collect(), |field| vec![field]);
+            let only_moves_on = id.eq_ignore_ascii_case("next");
+            concerns.extend(fields.into_iter().filter(|_| !only_moves_on).flat_map(|f| self.submitting(f)));
+        }
+        concerns
+    }
+
+    pub(super) fn fields(&self) -> impl Iterator<Item = &Element> {
+        self.screen.visible().filter(|element| element.role.takes_text())
+    }
+
+    /// What an app may do on return in this field, whatever the key says.
+    fn submitting(&self, field: &Element) -> Vec<Concern> {
+        let is_document =
+            field.role == Role::TextView && field.rect.height > self.screen.bounds().height * DOCUMENT_HEIGHT;
+        if is_document || field.role == Role::SearchField || names(field).any(|name| name.has(Sense::Search))
+        {
+            return Vec::new();
+        }
+        let mut concerns = because("the message field", is_composer(field).then_some(Risk::Contact));
+        let buttons = self.screen.visible().filter(|e| e.role == Role::Button && !e.navigates);
+        for button in buttons.filter(|button| self.is_dialog_button(button) || self.submits(button, field)) {
+            let risks = self.control(button).into_iter().map(|concern| concern.risk);
+            let acts =
+                |risk: &Risk| self.is_dialog_button(button) || matches!(risk, Risk::Contact | Risk::Spend);
+            concerns.extend(because("the button that return may press", risks.filter(acts)));
+        }
+        concerns
+    }
+
+    /// Whether the button follows the field on its line, or on the next if the field is the last of its form.
+    fn submits(&self, button: &Element, field: &Element) -> bool {
+        let (field_box, middle) = (field.rect, button.rect.centre().y);
+        let is_beside = (field_box.y..=field_box.bottom()).contains(&middle);
+        let is_next = (field_box.bottom()..=field_box.bottom() + button.rect.height).contains(&middle);
+        is_beside || (is_next && field.role != Role::TextView && self.fields().last() == Some(field))
+    }
+}
+
+pub(super) fn is_composer(field: &Element) -> bool {
+    names(field).any(|name| name.has(Sense::Composer))
+}
+
+fn names(field: &Element) -> impl Iterator<Item = Reading> {
+    let id = field.id.as_deref().map(spell_out);
+    [Some(field.label.clone()), field.placeholder.clone(), id]
+        .into_iter()
+        .flatten()
+        .map(|name| Reading::new(&name))
+}

@@ -1,0 +1,231 @@
+//! The word files as a table. `words/README.md` describes their format.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+use crate::Risk;
+use crate::text::words;
+
+macro_rules! files {
+    ($($name:literal)*) => { [$(include_str!(concat!("../words/", $name, ".txt"))),*] };
+}
+const FILES: [&str; 22] = files!(
+    "en" "ar" "da-nb" "de" "es" "fr" "he" "hi" "id-ms" "it" "ja"
+    "ko" "nl" "pl" "pt" "ru" "sv" "th" "tr" "uk" "vi" "zh"
+);
+/// How many words may stand between the halves of a phrase such as `cancel ... subscription`.
+const WIDEST_GAP: usize = 3;
+/// The same in characters, for scripts without spaces.
+const WIDEST_UNSPACED_GAP: usize = 8;
+
+/// Where a language's commands put their verb.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verbs {
+    First,
+    Last,
+    Either,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Language {
+    file: usize,
+    pub verbs: Verbs,
+}
+
+/// Where a risky phrase counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    Verb,
+    Noun,
+    Alone,
+    Mention,
+    Warning,
+    Symbol,
+}
+
+/// What a phrase tells the gate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sense {
+    Risky(Risk, Form),
+    Allow,
+    Always,
+    And,
+    Bin,
+    Composer,
+    Confirm,
+    Decline,
+    Deny,
+    Done,
+    Filler,
+    Guard,
+    Harmless,
+    Keep,
+    Not,
+    NotAfter,
+    Notice,
+    Okay,
+    Opener,
+    Passive,
+    Permission,
+    Proceed,
+    Retry,
+    Search,
+    Ticking,
+    Topic,
+    Trivial,
+    Widget,
+}
+
+impl Sense {
+    fn parse(key: &str) -> Option<Self> {
+        Some(match key {
+            "allow" => Self::Allow,
+            "always" => Self::Always,
+            "and" => Self::And,
+            "bin" => Self::Bin,
+            "composer" => Self::Composer,
+            "confirm" => Self::Confirm,
+            "decline" => Self::Decline,
+            "deny" => Self::Deny,
+            "done" => Self::Done,
+            "filler" => Self::Filler,
+            "guard" => Self::Guard,
+            "harmless" => Self::Harmless,
+            "keep" => Self::Keep,
+            "not" => Self::Not,
+            "not after" => Self::NotAfter,
+            "notice" => Self::Notice,
+            "okay" => Self::Okay,
+            "opener" => Self::Opener,
+            "passive" => Self::Passive,
+            "permission" => Self::Permission,
+            "proceed" => Self::Proceed,
+            "retry" => Self::Retry,
+            "search" => Self::Search,
+            "ticking" => Self::Ticking,
+            "topic" => Self::Topic,
+            "trivial" => Self::Trivial,
+            "widget" => Self::Widget,
+            _ => return Self::parse_risky(key),
+        })
+    }
+
+    fn parse_risky(key: &str) -> Option<Self> {
+        let (risk, form) = key.split_once(' ').unwrap_or((key, ""));
+        let risk = match risk {
+            "contact" => Risk::Contact,
+            "destroy" => Risk::Destroy,
+            "security" => Risk::Security,
+            "signout" => Risk::SignOut,
+            "spend" => Risk::Spend,
+            _ => return None,
+        };
+        let form = match form {
+            "" => Form::Verb,
+            "noun" => Form::Noun,
+            "alone" => Form::Alone,
+            "mention" => Form::Mention,
+            "warning" => Form::Warning,
+            "symbol" => Form::Symbol,
+            _ => return None,
+        };
+        Some(Self::Risky(risk, form))
+    }
+}
+
+/// A known phrase, found among a text's words.
+#[derive(Debug, Clone)]
+pub(crate) struct Hit {
+    pub span: Range<usize>,
+    pub sense: Sense,
+    pub language: Language,
+    /// Whether other words may stand inside it.
+    gapped: bool,
+}
+
+impl Hit {
+    fn hides(&self, other: &Self) -> bool {
+        let surrounds = self.span.start <= other.span.start && other.span.end <= self.span.end;
+        let outranks = matches!(self.sense, Sense::Risky(..) | Sense::Harmless | Sense::Bin)
+            || !matches!(other.sense, Sense::Risky(..));
+        surrounds && self.span != other.span && outranks && !self.gapped
+    }
+}
+
+struct Phrase {
+    words: Vec<String>,
+    /// One of these must follow closely, if there are any.
+    sequels: Arc<[Vec<String>]>,
+    sense: Sense,
+    language: Language,
+}
+
+impl Phrase {
+    fn find(&self, text: &[String], start: usize) -> Option<Hit> {
+        let mut end = start + self.words.len();
+        if text.get(start..end)? != self.words {
+            return None;
+        }
+        let gapped = !self.sequels.is_empty();
+        if gapped {
+            let unspaced = text[start].starts_with(crate::text::is_unspaced);
+            let gap = if unspaced { WIDEST_UNSPACED_GAP } else { WIDEST_GAP };
+            end = (end..text.len()).take(gap + 1).find_map(|at| {
+                self.sequels
+                    .iter()
+                    .find(|sequel| text[at..].starts_with(sequel))
+                    .map(|sequel| at + sequel.len())
+            })?;
+        }
+        Some(Hit { span: start..end, sense: self.sense, language: self.language, gapped })
+    }
+}
+
+/// Phrases by their first word.
+static PHRASES: LazyLock<HashMap<String, Vec<Phrase>>> = LazyLock::new(|| {
+    let mut table: HashMap<_, Vec<_>> = HashMap::new();
+    for phrase in FILES.into_iter().enumerate().flat_map(|(file, source)| phrases(file, source)) {
+        table.entry(phrase.words[0].clone()).or_default().push(phrase);
+    }
+    table
+});
+
+fn phrases(file: usize, source: &str) -> Vec<Phrase> {
+    let choices = |text: &str| text.split('|').map(words).filter(|w| !w.is_empty()).collect::<Vec<_>>();
+    let mut language = Language { file, verbs: Verbs::First };
+    let mut phrases = Vec::new();
+    for line in source.lines().filter(|line| !line.starts_with('#')) {
+        let (key, list) = line.split_once(": ").unwrap_or((line, ""));
+        match (key, list, Sense::parse(key)) {
+            ("verbs", "first", _) => language.verbs = Verbs::First,
+            ("verbs", "last", _) => language.verbs = Verbs::Last,
+            ("verbs", "either", _) => language.verbs = Verbs::Either,
+            (_, _, Some(sense)) => phrases.extend(list.split(',').flat_map(|entry| {
+                let (starts, sequels) = entry.split_once("...").unwrap_or((entry, ""));
+                let sequels: Arc<[_]> = choices(sequels).into();
+                choices(starts).into_iter().map(move |words| Phrase {
+                    words,
+                    sequels: sequels.clone(),
+                    sense,
+                    language,
+                })
+            })),
+            _ => debug_assert!(false, "not a line of a word file: {line}"),
+        }
+    }
+    phrases
+}
+
+/// Every known phrase among the words, in order, except those inside a longer one.
+pub(crate) fn look_up(text: &[String]) -> Vec<Hit> {
+    /// No phrase of the word files overlaps more neighbours than this.
+    const NEARBY: usize = 64;
+    let starting_at =
+        |(start, word)| PHRASES.get(word).into_iter().flatten().filter_map(move |p| p.find(text, start));
+    let hits: Vec<Hit> = text.iter().enumerate().flat_map(starting_at).collect();
+    let is_hidden = |at: usize| {
+        hits[at.saturating_sub(NEARBY)..].iter().take(2 * NEARBY).any(|other| other.hides(&hits[at]))
+    };
+    (0..hits.len()).filter(|&at| !is_hidden(at)).map(|at| hits[at].clone()).collect()
+}

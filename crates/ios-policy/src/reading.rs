@@ -1,0 +1,160 @@
+//! A short text with its known phrases, and the grammar that relates them.
+
+use std::ops::Range;
+
+use crate::Risk;
+use crate::lexicon::{Form, Hit, Sense, Verbs, look_up};
+use crate::text::{is_unspaced, words};
+
+/// No command is this long. Reading only the two ends of a longer text bounds the work.
+const MOST_WORDS: usize = 200;
+
+pub(crate) struct Reading {
+    pub words: Vec<String>,
+    hits: Vec<Hit>,
+}
+
+impl Reading {
+    pub fn new(text: &str) -> Self {
+        let mut words = words(text);
+        if words.len() > MOST_WORDS {
+            words.drain(MOST_WORDS / 2..words.len() - MOST_WORDS / 2);
+        }
+        Self { hits: look_up(&words), words }
+    }
+
+    /// Its length in words, counting a few characters of an unspaced script as one.
+    pub fn length(&self) -> usize {
+        let unspaced = self.words.iter().filter(|word| word.starts_with(is_unspaced)).count();
+        self.words.len() - unspaced + unspaced.div_ceil(3)
+    }
+
+    /// The risky phrases, whether or not they count.
+    pub fn risky(&self) -> impl Iterator<Item = (&Hit, Risk, Form)> {
+        self.hits.iter().filter_map(|hit| match hit.sense {
+            Sense::Risky(risk, form) => Some((hit, risk, form)),
+            _ => None,
+        })
+    }
+
+    pub fn has(&self, sense: Sense) -> bool {
+        self.hits.iter().any(|hit| hit.sense == sense)
+    }
+
+    pub fn starts_with(&self, sense: Sense) -> bool {
+        self.hits.iter().any(|hit| hit.sense == sense && hit.span.start == 0)
+    }
+
+    /// Whether it says one of these things and nothing else.
+    pub fn is(&self, senses: &[Sense]) -> bool {
+        self.covers(0..self.words.len(), |hit| senses.contains(&hit.sense)) && !self.words.is_empty()
+    }
+
+    /// Whether it says one of these things, with nothing else but fillers.
+    pub fn amounts_to(&self, senses: &[Sense]) -> bool {
+        senses.iter().any(|sense| self.has(*sense)) && self.is(&[senses, &[Sense::Filler]].concat())
+    }
+
+    /// Whether `verb` stands where its language puts the verb of a command.
+    pub fn leads(&self, verb: &Hit) -> bool {
+        let Range { start, end } = self.clause(verb);
+        let first = || self.is_padding(start..verb.span.start, verb, &[]);
+        let last = || self.is_padding(verb.span.end..end, verb, &[]);
+        match verb.language.verbs {
+            Verbs::First => first(),
+            Verbs::Last => last(),
+            Verbs::Either => first() || last(),
+        }
+    }
+
+    /// Whether all but `verb` is fillers, counts and words of the given senses.
+    pub fn is_only(&self, verb: &Hit, besides: &[Sense]) -> bool {
+        self.is_padding(0..verb.span.start, verb, besides) && self.is_last(verb, besides)
+    }
+
+    /// Whether all that follows `verb` is fillers, counts and words of the given senses.
+    pub fn is_last(&self, verb: &Hit, besides: &[Sense]) -> bool {
+        self.is_padding(verb.span.end..self.words.len(), verb, besides)
+    }
+
+    /// Whether `verb` acts only on something as slight as a filter or a selection.
+    pub fn is_trivial(&self, verb: &Hit) -> bool {
+        self.kin(verb, Sense::Trivial)
+            .any(|hit| hit.span.start >= verb.span.end || hit.span.end <= verb.span.start)
+            && self.is_only(verb, &[Sense::Trivial, Sense::Widget])
+    }
+
+    /// Whether a word beside `verb` makes it no command, as in "don't send" or "送信済み".
+    pub fn is_negated(&self, verb: &Hit) -> bool {
+        let reaches = |not: &Hit| {
+            not.span.end <= verb.span.start && self.is_filler(not.span.end..verb.span.start, verb)
+        };
+        self.kin(verb, Sense::Not).any(reaches) || self.is_next(verb, Sense::NotAfter)
+    }
+
+    /// Whether the text is a help topic, as in "How to delete a draft".
+    pub fn is_about(&self, verb: &Hit) -> bool {
+        self.kin(verb, Sense::Opener)
+            .any(|opener| opener.span.start == 0 && opener.span.end <= verb.span.start)
+    }
+
+    /// Whether a word of this sense comes straight after `verb`.
+    pub fn is_next(&self, verb: &Hit, sense: Sense) -> bool {
+        self.kin(verb, sense).any(|hit| hit.span.start == verb.span.end)
+    }
+
+    /// Whether a word of this sense comes anywhere after `verb`.
+    pub fn is_later(&self, verb: &Hit, sense: Sense) -> bool {
+        self.kin(verb, sense).any(|hit| hit.span.start >= verb.span.end)
+    }
+
+    /// Phrases qualify only those of their own language, which keeps false friends apart.
+    fn kin(&self, verb: &Hit, sense: Sense) -> impl Iterator<Item = &Hit> {
+        self.hits.iter().filter(move |hit| hit.sense == sense && hit.language == verb.language)
+    }
+
+    fn clause(&self, verb: &Hit) -> Range<usize> {
+        let joints = || self.kin(verb, Sense::And).map(|and| and.span.clone());
+        let start = joints().map(|and| and.end).filter(|end| *end <= verb.span.start).max();
+        let end = joints().map(|and| and.start).find(|start| *start >= verb.span.end);
+        start.unwrap_or(0)..end.unwrap_or(self.words.len())
+    }
+
+    fn is_filler(&self, span: Range<usize>, verb: &Hit) -> bool {
+        self.covers(span, |hit| hit.sense == Sense::Filler && hit.language == verb.language)
+    }
+
+    fn is_padding(&self, span: Range<usize>, verb: &Hit, besides: &[Sense]) -> bool {
+        span.filter(|&at| !self.words[at].starts_with(char::is_numeric)).all(|at| {
+            self.is_filler(at..at + 1, verb) || self.covers(at..at + 1, |hit| besides.contains(&hit.sense))
+        })
+    }
+
+    fn covers(&self, mut span: Range<usize>, counts: impl Fn(&Hit) -> bool) -> bool {
+        span.all(|at| self.hits.iter().any(|hit| hit.span.contains(&at) && counts(hit)))
+    }
+}
+
+/// Which way an answer to a dialog leans.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stance {
+    /// OK, Yes, Continue, Allow.
+    Accept,
+    /// Cancel, Not Now, Close, Don't Allow.
+    Dismiss,
+}
+
+/// Which way a button's label leans, in any language that the gate reads; `None` if it says neither.
+pub fn stance(label: &str) -> Option<Stance> {
+    let answer = Reading::new(label);
+    if answer.is(&[Sense::Decline, Sense::Deny]) {
+        return Some(Stance::Dismiss);
+    }
+    let agrees = answer.amounts_to(&[Sense::Okay, Sense::Done, Sense::Proceed, Sense::Confirm]);
+    (agrees || (answer.has(Sense::Allow) && !answer.has(Sense::Deny))).then_some(Stance::Accept)
+}
+
+/// Whether a label is the "Done" that puts a keyboard away.
+pub fn is_done_word(label: &str) -> bool {
+    Reading::new(label).is(&[Sense::Done])
+}

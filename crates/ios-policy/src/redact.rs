@@ -1,0 +1,150 @@
+//! Keeps secrets, card numbers and addresses out of everything that leaves a session.
+
+mod card;
+mod email;
+mod escape;
+mod secret;
+
+use std::fmt;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use regex::Regex;
+use secrecy::SecretString;
+use serde::Serialize;
+
+use self::secret::Secret;
+use crate::{Hardware, Settings};
+
+/// Stands for a damaged or partial copy of a secret.
+pub const PART_OF_A_SECRET: &str = "[part of a secret]";
+const REDACTED: &str = "[redacted]";
+
+/// A stretch of text, and what is shown in its place.
+type Mask = (Range<usize>, String);
+
+/// An entry of `redact_patterns` that is no regular expression.
+#[derive(Debug, thiserror::Error)]
+#[error("correct or remove this entry of policy.redact_patterns: {0}")]
+pub struct BadPattern(#[from] regex::Error);
+
+/// Replaces what must not be shown by markers.
+#[derive(Debug)]
+pub struct Redactor {
+    secrets: Vec<Secret>,
+    patterns: Vec<Regex>,
+    hides_emails: bool,
+}
+
+impl Redactor {
+    /// A redactor that knows no secret yet.
+    pub fn new(settings: &Settings, hardware: Hardware) -> Result<Self, BadPattern> {
+        let patterns = settings.redact_patterns.iter().map(|p| Regex::new(p)).collect::<Result<_, _>>()?;
+        Ok(Self { secrets: Vec::new(), patterns, hides_emails: hardware == Hardware::Phone })
+    }
+
+    /// Hides this secret from now on, as `[secret NAME]`. An earlier value of the name stays hidden too.
+    pub fn remember(&mut self, name: &str, secret: &SecretString) {
+        if let Some(new) = Secret::new(name, secret) {
+            // The latest name comes first, so that a field reads back as the secret just typed.
+            self.secrets.retain(|known| !known.is_same(&new));
+            self.secrets.insert(0, new);
+        }
+    }
+
+    /// The text without its secrets, or `None` if it has none. A field's value is also searched for damaged copies.
+    pub fn scrub(&self, text: &str, is_field_value: bool) -> Option<String> {
+        apply(text, self.secret_masks(text, is_field_value))
+    }
+
+    /// The text without secrets, card numbers, configured patterns and, on a phone, email addresses.
+    pub fn clean(&self, text: &str) -> String {
+        apply(text, self.masks(text)).unwrap_or_else(|| text.to_owned())
+    }
+
+    /// Whether a picture of this text, scrubbed or not, would show something that is redacted.
+    pub fn hides(&self, text: &str) -> bool {
+        let markers = [secret::MARKER, PART_OF_A_SECRET, card::MARKER, email::MARKER, REDACTED];
+        markers.iter().any(|marker| text.contains(marker)) || !self.masks(text).is_empty()
+    }
+
+    /// Cleans output of any number of lines, and strips the characters that could steer a terminal.
+    pub fn seal(&self, text: &str) -> SafeText {
+        let mut sealed = self.clean(text);
+        if sealed.contains(steers) {
+            // Stripping can join the halves of something that must be hidden.
+            sealed = self.clean(&sealed.replace('\t', " ").replace(steers, ""));
+        }
+        SafeText(sealed.into())
+    }
+
+    fn secret_masks(&self, text: &str, is_field_value: bool) -> Vec<Mask> {
+        let mut masks: Vec<_> = self.secrets.iter().flat_map(|s| s.copies(text, is_field_value)).collect();
+        for part in self.secrets.iter().flat_map(|s| s.damaged_copies(text, is_field_value)) {
+            masks.push((part, PART_OF_A_SECRET.to_owned()));
+        }
+        if !masks.is_empty() {
+            // Text is scrubbed, then cleaned: a secret such as "secret" must not eat its own marker.
+            let markers = self.secrets.iter().map(Secret::marker).chain([PART_OF_A_SECRET]);
+            for (start, marker) in markers.flat_map(|marker| text.match_indices(marker)) {
+                masks.retain(|(range, _)| range.start < start || range.end > start + marker.len());
+            }
+        }
+        masks
+    }
+
+    fn masks(&self, text: &str) -> Vec<Mask> {
+        let mut masks = self.secret_masks(text, false);
+        masks.extend(card::masks(text));
+        if self.hides_emails {
+            masks.extend(email::masks(text));
+        }
+        let matches = self.patterns.iter().flat_map(|pattern| pattern.find_iter(text));
+        masks.extend(
+            matches.filter(|found| !found.is_empty()).map(|found| (found.range(), REDACTED.to_owned())),
+        );
+        masks
+    }
+}
+
+/// Overlapping masks hide all that any of them covers, under the marker of the first and longest.
+fn apply(text: &str, mut masks: Vec<Mask>) -> Option<String> {
+    if masks.is_empty() {
+        return None;
+    }
+    masks.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+    let mut shown = String::with_capacity(text.len());
+    let mut done = 0;
+    for (range, marker) in masks {
+        if range.start >= done {
+            shown.push_str(&text[done..range.start]);
+            shown.push_str(&marker);
+        }
+        done = done.max(range.end);
+    }
+    shown.push_str(&text[done..]);
+    Some(shown)
+}
+
+fn steers(c: char) -> bool {
+    (c.is_control() && c != '\n') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text that has been through [`Redactor::seal`], and so may leave the session.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub struct SafeText(Arc<str>);
+
+impl Deref for SafeText {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for SafeText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,81 @@
+//! Cuts labels, ids and sentences into comparable words.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Whether `c` is of a script whose words are not told apart by spaces. Korean has spaces, but joins its endings.
+pub(crate) fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+}
+
+/// The words of a text, folded. In an unspaced script each character is a word; pictographs count only where there is no word.
+pub(crate) fn words(text: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut pictographs = Vec::new();
+    for c in text.nfkc().flat_map(char::to_lowercase).filter_map(spelling) {
+        match words.last_mut() {
+            _ if is_unspaced(c) => words.extend([c.to_string(), String::new()]),
+            Some(word) if c.is_alphanumeric() || is_combining_mark(c) => word.push(c),
+            _ => {
+                pictographs.extend((c >= '\u{2600}').then(|| c.to_string()));
+                words.push(String::new());
+            }
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    if words.is_empty() { pictographs } else { words }
+}
+
+/// One spelling for what is written in several ways. Accents stay, since they tell many false friends apart.
+fn spelling(c: char) -> Option<char> {
+    match c {
+        // Invisible marks, the dot of a Turkish İ, optional Arabic and Hebrew vowels, the Hindi nukta.
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => None,
+        '\u{fe0f}' | '\u{feff}' | '\u{307}' | '\u{640}' | '\u{64b}'..='\u{652}' => None,
+        '\u{5b0}'..='\u{5bc}' | '\u{93c}' => None,
+        'ı' => Some('i'),
+        'ё' => Some('е'),
+        'أ' | 'إ' | 'آ' => Some('ا'),
+        'ʼ' => Some('\''),
+        _ => Some(c),
+    }
+}
+
+/// An identifier with spaces where its case changes or a number starts: `deleteAllBtn2` is `delete All Btn 2`.
+pub(crate) fn spell_out(id: &str) -> String {
+    let chars: Vec<char> = id.chars().collect();
+    let mut spelled = String::new();
+    for (at, &c) in chars.iter().enumerate() {
+        let before = at.checked_sub(1).map_or(' ', |at| chars[at]);
+        let ends_acronym = before.is_uppercase() && chars.get(at + 1).is_some_and(|next| next.is_lowercase());
+        if (c.is_uppercase() && (before.is_lowercase() || ends_acronym))
+            || c.is_numeric() != before.is_numeric()
+        {
+            spelled.push(' ');
+        }
+        spelled.push(c);
+    }
+    spelled
+}
+
+/// Whether a label is a programmer's name, such as a localisation key or a symbol's name.
+pub(crate) fn is_identifier(label: &str) -> bool {
+    let label = label.trim_end_matches('.');
+    let is_camel = label.starts_with(char::is_lowercase) && label.contains(char::is_uppercase);
+    label.chars().all(|c| c.is_ascii_graphic()) && (label.contains(['_', '.']) || is_camel)
+}
+
+/// Whether a text holds an amount of money.
+pub(crate) fn has_price(text: &str) -> bool {
+    const SIGNS: &str = "$€£¥₹₩₽₺₫฿₪₴₱₦元円원";
+    const CODES: [&str; 24] = [
+        "usd", "eur", "gbp", "jpy", "cny", "rmb", "inr", "krw", "rub", "brl", "cad", "aud", "chf", "mxn",
+        "aed", "sar", "sek", "kr", "zł", "kč", "руб", "грн", "rp", "tl",
+    ];
+    let marked: String = text.nfkc().collect::<String>().replace(|c| SIGNS.contains(c), " usd ");
+    let is_amount = |word: &String| word.starts_with(char::is_numeric);
+    let is_currency = |word: &String| CODES.contains(&word.as_str());
+    words(&spell_out(&marked))
+        .windows(2)
+        .any(|pair| pair.iter().any(is_amount) && pair.iter().any(is_currency))
+}
