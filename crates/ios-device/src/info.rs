@@ -1,0 +1,94 @@
+//! What is known of a device before it is opened.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// What a device is, which decides how carefully it is treated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DeviceKind {
+    /// One of Xcode's simulators.
+    Simulator,
+    /// Physical hardware, or anything not known to be otherwise.
+    Phone,
+    /// The virtual iPhone.
+    Virtual,
+}
+
+impl fmt::Display for DeviceKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Simulator => "simulator",
+            Self::Phone => "phone",
+            Self::Virtual => "virtual",
+        })
+    }
+}
+
+/// How WebDriverAgent is started and reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Route {
+    /// Started by `xcodebuild`, reached on loopback.
+    Simulator,
+    /// Started by go-ios, reached through usbmuxd.
+    Usb,
+    /// Started by `xcodebuild`, reached over the local network.
+    Wifi,
+    /// Started by someone else, reached at a URL.
+    Attached,
+    /// Served inside this process, which therefore shares it with no other.
+    InProcess,
+}
+
+/// Why a device cannot be opened now.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Blocker {
+    /// What is wrong.
+    pub reason: String,
+    /// What to do about it.
+    pub remedy: String,
+}
+
+/// One device, as listed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct DeviceInfo {
+    /// The UDID, or the URL of an attached device.
+    pub id: String,
+    /// The name that its owner gave it.
+    pub name: String,
+    /// Simulator, phone or virtual.
+    pub kind: DeviceKind,
+    /// Such as `26.1`; empty when unknown.
+    pub os_version: String,
+    /// How it is reached.
+    pub route: Route,
+    /// Whether it is running and within reach.
+    pub booted: bool,
+    /// Why it cannot be opened, if it cannot.
+    pub blocker: Option<Blocker>,
+}
+
+impl fmt::Display for DeviceInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A name is its owner's text, and must not start a line of its own.
+        write!(f, "{} ({}", self.name.replace(char::is_control, " "), self.kind)?;
+        if !self.os_version.is_empty() {
+            write!(f, ", iOS {}", self.os_version.escape_debug())?;
+        }
+        f.write_str(match self.route {
+            Route::Simulator if self.booted => ", booted",
+            Route::Simulator => ", shut down",
+            Route::Usb if self.booted => ", USB",
+            Route::Wifi if self.booted => ", Wi-Fi",
+            Route::Attached => ", attached",
+            Route::Usb | Route::Wifi | Route::InProcess => "",
+        })?;
+        write!(f, ") {}", self.id)?;
+        match &self.blocker {
+            Some(Blocker { reason, remedy }) => write!(f, ": {reason}. {remedy}"),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Turns what a user typed into one device, without guessing.
+
+use crate::{DeviceError, DeviceInfo, DeviceKind, ErrorKind, error::Result};
+
+const TRY_VIRTUAL: &str = "To try the virtual iPhone, pass `--device virtual`.";
+const MOST_CANDIDATES: usize = 12;
+
+/// The index of the device whose id or name is `selector`.
+pub(crate) fn by_name(selector: &str, devices: &[&DeviceInfo], problems: &[DeviceError]) -> Result<usize> {
+    if let Some(index) = devices.iter().position(|device| device.id.eq_ignore_ascii_case(selector)) {
+        return Ok(index);
+    }
+    let wanted = fold(selector);
+    let named: Vec<usize> =
+        (0..devices.len()).filter(|&index| fold(&devices[index].name) == wanted).collect();
+    let booted: Vec<usize> = named.iter().copied().filter(|&index| devices[index].booted).collect();
+    // Xcode makes a simulator of each name for every runtime; the one running is the one meant.
+    let all_simulators = named.iter().all(|&index| devices[index].kind == DeviceKind::Simulator);
+    match (named.as_slice(), booted.as_slice()) {
+        ([index], _) => Ok(*index),
+        (_, [index]) if all_simulators => Ok(*index),
+        ([], _) => Err(unknown(selector, devices, problems)),
+        _ => Err(ErrorKind::InvalidArgument.because(
+            format!("{} devices are named {selector:?}", named.len()),
+            format!("Give an id: {}.", candidates(named.iter().map(|&index| devices[index]))),
+        )),
+    }
+}
+
+/// Why nothing can be opened when no device is named.
+pub(crate) fn no_default(problems: &[DeviceError]) -> DeviceError {
+    match problems.first() {
+        Some(problem) => problem.kind().because(
+            format!("no simulator can be opened: {problem}"),
+            format!("{} {TRY_VIRTUAL}", problem.remedy()),
+        ),
+        None => ErrorKind::DeviceUnavailable.because(
+            "no iPhone simulator is booted, and a phone is opened only by name",
+            format!("Name a device with `--device`, or run `ios-agent quickstart`. {TRY_VIRTUAL}"),
+        ),
+    }
+}
+
+fn unknown(selector: &str, devices: &[&DeviceInfo], problems: &[DeviceError]) -> DeviceError {
+    let mut cause = format!("no device has the id or name {selector:?}");
+    cause.extend(problems.iter().map(|problem| format!("; {problem}")));
+    let wanted = fold(selector);
+    let mut likely = devices.to_vec();
+    likely.sort_by_key(|device| (!fold(&device.name).contains(&wanted), !device.booted));
+    let remedy = if likely.is_empty() {
+        TRY_VIRTUAL.into()
+    } else {
+        format!("Choose from: {}.", candidates(likely.into_iter()))
+    };
+    ErrorKind::DeviceUnavailable.because(cause, remedy)
+}
+
+fn candidates<'a>(devices: impl Iterator<Item = &'a DeviceInfo>) -> String {
+    let brief = |device: &DeviceInfo| DeviceInfo { blocker: None, ..device.clone() }.to_string();
+    devices.take(MOST_CANDIDATES).map(brief).collect::<Vec<_>>().join("; ")
+}
+
+/// iOS names phones with a curly apostrophe that nobody types.
+fn fold(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").replace('’', "'").to_lowercase()
+}
