@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use crate::{Point, Rect, Ref};
+use crate::{Point, Rect, Ref, Tier};
 
 /// What kind of thing an element is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -192,6 +192,18 @@ pub struct Element {
     pub details: Vec<String>,
     /// The tree node that it stands for.
     pub(crate) node: usize,
+    /// A sliver at the edge of a list is seen, and still has to be scrolled before it is touched.
+    pub(crate) seen: bool,
+    /// The texts of the nodes merged into it, and its caption, by which it can also be located.
+    pub(crate) inner_texts: Vec<String>,
+    /// The ids of the nodes merged into it.
+    pub(crate) inner_ids: Vec<String>,
+    /// The text that names its row.
+    pub(crate) anchor: String,
+    /// A hash of the nearest text.
+    pub(crate) neighbour: u64,
+    /// How it was matched to its ref in this reading.
+    pub(crate) recognised: Tier,
 }
 
 impl Element {
@@ -203,6 +215,18 @@ impl Element {
 
     /// Whether a person can see it now.
     pub fn is_visible(&self) -> bool {
-        matches!(self.reach, Reach::Touch(_) | Reach::ByName)
+        self.seen
+    }
+
+    /// Its id, and those of the nodes merged into it.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.id.iter().chain(&self.inner_ids).map(String::as_str)
+    }
+
+    /// Its label, value, placeholder and details.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let texts =
+            [&self.label].into_iter().chain(&self.value).chain(&self.placeholder).chain(&self.details);
+        texts.map(String::as_str).filter(|text| !text.is_empty())
     }
 }

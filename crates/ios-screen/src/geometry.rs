@@ -86,6 +86,23 @@ impl Rect {
         )
     }
 
+    /// Whether `other` lies inside, give or take the rounding of frames.
+    pub(crate) fn encloses(&self, other: Rect) -> bool {
+        const ROUNDING: f64 = 2.0;
+        let shared = self.clipped(other);
+        shared.width >= other.width - ROUNDING && shared.height >= other.height - ROUNDING
+    }
+
+    /// The vertical space between the two, negative where they share a line.
+    pub(crate) fn vertical_gap(&self, other: Rect) -> f64 {
+        self.y.max(other.y) - self.bottom().min(other.bottom())
+    }
+
+    /// The rectangle in a form that can be hashed.
+    pub(crate) fn bits(&self) -> [u64; 4] {
+        [self.x, self.y, self.width, self.height].map(f64::to_bits)
+    }
+
     /// The part inside `other`, which may be empty.
     pub(crate) fn clipped(&self, other: Rect) -> Rect {
         Self::from_edges(
@@ -95,4 +112,9 @@ impl Rect {
             self.bottom().min(other.bottom()),
         )
     }
+}
+
+/// The smallest rectangle around those that are present.
+pub(crate) fn around(a: Option<Rect>, b: Option<Rect>) -> Option<Rect> {
+    a.into_iter().chain(b).reduce(|a, b| a.union(b))
 }

@@ -1,5 +1,7 @@
 //! Comparing screen text, and making it safe to print.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use unicode_normalization::UnicodeNormalization;
 
 /// Characters that draw nothing, and so can hide or reorder what is around them.
@@ -46,4 +48,48 @@ pub fn fold(text: &str) -> String {
     } else {
         squeeze(text.nfkc().flat_map(char::to_lowercase).map(plain))
     }
+}
+
+/// The runs of letters and digits.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+pub(crate) fn without_digits(text: &str) -> String {
+    text.replace(char::is_numeric, "")
+}
+
+/// The text, unless it is blank.
+pub(crate) fn present(text: &str) -> Option<String> {
+    text.chars().any(|c| !(c.is_whitespace() || is_invisible(c) || c == '\u{fffc}')).then(|| text.to_owned())
+}
+
+/// Whether `part` occurs in `whole` without cutting a number: `row 1` is not in `row 10` or `row 1.5`.
+pub(crate) fn contains(whole: &str, part: &str) -> bool {
+    occurrences(whole, part).next().is_some()
+}
+
+/// What comes before and after each occurrence that [`contains`] accepts.
+pub(crate) fn occurrences<'a>(whole: &'a str, part: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let (starts, ends) = (part.starts_with(char::is_numeric), part.ends_with(char::is_numeric));
+    whole.match_indices(part).map(|(at, _)| (&whole[..at], &whole[at + part.len()..])).filter(
+        move |(before, after)| {
+            !(part.is_empty()
+                || starts && number_goes_on(before.chars().rev())
+                || ends && number_goes_on(after.chars()))
+        },
+    )
+}
+
+fn number_goes_on(mut rest: impl Iterator<Item = char>) -> bool {
+    match rest.next() {
+        Some('.' | ',') => rest.next().is_some_and(char::is_numeric),
+        next => next.is_some_and(char::is_numeric),
+    }
+}
+
+pub(crate) fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }

@@ -6,6 +6,7 @@ mod json;
 mod node;
 mod xml;
 
+use std::iter::successors;
 use std::ops::Range;
 
 pub(crate) use node::{Kind, Node};
@@ -77,6 +78,11 @@ impl Tree {
         self.bundle_id.as_deref()
     }
 
+    /// Names the app, for a source that does not.
+    pub fn set_bundle_id(&mut self, bundle_id: String) {
+        self.bundle_id = Some(bundle_id);
+    }
+
     /// The app's process id, carried wherever the bundle id is.
     pub fn pid(&self) -> Option<u32> {
         self.pid
@@ -105,6 +111,16 @@ impl Tree {
     /// The node and all below it.
     pub(crate) fn subtree(&self, index: usize) -> Range<usize> {
         index..self.nodes[index].end
+    }
+
+    pub(crate) fn children(&self, index: usize) -> impl Iterator<Item = usize> {
+        let within = move |child: usize| (child < self.nodes[index].end).then_some(child);
+        successors(within(index + 1), move |&child| within(self.nodes[child].end))
+    }
+
+    /// The node, its parent, and so on to the root.
+    pub(crate) fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        successors(Some(index), |&node| self.nodes[node].parent)
     }
 }
 

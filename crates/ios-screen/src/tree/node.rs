@@ -94,6 +94,17 @@ impl Kind {
         }
     }
 
+    pub(crate) fn is_bar(self) -> bool {
+        matches!(self, Self::NavigationBar | Self::TabBar | Self::Toolbar)
+    }
+
+    /// Whether it is worth listing even with nothing to say.
+    pub(crate) fn is_control(self) -> bool {
+        use Kind::*;
+        self.takes_text()
+            || matches!(self, Button | Key | Link | Icon | Switch | Slider | Stepper | Segments | Wheel)
+    }
+
     pub(crate) fn takes_text(self) -> bool {
         matches!(self, Self::Field | Self::SecureField | Self::SearchField | Self::TextView)
     }
@@ -118,6 +129,28 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    /// Whether it is a control or carries text, as opposed to a wrapper or a picture.
+    pub(crate) fn speaks(&self) -> bool {
+        let said = |text: &str| !text.trim().is_empty();
+        match self.kind {
+            Kind::Text => said(&self.label) || said(&self.value) || said(&self.id),
+            Kind::Other | Kind::Cell | Kind::Map => said(&self.label),
+            Kind::Spinner => self.value != "0",
+            Kind::Progress | Kind::Pages => true,
+            kind => kind.is_control(),
+        }
+    }
+
+    pub(crate) fn scrolls(&self) -> bool {
+        let sized = self.rect.width > 0.0 || self.rect.height > 0.0;
+        sized && matches!(self.kind, Kind::List | Kind::ScrollView | Kind::WebView)
+    }
+
+    /// Whether it is the backdrop that closes a popover when tapped.
+    pub(crate) fn dismisses_popover(&self) -> bool {
+        self.id == "PopoverDismissRegion"
+    }
+
     pub(super) fn set(&mut self, key: &str, value: &str) {
         let flag = || value == "1" || value.eq_ignore_ascii_case("true");
         let number = || value.parse().unwrap_or(f64::NAN);

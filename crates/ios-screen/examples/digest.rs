@@ -1,0 +1,15 @@
+//! Prints the digest of each saved page source: `cargo run -p ios-screen --example digest FILE...`
+
+use std::error::Error;
+use std::{env, fs};
+
+use ios_screen::{Screen, Tree, View, digest};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    for path in env::args().skip(1) {
+        let screen = Screen::new(Tree::parse(&fs::read_to_string(&path)?)?);
+        println!("== {path}{}", if screen.in_doubt() { " (in doubt)" } else { "" });
+        println!("{}", digest(&screen, &View::default(), &str::to_owned));
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! Matches that are not exact. Each errs towards refusing, and works on folded text.
+
+use crate::Element;
+use crate::text::{fold, occurrences, words};
+
+/// Words that turn a label into its opposite, in the commonest languages of iOS.
+const NEGATIONS: [&str; 44] = [
+    "no", "not", "t", "dont", "never", "without", "non", "cancel", "stop", "undo", "remove", "delete",
+    "disable", "deny", "decline", "reject", "block", "hide", "clear", "reset", "erase", "forget", "skip",
+    "off", "out", "nicht", "kein", "keine", "nie", "ohne", "ne", "pas", "jamais", "sans", "nunca", "sin",
+    "não", "sem", "niet", "geen", "не", "нет", "안", "لا",
+];
+/// A word shorter than this is too easily another word with one letter changed.
+const SHORTEST_SLIP: usize = 6;
+const LONGEST_COMPARED: usize = 120;
+const MAX_NEAR_MISSES: usize = 5;
+
+/// The words that a person sees; ids are never matched loosely.
+pub(super) fn label(element: &Element) -> &str {
+    if element.label.is_empty() { element.placeholder.as_deref().unwrap_or_default() } else { &element.label }
+}
+
+/// Whether `wanted` is whole words of the label, and the rest of that clause leaves its sense alone.
+pub(super) fn is_part(wanted: &str, label: &str) -> bool {
+    let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric() && c != '\'' && c != '-');
+    let is_break = |c: char| matches!(c, ',' | ':' | ';' | '(' | '|' | '·' | '、' | '。');
+    wanted.chars().count() >= 2
+        && occurrences(label, wanted).take(4).any(|(before, after)| {
+            let (lead, tail) = (before.rsplit(is_break).next(), after.split(is_break).next());
+            let mut rest = lead.into_iter().chain(tail).flat_map(words);
+            is_edge(before.chars().next_back())
+                && is_edge(after.chars().next())
+                && rest.clone().count() <= 2 * words(wanted).count() + 1
+                && !rest.any(|word| NEGATIONS.contains(&word) || word.contains(char::is_numeric))
+        })
+}
+
+/// Whether the two differ only in punctuation, or by one slip inside one long word.
+pub(super) fn is_slip(wanted: &str, label: &str) -> bool {
+    if wanted.len().max(label.len()) > LONGEST_COMPARED || !numbers(wanted).eq(numbers(label)) {
+        return false;
+    }
+    let (ours, theirs): (Vec<&str>, Vec<&str>) = (words(wanted).collect(), words(label).collect());
+    if !ours.is_empty() && ours.concat() == theirs.concat() {
+        return true;
+    }
+    let mut differing = ours.iter().zip(&theirs).filter(|(a, b)| a != b);
+    ours.len() == theirs.len()
+        && differing.next().is_some_and(|(a, b)| is_typo(a, b))
+        && differing.next().is_none()
+}
+
+/// Numbers with their signs and separators, which are not mere punctuation.
+fn numbers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_alphabetic() || c.is_whitespace())
+        .filter(|run| run.contains(char::is_numeric) || run.contains(['+', '#']))
+}
+
+/// One letter dropped, doubled or swapped with the next. A changed letter or opening often makes another word.
+fn is_typo(a: &str, b: &str) -> bool {
+    let (x, y) = (a.chars().count(), b.chars().count());
+    x.max(y) >= SHORTEST_SLIP
+        && a.chars().take(2).eq(b.chars().take(2))
+        && a.chars().chain(b.chars()).all(|c| c.len_utf8() <= 2)
+        && strsim::osa_distance(a, b) == 1
+        && (x != y || strsim::levenshtein(a, b) == 2)
+}
+
+/// The elements most like the wanted text, to offer in a refusal.
+pub(super) fn nearest(elements: &[Element], wanted: &str) -> Vec<Element> {
+    let short = |text: &str| text.chars().take(LONGEST_COMPARED).collect::<String>();
+    let wanted = short(wanted);
+    let likeness = |element: &Element| {
+        let name = fold(&short(element.name()));
+        let nested = name.len() > 2 && (name.contains(&wanted) || wanted.contains(&name));
+        strsim::sorensen_dice(&name, &wanted) + if nested { 0.5 } else { 0.0 }
+    };
+    let mut scored: Vec<(f64, &Element)> = elements
+        .iter()
+        .map(|element| (likeness(element), element))
+        .filter(|(score, _)| *score >= 0.4)
+        .collect();
+    scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    scored.into_iter().take(MAX_NEAR_MISSES).map(|(_, element)| element.clone()).collect()
+}

@@ -1,0 +1,154 @@
+//! Refs: short names that stay with their elements from one reading to the next.
+
+mod identity;
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::str::FromStr;
+
+use identity::{Keys, TIERS};
+use serde::{Serialize, Serializer};
+
+use crate::text::hash;
+use crate::{Screen, Tier};
+
+/// Keys in one generation of memory. Two are kept, so the older half is forgotten at a time.
+const GENERATION: usize = 30_000;
+const LONGEST_NAME: usize = 200;
+
+/// The name of an element, such as `e7`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Ref(pub(crate) u64);
+
+impl fmt::Display for Ref {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "e{}", self.0)
+    }
+}
+
+impl Serialize for Ref {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// Text that is not a ref.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("a ref looks like e7; take one from the screen")]
+pub struct NotARef;
+
+impl FromStr for Ref {
+    type Err = NotARef;
+
+    fn from_str(text: &str) -> Result<Self, NotARef> {
+        let digits = text.trim().strip_prefix('e').filter(|digits| !digits.starts_with('+'));
+        digits.and_then(|digits| digits.parse().ok()).map(Self).ok_or(NotARef)
+    }
+}
+
+/// What a key has been seen to name.
+#[derive(Debug, Clone, Copy)]
+enum Meaning {
+    One(Ref),
+    /// Two elements once had it together, so it never identifies one again.
+    Shared,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Memory {
+    keys: HashMap<u64, Meaning>,
+    names: HashMap<Ref, String>,
+    /// The visit during which a page began with a certain text.
+    visits: HashMap<u64, u64>,
+}
+
+/// The refs of one session.
+#[derive(Debug, Clone, Default)]
+pub struct Refs {
+    issued: u64,
+    recent: Memory,
+    older: Memory,
+    /// The page last seen without a dialog, and the visit to it.
+    page: Option<(u64, u64)>,
+}
+
+impl Refs {
+    /// Gives each element the ref that it had before, or one never used.
+    pub fn assign(&mut self, screen: &mut Screen) {
+        if self.recent.keys.len() + self.recent.visits.len() > GENERATION {
+            self.older = std::mem::take(&mut self.recent);
+        }
+        let keys = identity::keys(screen, self.visit(screen));
+        self.mark_shared(&keys);
+        let known = self.recognise(&keys);
+        for ((element, keys), known) in screen.all.iter_mut().zip(&keys).zip(known) {
+            (element.reference, element.recognised) = known.unwrap_or_else(|| {
+                self.issued += 1;
+                (Ref(self.issued), Tier::Exact)
+            });
+            for &key in keys.iter().flatten() {
+                if !matches!(self.meaning(key), Some(Meaning::Shared)) {
+                    self.recent.keys.insert(key, Meaning::One(element.reference));
+                } else {
+                    self.recent.keys.insert(key, Meaning::Shared);
+                }
+            }
+            if (1..=LONGEST_NAME).contains(&element.name().len()) {
+                element.name().clone_into(self.recent.names.entry(element.reference).or_default());
+            }
+        }
+    }
+
+    /// What a ref was last called, if that is remembered.
+    pub(crate) fn name(&self, reference: Ref) -> Option<&String> {
+        self.recent.names.get(&reference).or_else(|| self.older.names.get(&reference))
+    }
+
+    fn meaning(&self, key: u64) -> Option<Meaning> {
+        self.recent.keys.get(&key).or_else(|| self.older.keys.get(&key)).copied()
+    }
+
+    fn mark_shared(&mut self, keys: &[Keys]) {
+        let mut met = HashSet::with_capacity(keys.len() * TIERS.len());
+        for &key in keys.iter().flatten().flatten().filter(|&&key| !met.insert(key)) {
+            self.recent.keys.insert(key, Meaning::Shared);
+        }
+    }
+
+    /// Matches every element by its surest key before any is matched by a weaker one.
+    fn recognise(&self, keys: &[Keys]) -> Vec<Option<(Ref, Tier)>> {
+        let mut known = vec![None; keys.len()];
+        let mut taken = HashSet::with_capacity(keys.len());
+        for (rank, tier) in TIERS.into_iter().enumerate() {
+            for (known, keys) in known.iter_mut().zip(keys).filter(|(known, _)| known.is_none()) {
+                if let Some(Meaning::One(reference)) = keys[rank].and_then(|key| self.meaning(key))
+                    && taken.insert(reference)
+                {
+                    *known = Some((reference, tier));
+                }
+            }
+        }
+        known
+    }
+
+    /// Tells apart pages that share a title, such as two contacts' cards, by the text that they begin with.
+    fn visit(&mut self, screen: &Screen) -> u64 {
+        if screen.dialog().is_some() {
+            return 0;
+        }
+        let page = hash((screen.app(), screen.title()));
+        let content = screen.elements().iter().filter(|e| !screen.is_in_bar(e) && !e.label.is_empty());
+        let mut openings = content.map(|element| hash((page, &element.label))).peekable();
+        let Some(&opening) = openings.peek() else {
+            return self.page.filter(|(last, _)| *last == page).map_or(0, |(_, visit)| visit);
+        };
+        let remembered = |key| self.recent.visits.get(&key).or_else(|| self.older.visits.get(&key)).copied();
+        let visit = match self.page {
+            Some((last, visit)) if last == page => visit,
+            _ => openings.find_map(remembered).unwrap_or(opening),
+        };
+        self.recent.visits.insert(opening, visit);
+        self.page = Some((page, visit));
+        visit
+    }
+}

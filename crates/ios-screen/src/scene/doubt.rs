@@ -1,0 +1,72 @@
+//! Finds what only the device can settle: frames that overlap, and frames that may be clipped.
+
+use super::{Mask, Scene};
+use crate::Rect;
+use crate::tree::Kind;
+
+impl Scene {
+    pub(super) fn has_conflict(&self) -> bool {
+        self.has_overlap() || self.has_overflow()
+    }
+
+    /// Whether something is drawn over the middle of a leaf. Frames do not say if it is opaque.
+    fn has_overlap(&self) -> bool {
+        let (mut drawn, mut bars) = (Mask::new(self.bounds), Mask::new(self.bounds));
+        let mut holds_leaf = vec![false; self.places.len()];
+        for index in self.live().rev().filter(|&index| !self.input.contains(&index)) {
+            let (node, place, clear) = (self.node(index), self.places[index], self.clear(index));
+            if place.bar.is_some() {
+                if node.kind == Kind::NavigationBar && !clear.is_empty() && bars.is_painted(clear.centre()) {
+                    return true;
+                }
+                if node.kind.is_bar() && self.share(clear) < 0.4 {
+                    bars.paint(clear);
+                    drawn.paint(clear);
+                }
+                continue;
+            }
+            let leaf = place.leaf && self.in_view(index) && !node.dismisses_popover();
+            if leaf && drawn.is_painted(clear.centre()) {
+                return true;
+            }
+            let holds = leaf || holds_leaf[index];
+            // A field is drawn around its floating label, and hides nothing.
+            if holds && !node.kind.takes_text() || self.is_opaque(index) {
+                drawn.paint(clear);
+            }
+            if let Some(parent) = node.parent {
+                holds_leaf[parent] |= holds && !place.strip;
+            }
+        }
+        false
+    }
+
+    /// Whether a node may hide what is beneath it without holding anything that speaks.
+    fn is_opaque(&self, index: usize) -> bool {
+        let node = self.node(index);
+        let in_window = node.parent.is_some_and(|parent| self.node(parent).kind == Kind::Window);
+        match node.kind {
+            // Shadows and edge effects are images too, but reach past the screen.
+            Kind::Image => self.share(node.rect) > 0.25 && self.bounds.encloses(node.rect),
+            Kind::Other => in_window && node.end > index + 2 && node.parent == Some(1),
+            _ => node.scrolls(),
+        }
+    }
+
+    /// Whether a leaf lies outside a plain ancestor. Frames do not say if that one clips.
+    fn has_overflow(&self) -> bool {
+        let mut frames: Vec<Rect> = Vec::with_capacity(self.places.len());
+        for (index, (node, place)) in self.tree.nodes.iter().zip(&self.places).enumerate() {
+            let frame = node.parent.map_or(self.bounds, |parent| frames[parent]);
+            let exempt = place.bar.is_some() || place.in_web || self.input.contains(&index);
+            if place.leaf && !exempt && self.is_seen(index) && frame.intersection(node.rect).is_none() {
+                return true;
+            }
+            // A view of no size at all only groups others.
+            let bounds_children =
+                node.kind == Kind::Other && (node.rect.width > 0.0 || node.rect.height > 0.0);
+            frames.push(if bounds_children { frame.clipped(node.rect) } else { frame });
+        }
+        false
+    }
+}

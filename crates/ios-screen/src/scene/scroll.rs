@@ -1,0 +1,174 @@
+//! What scrolls, which way it has more, and whether a page is sliding.
+
+use super::{Scene, Status};
+use crate::geometry::around;
+use crate::text::words;
+use crate::tree::Kind;
+use crate::{Point, Reach, Rect};
+
+/// Frames are rounded outwards, so this much overhang means nothing.
+const ROUNDING: f64 = 2.0;
+/// A window smaller than this has no room for a drag.
+const ROOM: f64 = 24.0;
+/// Travel beyond the least needed, to make up for what a drag loses before it takes hold.
+const MARGIN: f64 = 32.0;
+/// A list whose last row ends this near its edge may have rows that are not in the tree yet.
+const NEAR_EDGE: f64 = 30.0;
+
+/// A container that scrolls.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ScrollArea {
+    /// Where a finger may drag: its frame, clear of bars and the keyboard.
+    pub window: Rect,
+    /// Whether content goes on past the top.
+    pub more_above: bool,
+    /// Whether content goes on past the bottom.
+    pub more_below: bool,
+    /// Whether content goes on past the left edge.
+    pub more_left: bool,
+    /// Whether content goes on past the right edge.
+    pub more_right: bool,
+}
+
+impl Scene {
+    /// For each node, the frame around all that it holds. A nested container counts by its frame.
+    pub(crate) fn contents(&self) -> Vec<Option<Rect>> {
+        let mut contents = vec![None; self.places.len()];
+        for index in self.live().rev() {
+            let (node, inner) = (self.node(index), contents[index]);
+            let sized = Some(node.rect).filter(|rect| !rect.is_empty());
+            let extent = match node.kind {
+                _ if node.scrolls() => inner.and(sized),
+                Kind::Cell => sized,
+                _ => around(inner, sized.filter(|_| self.places[index].leaf)),
+            };
+            if let Some(parent) = node.parent {
+                contents[parent] = around(contents[parent], extent);
+            }
+        }
+        contents
+    }
+
+    /// The container that the node is, holds or is in; for no node, the screen's main one.
+    pub(crate) fn scroll_area(&self, within: Option<usize>, contents: &[Option<Rect>]) -> Option<ScrollArea> {
+        let usable =
+            |&index: &usize| self.is_live(index) && self.node(index).scrolls() && self.has_room(index);
+        let area = |index: usize| self.area(index, contents[index]);
+        let weight = |area: &ScrollArea| {
+            area.window.area() * if area.more_above || area.more_below { 2.0 } else { 1.0 }
+        };
+        let start = within.unwrap_or(0);
+        let inside =
+            self.tree.subtree(start).filter(usable).map(area).max_by(|a, b| weight(a).total_cmp(&weight(b)));
+        inside.or_else(|| self.tree.lineage(start).find(usable).map(area))
+    }
+
+    fn has_room(&self, scroller: usize) -> bool {
+        let window = self.places[scroller].window;
+        window.width.min(window.height) >= ROOM
+    }
+
+    fn area(&self, scroller: usize, content: Option<Rect>) -> ScrollArea {
+        let window = self.places[scroller].window;
+        let content = content.unwrap_or(Rect { width: 0.0, height: 0.0, ..window });
+        let (above, below) = (window.y - content.y, content.bottom() - window.bottom());
+        let position = self.position(scroller).filter(|_| !content.is_empty());
+        ScrollArea {
+            window,
+            more_above: above > ROUNDING || above > -NEAR_EDGE && position.is_some_and(|percent| percent > 0),
+            more_below: below > ROUNDING
+                || below > -NEAR_EDGE && position.is_some_and(|percent| percent < 100),
+            more_left: window.x - content.x > ROUNDING,
+            more_right: content.right() - window.right() > ROUNDING,
+        }
+    }
+
+    /// How far down a list of several pages is, in percent, by its scroll bar.
+    fn position(&self, list: usize) -> Option<u32> {
+        let number =
+            |text: &str| words(text).find_map(|w| w.trim_matches(char::is_alphabetic).parse::<u32>().ok());
+        let bars = self.tree.children(list).filter(|&child| self.places[child].status == Status::Chrome);
+        let bar = bars.map(|child| self.node(child)).find(|bar| bar.rect.height > bar.rect.width)?;
+        number(&bar.value).filter(|_| self.node(list).kind == Kind::List && number(&bar.label) > Some(1))
+    }
+
+    /// The drag that brings `target`, a part of the node, into `window` of the container that can.
+    pub(crate) fn scroll_to(&self, index: usize, target: Rect, contents: &[Option<Rect>]) -> Option<Reach> {
+        let outwards =
+            std::iter::successors(self.places[index].scroller, |&inner| self.places[inner].scroller);
+        let mut target = target;
+        for scroller in outwards {
+            let (frame, window) = (self.node(scroller).rect, self.touchable(scroller));
+            let outermost = self.places[scroller].scroller.is_none();
+            let overflows =
+                contents[scroller].is_some_and(|content| content.height > frame.height + ROUNDING);
+            let x = travel(target.x, target.right(), window.x, window.right());
+            let y = travel(target.y, target.bottom(), window.y, window.bottom());
+            if self.has_room(scroller) && (y == 0.0 || overflows || outermost) {
+                // One axis at a time, as a container locks to one.
+                let by = if y.abs() >= x.abs() { Point::new(0.0, y) } else { Point::new(x, 0.0) };
+                return (by != Point::default()).then_some(Reach::Scroll { by, window });
+            }
+            target = target.intersection(frame).unwrap_or(frame);
+        }
+        None
+    }
+
+    /// A node's window less the status bar, where a tap on scrolling content jumps to the top.
+    pub(crate) fn touchable(&self, index: usize) -> Rect {
+        let place = self.places[index];
+        let scrolls = place.scroller.is_some() || self.node(index).scrolls();
+        let status_bar = match self.bounds.height / self.bounds.width {
+            _ if !scrolls || self.node(0).kind != Kind::Application => 0.0,
+            2.0.. => 44.0,
+            1.0.. => 20.0,
+            _ => 0.0,
+        };
+        Rect::from_edges(
+            place.window.x,
+            place.window.y.max(status_bar),
+            place.window.right(),
+            place.window.bottom(),
+        )
+    }
+
+    /// Whether a page is displaced, and nothing else shows. Beside an open drawer something does.
+    pub(crate) fn is_sliding(&self) -> bool {
+        let screen = self.bounds;
+        let (mut sliding, mut skip_to) = (false, 0);
+        for index in self.live().filter(|index| !self.input.contains(index)) {
+            let (node, place) = (self.node(index), self.places[index]);
+            if index < skip_to {
+                continue;
+            }
+            let page = place.scroller.is_none()
+                && node.end > index + 1
+                && (node.rect.width - screen.width).abs() <= 1.0
+                && node.rect.height >= screen.height * 0.6;
+            let rising = || {
+                node.rect.y > screen.y
+                    && node.rect.bottom() > screen.bottom() + MARGIN
+                    && self.tree.subtree(index).any(|inner| self.node(inner).kind == Kind::NavigationBar)
+            };
+            if page && ((node.rect.x - screen.x).abs() >= 1.0 || rising()) {
+                skip_to = node.end;
+                sliding |= self.tree.nodes[index..node.end].iter().any(|inner| inner.speaks());
+            } else if place.leaf && place.bar.is_none() && self.is_seen(index) {
+                return false;
+            }
+        }
+        sliding
+    }
+}
+
+/// How far a span must move to lie inside another, or to fill it if it is the larger.
+fn travel(start: f64, end: f64, low: f64, high: f64) -> f64 {
+    let slack = (((high - low) - (end - start)) / 2.0).min(MARGIN);
+    if start < low - ROUNDING && end < high {
+        low - start + slack
+    } else if end > high + ROUNDING && start > low {
+        high - end - slack
+    } else {
+        0.0
+    }
+}

@@ -1,0 +1,290 @@
+//! What a person sees and can use.
+
+mod hashes;
+mod title;
+
+use std::collections::HashSet;
+
+use crate::scene::Scene;
+use crate::text::{fold, present};
+use crate::tree::Kind;
+use crate::{Element, Keyboard, Point, Reach, Rect, Ref, Role, ScrollArea, Tree, merge};
+
+/// What sort of dialog is in front.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum DialogKind {
+    /// An alert, the app's or the system's.
+    Alert,
+    /// An action sheet.
+    Sheet,
+    /// A box that the app draws itself, which WebDriverAgent's alert routes do not know.
+    Custom,
+}
+
+/// A question that blocks the page until it is answered.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Dialog {
+    /// Its sort.
+    pub kind: DialogKind,
+    /// Its title and message, one to a line.
+    pub text: String,
+    /// Its buttons, as indices into [`Screen::elements`].
+    pub buttons: Vec<usize>,
+}
+
+/// Why the tree does not say what is on the screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Unreadable {
+    /// No node has a type.
+    #[error("the device returned a broken snapshot")]
+    Broken,
+    /// The application has nothing in it.
+    #[error("the app has no window")]
+    NoWindow,
+    /// There is content, and the device denies that any is visible.
+    #[error("the device marks all content as hidden")]
+    AllHidden,
+    /// A canvas, a game, a web view without accessibility, or a page yet to load.
+    #[error("the app exposes no content to accessibility")]
+    NothingExposed,
+}
+
+/// One reading of the screen.
+#[derive(Debug, Clone)]
+pub struct Screen {
+    pub(crate) scene: Scene,
+    /// For each node, the frame around what it holds.
+    contents: Vec<Option<Rect>>,
+    /// The listed elements, then the containers that only an id names.
+    pub(crate) all: Vec<Element>,
+    listed: usize,
+    titles: Vec<title::Title>,
+    dialog: Option<Dialog>,
+    /// Whether a prompt from outside the tree covers it all.
+    prompted: bool,
+}
+
+impl Screen {
+    /// Reads a tree. Refs count up from `e1` until [`Refs::assign`](crate::Refs::assign) replaces them.
+    pub fn new(tree: Tree) -> Self {
+        let scene = Scene::new(tree);
+        let contents = scene.contents();
+        let (mut all, containers) = merge::elements(&scene, &contents);
+        let (titles, dialog, listed) = (title::titles(&scene, &all), dialog(&scene, &all), all.len());
+        all.extend(containers);
+        Self { scene, contents, all, listed, titles, dialog, prompted: false }.numbered()
+    }
+
+    /// The screen under a prompt that WebDriverAgent reports but the tree lacks.
+    pub fn with_system_alert(self, text: &str, buttons: &[String]) -> Screen {
+        let element = |role, label: &str| Element {
+            role,
+            label: label.to_owned(),
+            enabled: true,
+            seen: true,
+            reach: Reach::ByName,
+            ..Element::default()
+        };
+        let mut all: Vec<Element> = buttons.iter().map(|label| element(Role::Button, label)).collect();
+        all.extend(text.lines().filter_map(present).map(|line| element(Role::Text, &line)));
+        let dialog =
+            Dialog { kind: DialogKind::Alert, text: text.to_owned(), buttons: (0..buttons.len()).collect() };
+        Self { listed: all.len(), all, titles: Vec::new(), dialog: Some(dialog), prompted: true, ..self }
+            .numbered()
+    }
+
+    fn numbered(mut self) -> Self {
+        self.all.iter_mut().zip(1..).for_each(|(element, number)| element.reference = Ref(number));
+        self
+    }
+
+    /// The tree behind it.
+    pub fn tree(&self) -> &Tree {
+        &self.scene.tree
+    }
+
+    /// Whether this tree lacks `visible` and its geometry leaves doubt, so that it should be read again with it.
+    pub fn in_doubt(&self) -> bool {
+        self.scene.doubt && !self.prompted
+    }
+
+    /// The app's bundle id, if the source gave it.
+    pub fn bundle_id(&self) -> Option<&str> {
+        self.tree().bundle_id()
+    }
+
+    /// The app's name; empty for the home screen.
+    pub fn app_name(&self) -> &str {
+        let root = self.scene.node(0);
+        if root.kind == Kind::Application { root.label.trim() } else { "" }
+    }
+
+    /// The page's title, from its navigation bar or from a header that the app draws.
+    pub fn title(&self) -> Option<&str> {
+        self.titles.last().map(|title| title.text.as_str())
+    }
+
+    /// The title of the pane that an element is in. A split view has several.
+    pub(crate) fn title_over(&self, element: &Element) -> Option<&str> {
+        let x = element.rect.centre().x;
+        let over = self.titles.iter().rfind(|title| (title.pane.x..title.pane.right()).contains(&x));
+        over.map(|title| title.text.as_str()).or(self.title())
+    }
+
+    /// Whether the element is the title that a digest's first line gives.
+    pub(crate) fn is_title(&self, element: &Element) -> bool {
+        self.titles.last().is_some_and(|title| title.node == Some(element.node))
+    }
+
+    /// The screen's frame.
+    pub fn bounds(&self) -> Rect {
+        self.scene.bounds
+    }
+
+    /// The elements of the page in front, in reading order, with those scrolled out of view.
+    pub fn elements(&self) -> &[Element] {
+        &self.all[..self.listed]
+    }
+
+    /// The elements that a person sees now.
+    pub fn visible(&self) -> impl Iterator<Item = &Element> {
+        self.elements().iter().filter(|element| element.is_visible())
+    }
+
+    /// The element with this ref, if it is on this screen.
+    pub fn get(&self, reference: Ref) -> Option<&Element> {
+        self.all.iter().find(|element| element.reference == reference)
+    }
+
+    /// The element that a touch here would meet: a control before plain text, and the frontmost.
+    pub fn element_at(&self, point: Point) -> Option<&Element> {
+        let met = |element: &&Element| {
+            let window = self.scene.places[element.node].window;
+            let knob = matches!(element.reach, Reach::Touch(touch) if touch == point);
+            element.reach != Reach::ByName && window.contains(point) && (element.rect.contains(point) || knob)
+        };
+        let rank = |e: &&Element| (self.scene.share(e.rect) <= 0.5, e.role.is_control(), e.node);
+        self.visible().filter(met).max_by_key(rank)
+    }
+
+    /// The alert, action sheet or custom dialog in front.
+    pub fn dialog(&self) -> Option<&Dialog> {
+        self.dialog.as_ref()
+    }
+
+    /// The keyboard, if it is up.
+    pub fn keyboard(&self) -> Option<&Keyboard> {
+        self.scene.keyboard.as_ref().filter(|_| !self.prompted)
+    }
+
+    /// Whether a spinner or a "Loading…" text shows.
+    pub fn is_busy(&self) -> bool {
+        let loading = |label: &str| {
+            let label = fold(label);
+            label == "loading" || label.starts_with("loading") && label.ends_with("...")
+        };
+        self.visible().any(|e| {
+            e.role == Role::Spinner || !e.role.is_control() && e.label.len() < 40 && loading(&e.label)
+        })
+    }
+
+    /// Whether nothing shows but bars.
+    pub fn is_blank(&self) -> bool {
+        self.dialog.is_none() && self.visible().all(|element| self.is_in_bar(element))
+    }
+
+    pub(crate) fn is_in_bar(&self, element: &Element) -> bool {
+        self.scene.places[element.node].bar.is_some()
+    }
+
+    /// Why the tree cannot show what is on the screen, or prove that something is not.
+    pub fn unreadable(&self) -> Option<Unreadable> {
+        let nodes = &self.tree().nodes;
+        let has =
+            |kind| self.scene.live().any(|index| nodes[index].kind == kind && self.scene.in_view(index));
+        let denied = |(index, node): (usize, &crate::tree::Node)| {
+            self.scene.places[index].leaf && node.visible == Some(false) && self.scene.in_view(index)
+        };
+        if !self.is_blank() {
+            None
+        } else if nodes.iter().all(|node| node.kind == Kind::Any) {
+            Some(Unreadable::Broken)
+        } else if nodes.len() == 1 {
+            Some(Unreadable::NoWindow)
+        } else if nodes.iter().enumerate().any(denied) {
+            Some(Unreadable::AllHidden)
+        } else {
+            // A list with no rows is an honest answer.
+            (!has(Kind::List) || has(Kind::WebView)).then_some(Unreadable::NothingExposed)
+        }
+    }
+
+    /// Whether a page or sheet is part-way through sliding.
+    pub fn is_mid_transition(&self) -> bool {
+        !self.prompted && self.scene.is_sliding()
+    }
+
+    /// The scrolling container that an element is or is in; for `None`, the main one.
+    pub fn scroll_area(&self, within: Option<&Element>) -> Option<ScrollArea> {
+        // An element of an earlier reading stands for another node of this one.
+        let node = match within {
+            Some(element) => Some(self.get(element.reference)?.node),
+            None => None,
+        };
+        self.scene.scroll_area(node, &self.contents).filter(|_| !self.prompted)
+    }
+
+    /// Whether both show the same page, however it has scrolled or changed.
+    pub fn same_page(&self, other: &Screen) -> bool {
+        let heading =
+            |screen: &Screen| crate::text::hash((screen.app(), screen.title(), screen.dialog_text()));
+        heading(self) == heading(other) && (self.title().is_some() || self.shares_content(other))
+    }
+
+    /// Without a title, a page is known by what it holds, or by its list staying where it was.
+    fn shares_content(&self, other: &Screen) -> bool {
+        fn names(screen: &Screen) -> HashSet<&str> {
+            screen
+                .elements()
+                .iter()
+                .filter(|e| e.role != Role::Tab)
+                .map(|e| e.id.as_deref().unwrap_or(e.name()))
+                .collect()
+        }
+        let (ours, theirs) = (names(self), names(other));
+        let scrolled = |screen: &Screen| screen.scroll_area(None).is_some_and(|area| area.more_above);
+        let shared = ours.intersection(&theirs).count();
+        shared * 2 >= ours.len().max(theirs.len()) || shared > 1 && (scrolled(self) || scrolled(other))
+    }
+
+    pub(crate) fn app(&self) -> &str {
+        self.bundle_id().unwrap_or(self.app_name())
+    }
+
+    pub(crate) fn dialog_text(&self) -> Option<&str> {
+        self.dialog().map(|dialog| dialog.text.as_str())
+    }
+}
+
+fn dialog(scene: &Scene, elements: &[Element]) -> Option<Dialog> {
+    let (node, kind) = scene.dialog?;
+    let nodes = scene.tree.subtree(node);
+    let inside = || elements.iter().enumerate().filter(|(_, element)| nodes.contains(&element.node));
+    let texts = inside().filter_map(|(_, element)| match element.role {
+        Role::Text | Role::Other => Some(element.label.as_str()),
+        Role::TextView if kind == DialogKind::Custom => element.value.as_deref(),
+        _ => None,
+    });
+    let mut texts: Vec<&str> = texts.filter(|text| !text.is_empty()).collect();
+    let label = scene.node(node).label.as_str();
+    if texts.is_empty()
+        || kind != DialogKind::Custom && !texts.iter().any(|text| fold(label).contains(&fold(text)))
+    {
+        texts.splice(0..0, Some(label).filter(|label| !label.is_empty()));
+    }
+    let answers = |element: &Element| {
+        element.role == Role::Button || element.role == Role::Cell && kind == DialogKind::Sheet
+    };
+    let buttons = inside().filter(|(_, element)| answers(element)).map(|(index, _)| index).collect();
+    Some(Dialog { kind, text: texts.join("\n"), buttons })
+}

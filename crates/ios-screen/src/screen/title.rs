@@ -1,0 +1,80 @@
+//! What a page is called.
+
+use crate::scene::Scene;
+use crate::text::present;
+use crate::tree::Kind;
+use crate::{Element, Rect, Role};
+
+/// How far down the screen an app's own header may be.
+const LOWEST_HEADER: f64 = 0.22;
+const SMALLEST_HEADER: f64 = 19.0;
+const LONGEST_HEADER: usize = 60;
+const MAX_PANES: usize = 4;
+
+#[derive(Debug, Clone)]
+pub(super) struct Title {
+    pub text: String,
+    /// The columns of the screen that it heads.
+    pub pane: Rect,
+    /// The bar's node that says it, which a digest need not list again.
+    pub node: Option<usize>,
+}
+
+/// The title of each pane, from left to right.
+pub(super) fn titles(scene: &Scene, elements: &[Element]) -> Vec<Title> {
+    if scene.dialog.is_some() {
+        return Vec::new();
+    }
+    let is_bar = |&index: &usize| {
+        scene.node(index).kind == Kind::NavigationBar
+            && scene.tree.subtree(index).any(|inner| scene.is_seen(inner))
+    };
+    let mut titles: Vec<Title> = scene
+        .live()
+        .filter(is_bar)
+        .take(MAX_PANES)
+        .filter_map(|bar| from_bar(scene, bar, elements))
+        .collect();
+    titles.sort_by(|a, b| a.pane.x.total_cmp(&b.pane.x));
+    if titles.is_empty() {
+        titles.extend(drawn(scene, elements));
+    }
+    titles
+}
+
+fn is_heading(element: &Element) -> bool {
+    matches!(element.role, Role::Text | Role::Other) && !element.label.is_empty() && element.is_visible()
+}
+
+fn from_bar(scene: &Scene, bar: usize, elements: &[Element]) -> Option<Title> {
+    let (node, inside) = (scene.node(bar), scene.tree.subtree(bar));
+    let name = present(&node.id).or_else(|| present(&node.label));
+    let mut texts = elements.iter().filter(|element| inside.contains(&element.node) && is_heading(element));
+    let text = texts.clone().find(|text| Some(&text.label) == name.as_ref()).or_else(|| texts.next());
+    Some(Title {
+        text: text.map(|text| text.label.clone()).or(name.filter(|name| !is_class_name(name)))?,
+        pane: node.rect,
+        node: text.filter(|text| text.value.is_none()).map(|text| text.node),
+    })
+}
+
+/// A bar without a title is named after the class of its page.
+fn is_class_name(name: &str) -> bool {
+    !name.contains(' ')
+        && (name.starts_with("_Tt") || name.len() > 8 && (name.contains("View") || name.contains('.')))
+}
+
+/// The first large text near the top that does not scroll. One with digits is likelier a counter or a clock.
+fn drawn(scene: &Scene, elements: &[Element]) -> Option<Title> {
+    let header = elements.iter().find(|element| {
+        is_heading(element)
+            && element.role == Role::Text
+            && scene.node(0).kind == Kind::Application
+            && scene.places[element.node].scroller.is_none()
+            && element.rect.y <= scene.bounds.height * LOWEST_HEADER
+            && element.rect.height >= SMALLEST_HEADER
+            && element.label.chars().count() <= LONGEST_HEADER
+            && !element.label.contains(char::is_numeric)
+    })?;
+    Some(Title { text: header.label.clone(), pane: scene.bounds, node: None })
+}
