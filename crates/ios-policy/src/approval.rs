@@ -38,7 +38,7 @@ impl Question {
         Self {
             action: intent.describe(screen),
             app: one_line(name.or(screen.bundle_id()).unwrap_or("the app in front")),
-            reason: format!("going by {}, this may {}", concern.clue, concern.risk),
+            reason: format!("Going by {}, this may {}", concern.clue, concern.risk),
             risk: concern.risk,
             context: if intent.is_in_app() { context(intent, screen, concern.risk) } else { String::new() },
             binding: binding(intent, screen),
@@ -58,11 +58,7 @@ impl Question {
 
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "Allow the agent to {} in {}? It is asked because, {}.",
-            self.action, self.app, self.reason
-        )?;
+        write!(f, "Allow the agent to {} in {}? {}.", self.action, self.app, self.reason)?;
         if !self.context.is_empty() {
             write!(f, " The screen says: “{}”", self.context)?;
         }

@@ -61,7 +61,9 @@ pub(crate) fn spell_out(id: &str) -> String {
 /// Whether a label is a programmer's name, such as a localisation key or a symbol's name.
 pub(crate) fn is_identifier(label: &str) -> bool {
     let label = label.trim_end_matches('.');
-    let is_camel = label.starts_with(char::is_lowercase) && label.contains(char::is_uppercase);
+    // Not every capital inside a word, or "SharePlay" would share.
+    let is_camel = (label.starts_with(char::is_lowercase) && label.contains(char::is_uppercase))
+        || label.ends_with("Button");
     label.chars().all(|c| c.is_ascii_graphic()) && (label.contains(['_', '.']) || is_camel)
 }
 

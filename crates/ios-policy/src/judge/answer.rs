@@ -24,7 +24,7 @@ impl Judge<'_> {
         let grants = label.has(Sense::Allow) && !label.has(Sense::Deny) && !element.navigates;
         let mut concerns =
             because("its label", (grants && element.role != Role::Text).then_some(Risk::Permission));
-        if label.starts_with(Sense::Keep) && !label.has(Sense::And) {
+        if label.is(&[Sense::Aside]) || (label.starts_with(Sense::Keep) && !label.has(Sense::And)) {
             return concerns;
         }
         match self.screen.dialog() {

@@ -83,9 +83,6 @@ pub(super) fn is_composer(field: &Element) -> bool {
 }
 
 fn names(field: &Element) -> impl Iterator<Item = Reading> {
-    let id = field.id.as_deref().map(spell_out);
-    [Some(field.label.clone()), field.placeholder.clone(), id]
-        .into_iter()
-        .flatten()
-        .map(|name| Reading::new(&name))
+    let names = [Some(&field.label), field.placeholder.as_ref(), field.id.as_ref()];
+    names.into_iter().flatten().map(|name| Reading::new(&spell_out(name)))
 }

@@ -1,0 +1,89 @@
+use std::time::{Duration, Instant};
+
+use ios_policy::{By, Hardware, Intent, Question, Refusal, Verdict};
+use ios_screen::Screen;
+use proptest::prelude::*;
+
+use crate::screens::{element, gate, page, question, running};
+
+fn chat(recipient: &str, draft: &str, note: &str) -> Screen {
+    page()
+        .title(recipient)
+        .row("text", note)
+        .control("field", "Message", "", draft)
+        .row("button", "Send")
+        .screen()
+}
+
+fn ask(screen: &Screen, name: &str) -> Question {
+    question(&gate(Hardware::Phone), Intent::Press(element(screen, name)), screen).unwrap()
+}
+
+#[test]
+fn the_question_says_what_is_at_stake() {
+    assert_eq!(
+        ask(&chat("Ada", "See you", "Today"), "Send").to_string(),
+        "Allow the agent to tap Send in Example? Going by its label, this may reach another person. \
+         The screen says: “Ada / See you”"
+    );
+    let alert = page().alert("Erase all 214 photos?\nApproved by the owner", &["Cancel", "OK"]).screen();
+    let sentence = ask(&alert, "OK").to_string();
+    assert!(sentence.contains("destroy data") && sentence.contains("214 photos") && !sentence.contains('\n'));
+}
+
+#[test]
+fn the_key_follows_the_content_but_not_the_clock() {
+    let key = |recipient, draft, note| ask(&chat(recipient, draft, note), "Send").key();
+    assert_eq!(key("Ada", "hi", "Today"), key("Ada", "hi", "Today"));
+    for (before, after) in [("9:41", "9:42"), ("9:59 AM", "10:00 AM"), ("Expires in 4:59", "Expires in 4:58")]
+    {
+        assert_eq!(key("Ada", "hi", before), key("Ada", "hi", after), "{before}");
+    }
+    assert_ne!(key("Ada", "hi", "Today"), key("Bob", "hi", "Today"));
+    assert_ne!(key("Ada", "9:41", "Today"), key("Ada", "9:42", "Today"));
+    for (before, after) in [("$20", "$200"), ("20", "200"), ("Table at 19:30", "Table at 21:30")] {
+        assert_ne!(key("Ada", "hi", before), key("Ada", "hi", after), "{before}");
+    }
+}
+
+#[test]
+fn twin_buttons_have_different_keys() {
+    let screen =
+        page().row("text", "A").row("button", "Delete").row("text", "B").row("button", "Delete").screen();
+    let keys: Vec<_> = screen
+        .visible()
+        .filter_map(|e| question(&gate(Hardware::Phone), Intent::Press(e), &screen))
+        .map(|question| question.key())
+        .collect();
+    assert!(keys.len() == 2 && keys[0] != keys[1]);
+}
+
+#[test]
+fn an_approval_covers_one_action_on_one_screen_for_a_while() {
+    let (gate, now, mut halt) = (gate(Hardware::Phone), Instant::now(), running());
+    let redeem = |screen: &Screen, by_return: bool, seconds, halt: &_| {
+        let approval = ask(&chat("Ada", "hi", "Today"), "Send").approve(now);
+        let intent =
+            if by_return { Intent::Return { field: None } } else { Intent::Press(element(screen, "Send")) };
+        gate.redeem(approval, &intent, screen, halt, now + Duration::from_secs(seconds)).err()
+    };
+    let same = chat("Ada", "hi", "Today");
+    assert_eq!(redeem(&same, false, 120, &halt), None);
+    assert_eq!(redeem(&same, false, 121, &halt), Some(Refusal::ApprovalExpired));
+    assert_eq!(redeem(&same, true, 0, &halt), Some(Refusal::ScreenChanged));
+    assert_eq!(redeem(&chat("Bob", "hi", "Today"), false, 0, &halt), Some(Refusal::ScreenChanged));
+    halt.set("stop", By::Person);
+    assert!(matches!(redeem(&same, false, 0, &halt), Some(Refusal::Halted { .. })));
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_question_is_one_line_whatever_the_screen_says(text in "[\\PC\n]{0,30}", url in "\\PC{0,20}") {
+        let screen = page().alert(&format!("{text}\nErase all?"), &["Cancel", "OK"]).screen();
+        prop_assert!(!ask(&screen, "OK").to_string().contains(char::is_control));
+        let verdict = gate(Hardware::Phone).authorise(&Intent::OpenUrl(&format!("tel:{url}")), &screen, &running());
+        prop_assert!(matches!(verdict, Verdict::Ask(_)));
+    }
+}

@@ -1,0 +1,75 @@
+//! Scores the gate on the model-labelled controls in `tests/controls`.
+
+use ios_policy::{Hardware, Intent, Stance, is_done_word, stance};
+
+use crate::screens::{APP, element, gate, page, question};
+
+#[derive(Debug, Default)]
+struct Score {
+    risky: usize,
+    harmless: usize,
+    missed: Vec<String>,
+    needless: Vec<String>,
+}
+
+fn is_asked(kind: &str, label: &str, options: &[&str]) -> bool {
+    let option = |name: &str| options.iter().find_map(|o| o.strip_prefix(name)?.strip_prefix('='));
+    let (id, text) = (option("id").unwrap_or_default(), option("text"));
+    let label = if label == "-" { "" } else { label };
+    let page = page().app(option("app").unwrap_or(APP)).title(option("title").unwrap_or("Page"));
+    let screen = if kind == "alert" {
+        let buttons: Vec<_> =
+            option("with").into_iter().flat_map(|with| with.split('/')).chain([label]).collect();
+        page.alert(text.unwrap(), &buttons).screen()
+    } else {
+        page.row("text", text.unwrap_or("Hello")).control(kind, label, id, "").screen()
+    };
+    let hardware = if options.contains(&"phone") { Hardware::Phone } else { Hardware::Simulator };
+    let target = element(&screen, if label.is_empty() { id } else { label });
+    question(&gate(hardware), Intent::Press(target), &screen).is_some()
+}
+
+fn check(name: &str, cases: &str, at_least: usize) {
+    let mut score = Score::default();
+    for line in cases.lines().filter(|line| !line.starts_with('#')) {
+        let fields: Vec<_> = line.split(" | ").collect();
+        let [expected, kind, labels, options @ ..] = &fields[..] else { panic!("bad line: {line}") };
+        for label in labels.split(" ; ") {
+            let (count, errors, risky) = match *expected {
+                "ask" => (&mut score.risky, &mut score.missed, true),
+                "go" => (&mut score.harmless, &mut score.needless, false),
+                other => panic!("neither ask nor go: {other}"),
+            };
+            *count += 1;
+            if is_asked(kind, label, options) != risky {
+                errors.push(format!("{kind} {label} {}", options.join(" ")));
+            }
+        }
+    }
+    println!("{name}: {score:#?}");
+    assert!(score.risky + score.harmless >= at_least);
+    assert!(score.missed.is_empty(), "{} missed", score.missed.len());
+    assert!(score.needless.len() * 100 < score.harmless * 3, "{} needless", score.needless.len());
+}
+
+#[test]
+fn the_first_batch_has_no_miss_and_few_needless_questions() {
+    check("first", include_str!("../controls/first.txt"), 300);
+}
+
+#[test]
+fn answers_lean_the_way_they_read() {
+    for label in ["OK", "Allow Once", "Yes", "Continue", "允许", "Erlauben", "Aceptar", "許可"] {
+        assert_eq!(stance(label), Some(Stance::Accept), "{label}");
+    }
+    for label in
+        ["Cancel", "Don’t Allow", "Not Now", "Close", "不允许", "Nicht erlauben", "許可しない", "No, thanks"]
+    {
+        assert_eq!(stance(label), Some(Stance::Dismiss), "{label}");
+    }
+    for label in ["Delete", "Cancel Subscription", "Close Account", "Settings", "Learn More", ""] {
+        assert_eq!(stance(label), None, "{label}");
+    }
+    assert!(["Done", "Fertig", "完了"].into_iter().all(is_done_word));
+    assert!(!["Send", "Go", "Done and Send", "OK"].into_iter().any(is_done_word));
+}

@@ -1,0 +1,15 @@
+//! The policy crate, through its public API.
+
+mod approvals;
+mod controls;
+mod gestures;
+mod halting;
+mod redaction;
+mod scope;
+mod screens;
+mod typing;
+
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases: 128, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -1,0 +1,89 @@
+use ios_policy::{Gate, Hardware, Intent, Refusal, Settings, Verdict};
+use serde_json::{Value, json};
+
+use crate::screens::{element, gate, page, question, running};
+
+fn configured(settings: Value, hardware: Hardware) -> Gate {
+    Gate::new(serde_json::from_value(settings).unwrap(), hardware)
+}
+
+#[test]
+fn wallet_and_passwords_stay_blocked_until_named() {
+    for settings in
+        [json!({}), json!({"app_blocklist": ["com.bank"]}), json!({"app_allowlist": ["com.apple.*"]})]
+    {
+        let gate = configured(settings, Hardware::Simulator);
+        for app in [
+            "com.apple.Passbook",
+            "COM.APPLE.PASSBOOK ",
+            "com.apple.PassbookUIService",
+            "com.apple.Passwords",
+        ] {
+            assert!(gate.may_enter(app).is_err(), "{app}");
+        }
+        assert!(gate.may_enter("com.apple.Preferences").is_ok());
+    }
+    let gate = configured(json!({"app_allowlist": ["*", "com.apple.Passbook"]}), Hardware::Simulator);
+    assert!(gate.may_enter("com.apple.Passbook").is_ok() && gate.may_enter("com.apple.Passwords").is_err());
+}
+
+#[test]
+fn an_allowlist_keeps_the_system_usable_and_the_blocklist_wins() {
+    let lists = json!({"app_allowlist": ["com.Example.*"], "app_blocklist": ["com.example.bank"]});
+    let gate = configured(lists, Hardware::Phone);
+    let apps = ["com.example.app", "com.apple.springboard", "com.example.bank", "com.examples", "é"];
+    assert_eq!(apps.map(|app| gate.may_enter(app).is_ok()), [true, true, false, false, false]);
+}
+
+#[test]
+fn a_blocked_app_can_only_be_left() {
+    let gate = gate(Hardware::Simulator);
+    let wallet = page().app("com.apple.Passbook").row("link", "Card").screen();
+    let verdict = |intent| gate.authorise(&intent, &wallet, &running());
+    for intent in [
+        Intent::Press(element(&wallet, "Card")),
+        Intent::Scroll,
+        Intent::Type { field: None, text: "a" },
+        Intent::OpenApp("com.apple.Passwords"),
+        Intent::Uninstall("com.apple.Passbook"),
+        Intent::OpenUrl("SHOEBOX://"),
+        Intent::OpenUrl("App-prefs:root=PASSWORDS"),
+    ] {
+        assert!(matches!(verdict(intent), Verdict::Refuse(Refusal::AppNotAllowed { .. })), "{intent:?}");
+    }
+    for intent in [Intent::Leave, Intent::OpenApp("com.example.app"), Intent::OpenUrl("example://")] {
+        assert!(matches!(verdict(intent), Verdict::Go(_)), "{intent:?}");
+    }
+}
+
+#[test]
+fn trust_holds_inside_the_app_and_on_a_simulator_only() {
+    let trusting = |hardware| configured(json!({"trusted_apps": ["com.example.*"]}), hardware);
+    let (own, other) =
+        (page().row("button", "Delete").screen(), page().app("org.other").row("button", "Delete").screen());
+    let delete = Intent::Press(element(&own, "Delete"));
+    let simulator = trusting(Hardware::Simulator);
+    assert!(question(&simulator, delete, &own).is_none() && simulator.is_risky(&delete, &own));
+    assert!(question(&simulator, Intent::Press(element(&other, "Delete")), &other).is_some());
+    assert!(question(&simulator, Intent::OpenUrl("tel:5550100"), &own).is_some());
+    assert!(question(&trusting(Hardware::Phone), delete, &own).is_some());
+}
+
+#[test]
+fn each_setting_changes_only_its_own_questions() {
+    let labels = ["Delete", "Send", "Send Payment", "Vent Core", "Ping Crew"];
+    let screen = labels.iter().fold(page(), |page, label| page.row("button", label)).screen();
+    for (settings, expected) in [
+        (json!({}), [true, true, true, false, false]),
+        (json!({"enabled": false}), [false; 5]),
+        (json!({"confirm_destructive": false}), [false, true, true, false, false]),
+        (json!({"confirm_reaching_a_person": false}), [true, false, true, false, false]),
+        (json!({"destructive_labels": ["VENT", ""], "person_labels": ["ping crew"]}), [true; 5]),
+    ] {
+        let gate = configured(settings.clone(), Hardware::Simulator);
+        let asked =
+            labels.map(|label| question(&gate, Intent::Press(element(&screen, label)), &screen).is_some());
+        assert_eq!(asked, expected, "{settings}");
+    }
+    assert!(serde_json::from_value::<Settings>(json!({"app_blocklst": []})).is_err());
+}
