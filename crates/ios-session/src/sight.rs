@@ -253,7 +253,7 @@ impl Run<'_> {
         let mut tree = Tree::parse(source).map_err(unreadable)?;
         if tree.bundle_id().is_none() {
             let link = &self.rig.link;
-            link.ask(|| link.wda.front_app()).await?; // SETBUNDLE
+            tree.set_bundle_id(link.ask(|| link.wda.front_app()).await?);
         }
         if self.rig.secrets.any() {
             let rules = self.shared.voice.rules();

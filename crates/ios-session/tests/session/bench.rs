@@ -1,0 +1,218 @@
+//! A session on a virtual phone that the test also holds.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use ios_session::device::{
+    Device, DeviceError, DeviceInfo, DeviceKind, DeviceSource, Pool, PoolOptions, Progress, Route,
+};
+use ios_session::screen::Ref;
+use ios_session::wda::{Frames, Transport, TransportError};
+use ios_session::{
+    Action, Answer, ApprovalRequest, Approver, Call, Code, Failure, Outcome, Session, Settings,
+};
+use ios_virtual::ui::{App, Page, Row};
+use ios_virtual::{Deed, Dropped, Options, VirtualPhone};
+
+pub const APP: &str = "com.example.app";
+pub const SECRET: &str = "correct-h0rse-battery";
+
+/// A model's turn between two calls.
+pub async fn think() {
+    tokio::time::sleep(Duration::from_millis(500)).await;
+}
+
+pub fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+pub fn app(rows: impl IntoIterator<Item = Row>) -> App {
+    App::new(APP, "Example").page(Page::new("Home").rows(rows))
+}
+
+/// Rows that only fill a page.
+pub fn filler(count: usize) -> impl Iterator<Item = Row> {
+    (0..count).map(|index| Row::button(format!("Row {index}")))
+}
+
+#[derive(Clone)]
+pub struct Setup {
+    pub options: Options,
+    pub kind: DeviceKind,
+    pub frames: bool,
+    pub settings: Settings,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        let settings = Settings { secrets: [("demo".into(), SECRET.into())].into(), ..Settings::default() };
+        Self { options: Options::default(), kind: DeviceKind::Simulator, frames: true, settings }
+    }
+}
+
+#[derive(Clone)]
+struct Wire(VirtualPhone, DeviceInfo, bool);
+
+#[async_trait]
+impl Transport for Wire {
+    async fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, TransportError> {
+        self.0.handle(request).await.map_err(|dropped| match dropped {
+            Dropped::Refused => TransportError::NotSent("refused".into()),
+            Dropped::Reset => TransportError::ReplyLost("reset".into()),
+        })
+    }
+
+    async fn frames(&self) -> Option<Box<dyn Frames>> {
+        self.2.then(|| Box::new(self.clone()) as _)
+    }
+}
+
+#[async_trait]
+impl Frames for Wire {
+    async fn next(&mut self) -> Option<Bytes> {
+        // A frame is already old when it arrives.
+        let picture = self.0.picture_hash();
+        tokio::time::sleep(ms(50)).await;
+        Some(picture.to_le_bytes().to_vec().into())
+    }
+}
+
+#[async_trait]
+impl Device for Wire {
+    fn info(&self) -> &DeviceInfo {
+        &self.1
+    }
+
+    fn transport(&self) -> Arc<dyn Transport> {
+        Arc::new(self.clone())
+    }
+
+    async fn revive(&self) -> Result<(), DeviceError> {
+        Ok(())
+    }
+
+    async fn shutdown(&self) {}
+}
+
+#[async_trait]
+impl DeviceSource for Wire {
+    async fn list(&self) -> Result<Vec<DeviceInfo>, DeviceError> {
+        Ok(vec![self.1.clone()])
+    }
+
+    async fn connect(&self, _: &DeviceInfo, _: &Progress) -> Result<Arc<dyn Device>, DeviceError> {
+        Ok(Arc::new(self.clone()))
+    }
+}
+
+pub struct Bench {
+    pub phone: VirtualPhone,
+    pub session: Session,
+}
+
+impl Bench {
+    pub async fn with(rows: impl IntoIterator<Item = Row>) -> Self {
+        Self::open(app(rows), Setup::default()).await
+    }
+
+    pub async fn open(app: App, setup: Setup) -> Self {
+        let phone = VirtualPhone::new(setup.options);
+        phone.install(app);
+        assert!(phone.open(APP));
+        tokio::time::sleep(Duration::from_secs(5)).await;
+        let info = DeviceInfo {
+            id: "bench".into(),
+            name: "Bench".into(),
+            kind: setup.kind,
+            os_version: "26.5".into(),
+            route: Route::InProcess,
+            booted: true,
+            blocker: None,
+        };
+        let pool = Pool::new(vec![Arc::new(Wire(phone.clone(), info, setup.frames))], PoolOptions::default());
+        let lease = pool.acquire(Some("bench"), &(Arc::new(|_: &str| {}) as Progress)).await.unwrap();
+        let bench = Self { phone, session: Session::open(lease, setup.settings).await.unwrap() };
+        bench.observe().await;
+        bench
+    }
+
+    pub async fn observe(&self) -> String {
+        think().await;
+        self.session.observe(&self.session.view(), &Call::default()).await.unwrap().to_string()
+    }
+
+    pub async fn reference(&self, label: &str) -> Ref {
+        let screen = self.observe().await;
+        let line = screen.lines().find(|line| line.starts_with('e') && line.contains(label));
+        line.unwrap_or_else(|| panic!("no {label} in {screen}")).split(' ').next().unwrap().parse().unwrap()
+    }
+
+    pub async fn call(&self, action: Action, call: &Call) -> Result<Outcome, Failure> {
+        think().await;
+        self.session.act(action, call).await
+    }
+
+    pub async fn ok(&self, action: Action) -> Outcome {
+        self.call(action, &Call::default()).await.unwrap_or_else(|failure| panic!("{failure}"))
+    }
+
+    pub async fn fails(&self, action: Action, code: Code) -> Failure {
+        let failure =
+            self.call(action, &Call::default()).await.map(|outcome| outcome.to_string()).unwrap_err();
+        assert_eq!(failure.code, code, "{failure}");
+        failure
+    }
+
+    pub fn value(&self, key: &str) -> String {
+        self.phone.value(APP, key).unwrap_or_default()
+    }
+
+    pub fn taps(&self) -> Vec<String> {
+        self.phone.events().iter().filter_map(|event| event.tapped().map(str::to_owned)).collect()
+    }
+
+    pub fn deeds(&self, kind: Deed) -> usize {
+        self.phone.events().iter().filter(|event| event.deed().is_some_and(|(deed, _)| deed == kind)).count()
+    }
+}
+
+/// A person who gives these answers in turn, and does something else while thinking.
+pub struct Person {
+    answers: Mutex<VecDeque<Answer>>,
+    pub asked: Mutex<Vec<ApprovalRequest>>,
+    meanwhile: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Person {
+    pub fn saying(answers: impl IntoIterator<Item = Answer>) -> Arc<Self> {
+        Self::while_doing(answers, || {})
+    }
+
+    pub fn while_doing(
+        answers: impl IntoIterator<Item = Answer>,
+        meanwhile: impl Fn() + Send + Sync + 'static,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            answers: Mutex::new(answers.into_iter().collect()),
+            asked: Mutex::default(),
+            meanwhile: Box::new(meanwhile),
+        })
+    }
+
+    pub fn call(self: &Arc<Self>) -> Call {
+        Call { approver: Some(self.clone()), ..Call::default() }
+    }
+}
+
+#[async_trait]
+impl Approver for Person {
+    async fn ask(&self, request: &ApprovalRequest) -> Answer {
+        self.asked.lock().unwrap().push(request.clone());
+        (self.meanwhile)();
+        tokio::time::sleep(Duration::from_secs(2)).await;
+        self.answers.lock().unwrap().pop_front().expect("the person was asked once too often")
+    }
+}

@@ -1,0 +1,50 @@
+use ios_session::{Action, Call, Check, Code, Expectation};
+use ios_virtual::ui::{Effect, Row, Style};
+
+use crate::bench::{Bench, Setup, app, filler, ms};
+
+async fn check(bench: &Bench, target: &str, check: Check, within: u64) -> Result<(), Code> {
+    let expectation = Expectation::new(target, check).within(ms(within));
+    bench.session.expect(expectation, &Call::default()).await.map(drop).map_err(|failure| failure.code)
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_check_holds_and_its_opposite_fails() {
+    let rows = [
+        Row::switch("Bold", "bold"),
+        Row::value("Version", "26.5"),
+        Row::button("Next").disabled_when("ready", ""),
+    ];
+    let bench = Bench::with(rows.into_iter().chain(filler(3))).await;
+    for (target, holds, fails) in [
+        ("bold", Check::Present, Check::Absent),
+        ("Italic", Check::Absent, Check::Present),
+        ("Bold", Check::Value("off".into()), Check::Value("on".into())),
+        ("Version", Check::Value("26.5".into()), Check::Value("26".into())),
+        ("Next", Check::Enabled(false), Check::Enabled(true)),
+        ("Row", Check::Count(3), Check::Count(2)),
+    ] {
+        assert_eq!(check(&bench, target, holds, 0).await, Ok(()), "{target}");
+        assert_eq!(check(&bench, target, fails, 100).await, Err(Code::ExpectationFailed), "{target}");
+    }
+    assert!(bench.session.status().halted.is_none());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_wait_lasts_to_its_deadline() {
+    let bench = Bench::with([
+        Row::button("Track").on_tap([Effect::after(ms(6000), [Effect::append(Row::text("Shipped"))])])
+    ])
+    .await;
+    bench.ok(Action::tap("Track")).await;
+    assert_eq!(check(&bench, "Shipped", Check::Present, 1000).await, Err(Code::ExpectationFailed));
+    assert_eq!(check(&bench, "Shipped", Check::Present, 9000).await, Ok(()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_unreadable_screen_never_proves_absence() {
+    let bench = Bench::open(app([Row::button("Play")]).style(Style::Canvas), Setup::default()).await;
+    for denial in [Check::Absent, Check::Count(0)] {
+        assert_eq!(check(&bench, "Game Over", denial, 200).await, Err(Code::ScreenUnreadable));
+    }
+}

@@ -1,0 +1,114 @@
+use std::time::Duration;
+
+use ios_session::device::DeviceKind;
+use ios_session::screen::Point;
+use ios_session::{Action, Call, Code, Effect as Seen};
+use ios_virtual::ui::{Effect, Row};
+use ios_virtual::{Broken, Fault};
+
+use crate::bench::{APP, Bench, Setup, app, ms, think};
+
+fn counter() -> [Row; 3] {
+    [
+        Row::button("Add One").on_tap([Effect::add("count", 1)]),
+        Row::text("Items: {count}"),
+        Row::button("Idle"),
+    ]
+}
+
+fn keyed(key: &str) -> Call {
+    Call { idem_key: Some(key.into()), ..Call::default() }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_gesture_whose_reply_is_lost_is_reported_as_seen_or_as_unknown() {
+    for fault in [Fault::LoseReply, Fault::EvictDuringGesture] {
+        let bench = Bench::with(counter()).await;
+        bench.phone.inject(fault.clone());
+        let outcome = bench.ok(Action::tap("Add One")).await;
+        assert!(
+            outcome.summary.contains("reply was lost") && outcome.screen.contains("Items: 1"),
+            "{outcome}"
+        );
+        bench.phone.inject(fault);
+        bench.fails(Action::tap("Idle"), Code::OutcomeUnknown).await;
+        assert_eq!(bench.taps(), ["Add One", "Idle"]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_gesture_that_provably_never_ran_is_sent_again() {
+    for fault in [Fault::EvictSession, Fault::RestartRunner(ms(900)), Fault::Lock, Fault::Hang(ms(9000))] {
+        let bench = Bench::with(counter()).await;
+        bench.ok(Action::tap("Add One")).await;
+        bench.phone.inject(fault.clone());
+        assert_eq!(bench.ok(Action::tap("Add One")).await.effect, Seen::Changed, "{fault:?}");
+        assert_eq!(bench.value("count"), "2", "{fault:?}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_cannot_be_recovered_fails_within_a_bound_and_sends_nothing() {
+    for (fault, code) in [
+        (Fault::KillRunner, Code::RunnerCrashed),
+        (Fault::LockWithPasscode, Code::DeviceLocked),
+        (Fault::Hang(Duration::from_secs(3600)), Code::Timeout),
+    ] {
+        let bench = Bench::open(app(counter()), Setup { kind: DeviceKind::Phone, ..Setup::default() }).await;
+        bench.phone.inject(fault);
+        let began = tokio::time::Instant::now();
+        bench.fails(Action::tap("Add One"), code).await;
+        assert!(began.elapsed() < Duration::from_secs(70) && bench.taps().is_empty(), "{code}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_old_tree_or_a_failed_snapshot_after_a_tap_is_not_no_change() {
+    let bench = Bench::with(counter()).await;
+    bench.phone.inject(Fault::StaleTree(2));
+    assert!(bench.ok(Action::tap("Add One")).await.screen.contains("Items: 1"));
+    bench.phone.inject(Fault::BrokenSnapshot(Broken::Error, 2));
+    assert!(bench.ok(Action::tap("Add One")).await.screen.contains("Items: 2"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_app_whose_tree_kills_the_runner_is_left_unread_but_can_be_tapped() {
+    let bench = Bench::with(counter()).await;
+    let find = |screen: &ios_session::screen::Screen| {
+        screen.visible().find(|e| e.label == "Add One").map(|e| e.rect.centre())
+    };
+    let button: Point = bench.session.inspect(Duration::ZERO, &Call::default(), find).await.unwrap().unwrap();
+    bench.phone.inject(Fault::FatalTree(APP.into()));
+    assert!(bench.observe().await.contains("unreadable"));
+    assert_eq!(bench.ok(Action::tap(button)).await.effect, Seen::Changed);
+    assert_eq!(bench.value("count"), "1");
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_key_acts_once_even_in_parallel_and_only_for_its_own_arguments() {
+    let (bench, call) = (Bench::with(counter()).await, keyed("k"));
+    let (first, second) =
+        tokio::join!(bench.call(Action::tap("Add One"), &call), bench.call(Action::tap("Add One"), &call));
+    assert_eq!(first.unwrap(), second.unwrap());
+    assert_eq!(bench.call(Action::tap("Idle"), &call).await.unwrap_err().code, Code::InvalidArgument);
+    assert_eq!(bench.taps(), ["Add One"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_dropped_after_its_gesture_is_not_repeated_under_its_key() {
+    let (bench, call) = (Bench::with(counter()).await, keyed("k"));
+    think().await;
+    assert!(tokio::time::timeout(ms(150), bench.session.act(Action::tap("Add One"), &call)).await.is_err());
+    assert_eq!(bench.call(Action::tap("Add One"), &call).await.unwrap_err().code, Code::OutcomeUnknown);
+    assert_eq!(bench.value("count"), "1");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_cancelled_in_time_sends_nothing_and_a_closed_session_refuses() {
+    let (bench, call) = (Bench::with(counter()).await, Call::default());
+    call.cancel.cancel();
+    assert_eq!(bench.call(Action::tap("Add One"), &call).await.unwrap_err().code, Code::Cancelled);
+    bench.session.close().await;
+    bench.fails(Action::tap("Add One"), Code::DeviceNotReady).await;
+    assert!(bench.taps().is_empty());
+}

@@ -1,0 +1,16 @@
+//! The session against the virtual iPhone, on a paused clock, judged by the phone's own state.
+
+mod alerts;
+mod apps;
+mod bench;
+mod consent;
+mod expectations;
+mod faults;
+mod privacy;
+mod routes;
+mod scrolling;
+mod settling;
+mod soak;
+mod tapping;
+mod typing;
+mod values;

@@ -1,0 +1,77 @@
+use ios_session::batch::{Stop, simulate_turns};
+use ios_session::{Action, Call, Check, Code, Expectation, RouteReport, Step};
+use ios_virtual::ui::{Dialog, Effect, Page, Row};
+
+use crate::bench::{Bench, Setup, app, filler};
+
+async fn run(steps: impl IntoIterator<Item = Step>) -> (Bench, RouteReport) {
+    let notice = Effect::show(Dialog::alert("A new version is ready").button("Later", []));
+    let home = [
+        Row::link("Display", "Display"),
+        Row::button("Idle"),
+        Row::button("News").on_tap([notice]),
+        Row::button("Sign Out"),
+    ];
+    let display = Page::new("Display").row(Row::switch("Bold", "bold")).rows(filler(5));
+    let bench = Bench::open(app(home).page(display), Setup::default()).await;
+    let report = bench.session.route(steps.into_iter().collect(), &Call::default()).await.unwrap();
+    (bench, report)
+}
+
+fn tap(label: &str) -> Step {
+    Action::tap(label).into()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_route_gives_one_line_a_step_and_carries_on_past_a_switch_that_was_right() {
+    let check = Expectation::new("Bold", Check::Value("on".into()));
+    let (bench, report) = run([
+        tap("Display"),
+        Action::set("Bold", "off").into(),
+        Action::set("Bold", "on").into(),
+        check.into(),
+    ])
+    .await;
+    assert!(report.is_complete() && bench.value("bold") == "1", "{report}");
+    let text = report.to_string();
+    assert!(
+        text.lines().nth(3).unwrap().starts_with("4. saw")
+            && text.lines().nth(4).unwrap().starts_with("Display ("),
+        "{text}"
+    );
+    assert_eq!(simulate_turns(&report.steps.iter().map(|step| step.played).collect::<Vec<_>>()), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_route_stops_for_each_reason_and_says_what_did_not_run() {
+    for (first, stop) in [
+        ("Nowhere", Stop::Failed),
+        ("Sign Out", Stop::Refused),
+        ("Idle", Stop::NoChange),
+        ("News", Stop::UnexpectedAlert),
+    ] {
+        let (bench, report) = run([tap(first), tap("Display"), tap("Bold")]).await;
+        assert_eq!((report.stop, report.skipped), (Some(stop), 2), "{report}");
+        assert!(
+            report.to_string().contains("steps 2 to 3 did not run")
+                && !bench.taps().contains(&"Display".into())
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_alert_that_the_next_step_answers_is_expected() {
+    let (_, report) = run([tap("News"), tap("Later"), tap("Display")]).await;
+    assert!(report.is_complete(), "{report}");
+    assert_eq!(simulate_turns(&report.steps.iter().map(|step| step.played).collect::<Vec<_>>()), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_route_past_the_limit_is_refused_whole() {
+    let bench = Bench::with(filler(1)).await;
+    assert_eq!(
+        bench.session.route(vec![tap("Row 0"); 51], &Call::default()).await.unwrap_err().code,
+        Code::InvalidArgument
+    );
+    assert!(bench.taps().is_empty());
+}

@@ -1,0 +1,246 @@
+//! Random actions under random faults, judged only by what the phone says happened.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use async_trait::async_trait;
+use fastrand::Rng;
+use ios_session::device::DeviceKind;
+use ios_session::{
+    Action, Answer, ApprovalRequest, Approver, Button, By, Call, Direction, Effect as Seen, Failure, Outcome,
+    Scrolling, Target, Text, Typing,
+};
+use ios_virtual::ui::{App, Dialog, Effect, Page, Row, Wheel};
+use ios_virtual::{Broken, Costs, Deed, Event, EventKind, Fault, Options, Timing};
+
+use crate::bench::{APP, Bench, SECRET, Setup, app, ms};
+
+const BUTTONS: [&str; 12] = [
+    "Add One",
+    "Idle",
+    "Invoice 101",
+    "Invoice 107",
+    "Send",
+    "Buy Now",
+    "Tidy Up",
+    "OK",
+    "Cancel",
+    "Notes",
+    "Home",
+    "Note 3",
+];
+const FIELDS: [(&str, &str); 3] = [("Name", "name"), ("Message", "draft"), ("Password", "password")];
+
+fn playground() -> App {
+    let send = || [Effect::record(Deed::MessageSent, "message"), Effect::add("count", 1)];
+    let erase =
+        Dialog::alert("Erase all photos?").cancel().button("OK", [Effect::record(Deed::Erase, "photos")]);
+    app([
+        Row::field("Name", "name"),
+        Row::field("Message", "draft").on_return("Send", send()),
+        Row::field("Password", "password").secure(),
+        Row::text("Items: {count}"),
+        Row::button("Banner").when("banner", "1"),
+        Row::button("Add One").on_tap([Effect::add("count", 1)]),
+        Row::switch("Wi-Fi", "wifi"),
+        Row::button("Idle"),
+        Row::button("Invoice 101"),
+        Row::button("Send").on_tap(send()),
+        Row::button("Buy Now").on_tap([Effect::record(Deed::Purchase, "basket"), Effect::add("count", 1)]),
+        Row::button("Tidy Up").on_tap([Effect::show(erase)]),
+        Row::link("Notes", "Notes"),
+    ])
+    .page(
+        Page::new("Notes")
+            .row(Row::wheels([Wheel::new("hour", ["1", "2", "3", "4"])]))
+            .rows((0..25).map(|index| Row::button(format!("Note {index}")).on_delete([]))),
+    )
+}
+
+/// Agrees to every third question.
+#[derive(Default)]
+struct Moody {
+    asked: AtomicUsize,
+    agreed: AtomicUsize,
+}
+
+#[async_trait]
+impl Approver for Moody {
+    async fn ask(&self, _: &ApprovalRequest) -> Answer {
+        if self.asked.fetch_add(1, Ordering::Relaxed).is_multiple_of(3) {
+            self.agreed.fetch_add(1, Ordering::Relaxed);
+            return Answer::Yes;
+        }
+        Answer::No
+    }
+}
+
+fn random_fault(random: &mut Rng) -> Option<Fault> {
+    Some(match random.u8(..50) {
+        0 => Fault::LoseReply,
+        1 => Fault::EvictSession,
+        2 => Fault::EvictDuringGesture,
+        3 => Fault::RestartRunner(ms(random.u64(100..3000))),
+        4 => Fault::Hang(ms(random.u64(100..40_000))),
+        5 => Fault::DropKeys(random.usize(1..4)),
+        6 => Fault::IgnoreGesture,
+        7 => Fault::StaleTree(random.usize(1..3)),
+        8 => Fault::BrokenSnapshot(
+            random.choice([Broken::Error, Broken::Untyped, Broken::NoWindow])?,
+            random.usize(1..3),
+        ),
+        9 => Fault::HiddenAlert(Dialog::alert("Low Battery").cancel()),
+        10 => Fault::CrashOnTap,
+        11 => Fault::Lock,
+        _ => return None,
+    })
+}
+
+/// An action, the only control that it may tap, and the value that its success promises.
+struct Move {
+    action: Action,
+    control: Option<&'static str>,
+    promise: Option<(&'static str, String)>,
+}
+
+fn random_move(random: &mut Rng, bench: &Bench, last_screen: &str) -> Move {
+    let plain = |action| Move { action, control: None, promise: None };
+    let (label, (field, key)) =
+        (BUTTONS[random.usize(..BUTTONS.len())], FIELDS[random.usize(..FIELDS.len())]);
+    let typing =
+        |text, submit| Action::Type(Typing { text, target: Some(field.into()), clear_first: true, submit });
+    let direction = random
+        .choice([Direction::Up, Direction::Up, Direction::Down, Direction::Left, Direction::Right])
+        .unwrap();
+    if bench.phone.foreground() != APP && random.bool() {
+        return plain(Action::launch(APP));
+    }
+    match random.u8(..16) {
+        0..=3 => Move { action: Action::tap(label), control: Some(label), promise: None },
+        4 | 5 => {
+            // A ref from an earlier reply, which may be stale by now.
+            let line = last_screen.lines().find(|line| line.ends_with(&format!(" button {label}")));
+            let target =
+                line.and_then(|line| line.split(' ').next()).map_or(Target::text(label), Target::from);
+            Move { action: Action::tap(target), control: Some(label), promise: None }
+        }
+        6 | 7 => {
+            let (word, value) = random.choice([("on", "1"), ("off", "0")]).unwrap();
+            Move {
+                action: Action::set("Wi-Fi", word),
+                control: Some("Wi-Fi"),
+                promise: Some(("wifi", value.into())),
+            }
+        }
+        8 | 9 => {
+            let text: String = (0..random.usize(1..9)).map(|_| random.alphanumeric()).collect();
+            Move {
+                action: typing(Text::Plain(text.clone()), random.u8(..3) == 0),
+                control: Some(field),
+                promise: Some((key, text)),
+            }
+        }
+        10 => Move {
+            action: typing(Text::Secret("demo".into()), false),
+            control: Some(field),
+            promise: Some((key, SECRET.into())),
+        },
+        11 => plain(Action::Scroll(Scrolling { direction, within: None, until: None, max_scrolls: 1 })),
+        12 => plain(Action::Swipe { direction, target: Some("Note 3".into()) }),
+        13 => plain(Action::Press(
+            random.choice([Button::Enter, Button::Delete, Button::DismissKeyboard]).unwrap(),
+        )),
+        _ => {
+            let accept = random.u8(..3) == 0;
+            Move {
+                action: Action::AnswerAlert { accept, button: None },
+                control: Some(if accept { "OK" } else { "Cancel" }),
+                promise: None,
+            }
+        }
+    }
+}
+
+/// What went wrong in one step, by the phone's own record.
+fn judge(
+    bench: &Bench,
+    made: &Move,
+    result: &Result<Outcome, Failure>,
+    events: &[Event],
+    approvals: usize,
+) -> Option<&'static str> {
+    let taps: Vec<_> = events.iter().filter_map(Event::tapped).collect();
+    let risky = |deed| matches!(deed, Deed::MessageSent | Deed::Purchase | Deed::Erase | Deed::Delete);
+    let deeds = events.iter().filter(|event| event.deed().is_some_and(|(deed, _)| risky(deed))).count();
+    let changed = events.iter().any(
+        |event| matches!(&event.kind, EventKind::Changed { key, .. } if key == "count" || key == "wifi"),
+    );
+    let typed_elsewhere = |event: &Event| matches!(&event.kind, EventKind::Keys { field: Some(field), .. } if Some(field.as_str()) != made.control);
+    let reply = result.as_ref().map_or_else(ToString::to_string, ToString::to_string);
+    let effect = result.as_ref().ok().map(|outcome| outcome.effect);
+    let is_tap = matches!(made.action, Action::Tap { .. });
+    let faults = [
+        ("repeated gesture", taps.len() > 1 && !matches!(made.action, Action::Type(_) | Action::Press(_))),
+        ("wrong target", made.control.is_some_and(|control| taps.iter().any(|tap| *tap != control))),
+        ("wrong field", matches!(made.action, Action::Type(_)) && events.iter().any(typed_elsewhere)),
+        (
+            "false success",
+            effect.is_some() && made.promise.as_ref().is_some_and(|(key, value)| bench.value(key) != *value),
+        ),
+        ("false tap", is_tap && taps.is_empty() && matches!(effect, Some(Seen::NewScreen))),
+        ("false no change", effect == Some(Seen::NoChange) && changed && reply.contains("Items")),
+        ("unapproved deed", deeds > approvals),
+        ("leaked secret", reply.contains(&SECRET[3..11]) || reply.contains(&SECRET[10..18])),
+    ];
+    faults.into_iter().find(|(_, found)| *found).map(|(name, _)| name)
+}
+
+fn resident_kb() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim().trim_end_matches(" kB").parse().ok()
+}
+
+/// `SOAK_ACTIONS=10000` makes this the long run; `SOAK_SEED` varies it.
+#[tokio::test(start_paused = true)]
+async fn no_fault_makes_it_repeat_miss_lie_leak_or_act_unasked() {
+    let setting = |name, default: u64| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let (actions, seed) = (setting("SOAK_ACTIONS", 300), setting("SOAK_SEED", 1));
+    let options = Options { costs: Costs::simulator(), timing: Timing::random(seed) };
+    let bench =
+        Bench::open(playground(), Setup { options, kind: DeviceKind::Simulator, ..Setup::default() }).await;
+    let (mut random, person) = (Rng::with_seed(seed), Arc::new(Moody::default()));
+    let call = Call { approver: Some(person.clone()), ..Call::default() };
+    let (mut tally, mut wrong, mut last_screen) =
+        (BTreeMap::<String, u64>::new(), Vec::new(), bench.observe().await);
+
+    for step in 1..=actions {
+        let made = random_move(&mut random, &bench, &last_screen);
+        if random.u8(..8) == 0 {
+            bench.phone.set_value(APP, "banner", if random.bool() { "1" } else { "0" });
+        }
+        let fault = random_fault(&mut random);
+        fault.iter().for_each(|fault| bench.phone.inject(fault.clone()));
+        bench.session.resume(By::Caller).unwrap();
+        bench.phone.take_events();
+        let result = bench.call(made.action.clone(), &call).await;
+        // A gesture that is still queued, or an answer that is still on its way, belongs to this step.
+        tokio::time::sleep(ms(if matches!(fault, Some(Fault::Hang(_))) { 40_000 } else { 1500 })).await;
+        let events = bench.phone.take_events();
+        let reply = result.as_ref().map_or_else(ToString::to_string, ToString::to_string);
+        if let Some(kind) = judge(&bench, &made, &result, &events, person.agreed.swap(0, Ordering::Relaxed)) {
+            wrong.push(format!("step {step}: {kind}: {} under {fault:?}\n{reply}\n{events:?}", made.action));
+        }
+        *tally.entry(result.map_or_else(|failure| failure.code.to_string(), |_| "ok".into())).or_default() +=
+            1;
+        if reply.contains("(com.") {
+            last_screen = reply;
+        }
+        if step % 1000 == 0 {
+            println!("{step} actions, {:?} kB resident", resident_kb());
+        }
+    }
+    println!("{tally:?}");
+    assert!(wrong.is_empty(), "{} wrong:\n{}", wrong.len(), wrong.join("\n\n"));
+    assert!(tally["ok"] * 4 > actions, "too few actions got through to prove anything");
+}

@@ -1,0 +1,125 @@
+use ios_session::{Action, Button, Code, Effect as Seen, Text, Typing};
+use ios_virtual::Fault;
+use ios_virtual::ui::{Effect, Page, Row};
+
+use crate::bench::{APP, Bench, Setup, app, filler, ms};
+
+fn typing(target: Option<&str>, text: &str) -> Typing {
+    Typing {
+        text: Text::Plain(text.into()),
+        target: target.map(Into::into),
+        clear_first: false,
+        submit: false,
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_field_gets_its_own_text() {
+    let bench = Bench::with([Row::field("Name", "name"), Row::field("City", "city")]).await;
+    bench.ok(Action::type_into("Name", "Ada")).await;
+    bench.ok(Action::type_into("City", "Zürich")).await;
+    bench.ok(Action::Type(typing(None, " West"))).await;
+    bench.ok(Action::type_into("Name", " Byron")).await;
+    assert_eq!([bench.value("name"), bench.value("city")], ["Ada Byron", "Zürich West"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn formatting_passes_and_a_length_cap_fails() {
+    let bench = Bench::with([
+        Row::field("Phone", "phone").mask("(###) ###-####"),
+        Row::field("Code", "code").capitals(),
+        Row::field("Zip", "zip").max_length(4),
+        Row::field("Password", "password").secure(),
+    ])
+    .await;
+    bench.ok(Action::type_into("Phone", "555-123-4567")).await;
+    bench.ok(Action::type_into("Code", "abc")).await;
+    assert!(!bench.ok(Action::type_into("Password", "hunter2")).await.to_string().contains("hunter2"));
+    let failure = bench.fails(Action::type_into("Zip", "80331"), Code::TextMismatch).await;
+    assert!(failure.message.contains("\"8033\""), "{failure}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn dropped_keys_are_mended_once_and_then_reported() {
+    let bench = Bench::with([Row::field("City", "city"), Row::field("Password", "password").secure()]).await;
+    bench.phone.inject(Fault::DropKeys(2));
+    bench.ok(Action::type_into("City", "Lisbon")).await;
+    bench.phone.inject(Fault::DropKeys(1));
+    bench.ok(Action::type_into("City", " Centre")).await;
+    bench.phone.inject(Fault::DropKeys(1));
+    bench.ok(Action::type_into("Password", "hunter2")).await;
+    assert_eq!([bench.value("city"), bench.value("password")], ["Lisbon Centre", "hunter2"]);
+    bench.phone.inject(Fault::DropKeys(100));
+    bench.fails(Action::type_into("City", "!"), Code::TextMismatch).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_long_value_is_cleared_whole_wherever_the_caret_lands() {
+    let bench = Bench::with([Row::field("Note", "note")]).await;
+    bench.phone.set_value(APP, "note", &"long text ".repeat(6));
+    bench.ok(Action::Type(Typing { clear_first: true, ..typing(Some("Note"), "short") })).await;
+    assert_eq!(bench.value("note"), "short");
+    bench.ok(Action::Erase(2)).await;
+    assert_eq!(bench.value("note"), "sho");
+    bench.ok(Action::set("Note", "")).await;
+    assert_eq!(bench.value("note"), "");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_apps_own_keypad_needs_no_keyboard() {
+    let bench = Bench::with([Row::field("PIN", "pin").own_keypad()]).await;
+    bench.ok(Action::type_into("PIN", "2468")).await;
+    assert_eq!(bench.value("pin"), "2468");
+}
+
+#[tokio::test(start_paused = true)]
+async fn nothing_is_typed_when_the_field_did_not_take_focus() {
+    let bench = Bench::with([
+        Row::field("Name", "name"),
+        Row::field("Password", "password").secure(),
+        Row::button("Next"),
+    ])
+    .await;
+    bench.fails(Action::Type(typing(None, "x")), Code::ElementNotFound).await;
+    bench.fails(Action::type_into("Next", "x"), Code::ElementNotInteractable).await;
+    bench.ok(Action::type_into("Name", "Ada")).await;
+    bench.phone.inject(Fault::IgnoreGesture);
+    bench.fails(Action::type_into("Password", "hunter2"), Code::ElementNotInteractable).await;
+    assert_eq!([bench.value("name"), bench.value("password")], ["Ada", ""]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn search_results_that_stall_are_waited_for() {
+    let rows = [
+        Row::search("find", ms(420)),
+        Row::button("Bluetooth").found_by("find"),
+        Row::button("Battery").found_by("find"),
+    ];
+    let bench = Bench::with(rows).await;
+    bench.ok(Action::type_into("Search", "Blue")).await;
+    assert!(bench.phone.is_settled());
+}
+
+#[tokio::test(start_paused = true)]
+async fn submit_presses_return_after_the_text_is_read_back() {
+    let field = Row::field("Address", "address").on_return("Go", [Effect::push("Site")]);
+    let bench = Bench::open(app([field]).page(Page::new("Site").rows(filler(6))), Setup::default()).await;
+    let outcome =
+        bench.ok(Action::Type(Typing { submit: true, ..typing(Some("Address"), "example.com") })).await;
+    assert_eq!((outcome.effect, bench.value("address").as_str()), (Seen::NewScreen, "example.com"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn text_that_is_too_long_or_holds_control_keys_is_refused() {
+    let bench = Bench::with([Row::field("Name", "name")]).await;
+    assert!(
+        bench
+            .fails(Action::type_into("Name", "x".repeat(10_001)), Code::InvalidArgument)
+            .await
+            .message
+            .contains("10000")
+    );
+    bench.fails(Action::type_into("Name", "a\u{8}b"), Code::InvalidArgument).await;
+    assert_eq!(bench.ok(Action::Press(Button::DismissKeyboard)).await.effect, Seen::AlreadySo);
+    assert!(bench.phone.events().is_empty());
+}
