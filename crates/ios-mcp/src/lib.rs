@@ -1,1 +1,50 @@
-//! An MCP server and library that give an AI agent an iPhone.
+//! Hands on an iPhone: a library, and an MCP server built on it.
+//!
+//! [`Devices`] opens a [`Session`], which acts and reports what it saw happen.
+//!
+//! ```
+//! use ios_mcp::{Action, Call, Check, Config, Devices, Expectation};
+//!
+//! # #[tokio::main(flavor = "current_thread", start_paused = true)]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let config = Config::default();
+//! # let config = Config { session: Default::default(), ..config };
+//! let (devices, call) = (Devices::new(&config), Call::default());
+//! let phone = devices.open(Some("virtual"), Some("com.apple.Preferences"), false, &call).await?;
+//! println!("{}", phone.act(Action::tap("Accessibility"), &call).await?);
+//! phone.expect(Expectation::new("Display & Text Size", Check::Present), &call).await?;
+//! devices.shutdown().await;
+//! # Ok(()) }
+//! ```
+//!
+//! A [`Toolbox`] runs the same things by name, with JSON arguments, as the [`tools`] define them.
+
+pub mod cli;
+mod config;
+mod desk;
+mod devices;
+mod reply;
+mod server;
+mod spelling;
+mod toolbox;
+pub mod tools;
+mod virtual_device;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use config::{Config, ConfigError, ServerSettings, ServerTransport, Sources, Variable};
+pub use desk::{Desk, Question, private_dir};
+pub use devices::Devices;
+pub use ios_session::{
+    Action, Answer, ApprovalRequest, Approver, By, Call, CancellationToken, Check, Code, Expectation,
+    Failure, Outcome, SafeText, Session, Step, Target, device, policy, screen, wda,
+};
+pub use reply::Reply;
+pub use toolbox::Toolbox;
+pub use virtual_device::open_virtual;
+pub use {ios_flow as flow, ios_session as session, ios_virtual as virtual_phone};
+
+/// The data behind this crate's locks stays valid if a holder panics.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,243 @@
+//! The keys, their types and their defaults.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use ios_session::device::{GoIosSettings, SimulatorSettings, WdaSettings};
+use ios_session::policy;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::ConfigError;
+use super::layers::{Entry, leaves};
+use crate::spelling::{nearest, parse_flag};
+use crate::tools::Toolset;
+
+/// Keys of the Python ios-mcp that tune work which is done differently here. None of them restricts anything.
+const RETIRED: [&str; 15] = [
+    "snapshot.max_depth",
+    "snapshot.max_children",
+    "snapshot.custom_snapshot_timeout_s",
+    "snapshot.wait_for_idle_timeout_s",
+    "snapshot.use_first_match",
+    "digest.max_nodes",
+    "digest.collapse_repeats_after",
+    "digest.include_coordinates",
+    "digest.min_element_size_px",
+    "stabilize.min_delay_s",
+    "stabilize.poll_interval_s",
+    "stabilize.stable_samples",
+    "stabilize.signal",
+    "stabilize.quiet_s",
+    "stabilize.frame_timeout_s",
+];
+
+/// The shape of `ios-mcp.toml`.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Keys {
+    pub default_device: Option<String>,
+    pub artifacts_dir: PathBuf,
+    pub log_level: LogLevel,
+    pub toolsets: Vec<Toolset>,
+    pub audit: Audit,
+    pub digest: Digest,
+    pub screenshot: Screenshot,
+    pub stabilize: Stabilize,
+    pub policy: policy::Settings,
+    pub wda: WdaSettings,
+    pub simulator: SimulatorSettings,
+    pub goios: GoIosSettings,
+    pub server: ServerSettings,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Audit {
+    pub enabled: bool,
+    pub dir: Option<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Digest {
+    pub token_budget: NonZero<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Screenshot {
+    pub max_edge_px: NonZero<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Stabilize {
+    pub max_wait_s: Seconds,
+}
+
+/// The `server` section.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ServerSettings {
+    /// How clients connect.
+    pub transport: ServerTransport,
+    /// The address that HTTP listens on.
+    pub host: String,
+    /// Its port; 0 picks a free one.
+    pub port: u16,
+    /// The bearer token that HTTP clients must send. One is made up if this is unset.
+    pub token: Option<String>,
+}
+
+/// How MCP clients connect.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ServerTransport {
+    /// Standard input and output.
+    Stdio,
+    /// Streamable HTTP.
+    #[serde(alias = "streamable-http")]
+    Http,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub(super) struct Seconds(f64);
+
+impl TryFrom<f64> for Seconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
+        (0.1..=3600.0).contains(&seconds).then_some(Self(seconds)).ok_or("expected 0.1 to 3600 seconds")
+    }
+}
+
+impl From<Seconds> for Duration {
+    fn from(Seconds(seconds): Seconds) -> Self {
+        Self::from_secs_f64(seconds)
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(super) struct LogLevel(tracing::Level);
+
+impl TryFrom<String> for LogLevel {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        let name = name.to_lowercase().replace("warning", "warn").replace("critical", "error");
+        name.parse().map(Self).map_err(|_| "expected error, warn, info, debug or trace")
+    }
+}
+
+impl From<LogLevel> for String {
+    fn from(LogLevel(level): LogLevel) -> Self {
+        level.to_string()
+    }
+}
+
+impl From<LogLevel> for tracing::Level {
+    fn from(LogLevel(level): LogLevel) -> Self {
+        level
+    }
+}
+
+impl Default for Keys {
+    fn default() -> Self {
+        let session = ios_session::Settings::default();
+        Self {
+            default_device: None,
+            artifacts_dir: ".artifacts".into(),
+            log_level: LogLevel(tracing::Level::WARN),
+            toolsets: Vec::new(),
+            audit: Audit { enabled: true, dir: None },
+            digest: Digest {
+                token_budget: NonZero::new(session.token_budget).unwrap_or(NonZero::<usize>::MIN),
+            },
+            screenshot: Screenshot {
+                max_edge_px: NonZero::new(session.max_image_edge).unwrap_or(NonZero::<u32>::MIN),
+            },
+            stabilize: Stabilize { max_wait_s: Seconds(session.max_wait.as_secs_f64()) },
+            policy: session.policy,
+            wda: WdaSettings { request_timeout: session.request_timeout, ..Default::default() },
+            simulator: SimulatorSettings::default(),
+            goios: GoIosSettings::default(),
+            server: ServerSettings {
+                transport: ServerTransport::Stdio,
+                host: "127.0.0.1".into(),
+                port: 8765,
+                token: None,
+            },
+        }
+    }
+}
+
+impl Keys {
+    /// The defaults, overridden by each entry in turn so that a bad value can be named.
+    pub fn with(entries: &[Entry]) -> Result<Self, ConfigError> {
+        let (mut keys, mut table) = (Self::default(), Value::Object(default_table()));
+        for entry in entries {
+            *entry.key.split('.').fold(&mut table, |table, part| &mut table[part]) = entry.value.clone();
+            keys = Self::deserialize(&table).map_err(|error| bad_value(entry, error))?;
+        }
+        Ok(keys)
+    }
+}
+
+fn default_table() -> Map<String, Value> {
+    serde_json::to_value(Keys::default()).and_then(serde_json::from_value).unwrap_or_default()
+}
+
+/// Every key, with its default.
+pub(super) fn defaults() -> BTreeMap<String, Value> {
+    leaves(default_table()).into_iter().collect()
+}
+
+fn bad_value(entry: &Entry, cause: impl ToString) -> ConfigError {
+    ConfigError::Value { setting: entry.to_string(), cause: cause.to_string() }
+}
+
+/// Refuses unknown keys, notes and drops retired ones, and gives each value its key's type.
+pub(super) fn check(entries: Vec<Entry>, notes: &mut Vec<String>) -> Result<Vec<Entry>, ConfigError> {
+    let defaults = defaults();
+    let mut known = Vec::new();
+    for mut entry in entries {
+        if let Some(default) = defaults.get(&entry.key) {
+            if let Value::String(text) = &entry.value {
+                entry.value = typed_like(default, text).map_err(|cause| bad_value(&entry, cause))?;
+            }
+            known.push(entry);
+        } else if RETIRED.contains(&entry.key.as_str()) {
+            notes.push(format!("{entry} has no effect here, and is ignored"));
+        } else {
+            let nearest = entry.spell(nearest(&entry.key, defaults.keys().map(String::as_str)));
+            return Err(ConfigError::UnknownKey { setting: entry.to_string(), nearest });
+        }
+    }
+    Ok(known)
+}
+
+fn typed_like(default: &Value, text: &str) -> Result<Value, &'static str> {
+    match default {
+        Value::Bool(_) => parse_flag(text).map(Value::from).ok_or("expected true or false"),
+        Value::Number(_) => text.trim().parse().map(Value::Number).map_err(|_| "expected a number"),
+        Value::Array(_) if text.contains(['[', '"', '\'']) => {
+            serde_json::from_str(text).map_err(|_| r#"expected a list, as in ["a", "b"]"#)
+        }
+        Value::Array(_) => {
+            let item = |item: &str| item.parse().map_or_else(|_| item.into(), Value::Number);
+            Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(item).collect())
+        }
+        _ => Ok(text.into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_key_is_in_the_manual() {
+        let manual = include_str!("../../../../docs/settings.md");
+        let defaults = super::defaults();
+        assert!(defaults.contains_key("wda.base_url"));
+        let missing: Vec<_> = defaults.keys().filter(|key| !manual.contains(&format!("`{key}`"))).collect();
+        assert!(missing.is_empty(), "{missing:?}");
+    }
+}

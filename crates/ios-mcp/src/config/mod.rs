@@ -1,0 +1,181 @@
+//! Settings, layered: the environment, `.env`, `ios-mcp.toml`, the user's own file, then defaults.
+
+mod dotenv;
+mod keys;
+mod layers;
+mod trust;
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::PathBuf;
+
+use ios_session::{Code, Failure, device, policy};
+use secrecy::SecretString;
+
+pub use keys::{ServerSettings, ServerTransport};
+pub use layers::Variable;
+
+use self::keys::Keys;
+use self::layers::Layers;
+use crate::tools::Toolset;
+
+/// Everything that can be configured. `docs/settings.md` lists the keys.
+#[derive(Clone)]
+pub struct Config {
+    /// The device to open when the caller names none.
+    pub default_device: Option<String>,
+    /// Where pictures and reports are written.
+    pub artifacts_dir: PathBuf,
+    /// Where the audit trail, pending approvals and sockets are kept.
+    pub state_dir: PathBuf,
+    /// The least severe diagnostics to print.
+    pub log_level: tracing::Level,
+    /// The opt-in tools that the MCP server offers.
+    pub toolsets: Vec<Toolset>,
+    /// How devices are found and run.
+    pub devices: device::Settings,
+    /// What each session is opened with.
+    pub session: ios_session::Settings,
+    /// Replaces the session's policy on a phone, when a file in the working directory has loosened that.
+    pub phone_policy: Option<policy::Settings>,
+    /// How `ios-mcp serve` listens.
+    pub server: ServerSettings,
+    /// One line for each setting that was ignored or limited. Show them to the user.
+    pub notes: Vec<String>,
+    /// Every variable of the environment and `.env`, by name.
+    pub variables: BTreeMap<String, Variable>,
+}
+
+/// Where settings are read from.
+#[derive(Clone)]
+pub struct Sources {
+    /// A file to read in place of `ios-mcp.toml`. The user named it, so it is trusted.
+    pub file: Option<PathBuf>,
+    /// The folder that may hold `.env` and `ios-mcp.toml`.
+    pub working_dir: PathBuf,
+    /// The user's home folder.
+    pub home: PathBuf,
+    /// The environment's variables.
+    pub environment: BTreeMap<String, String>,
+}
+
+impl Default for Sources {
+    /// This process's own working directory, home and environment.
+    fn default() -> Self {
+        let readable = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        };
+        Self {
+            file: None,
+            working_dir: PathBuf::new(),
+            home: device::Host::default().home,
+            environment: env::vars_os().filter_map(readable).collect(),
+        }
+    }
+}
+
+/// Why settings could not be loaded.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ConfigError {
+    /// A file could not be read or parsed.
+    #[error("cannot read {}: {cause}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// No setting has that name.
+    #[error("{setting} is not a setting; the nearest is {nearest}")]
+    UnknownKey {
+        /// The key as written, and where.
+        setting: String,
+        /// The known key that it most resembles.
+        nearest: String,
+    },
+    /// A setting has a value that it cannot take.
+    #[error("{setting}: {cause}")]
+    Value {
+        /// The key as written, and where.
+        setting: String,
+        /// What is wrong with the value.
+        cause: String,
+    },
+}
+
+impl From<ConfigError> for Failure {
+    fn from(error: ConfigError) -> Self {
+        Self::new(
+            Code::InvalidArgument,
+            error.to_string(),
+            "Correct the setting; docs/settings.md lists them all.",
+        )
+    }
+}
+
+impl Config {
+    /// Reads this process's settings.
+    pub fn load() -> Result<Self, ConfigError> {
+        Self::load_from(&Sources::default())
+    }
+
+    /// Reads settings from the given places.
+    pub fn load_from(sources: &Sources) -> Result<Self, ConfigError> {
+        let Layers { entries, variables } = Layers::read(sources)?;
+        let mut notes = Vec::new();
+        let mut entries = keys::check(entries, &mut notes)?;
+        trust::drop_forbidden(&mut entries, &mut notes);
+        let keys = Keys::with(&entries)?;
+        let phone_policy = Keys::with(&trust::for_phones(entries, &mut notes))?.policy;
+        let phone_policy = (phone_policy != keys.policy).then_some(phone_policy);
+        Ok(Self { phone_policy, notes, ..Self::from_keys(keys, sources.home.clone(), variables) })
+    }
+
+    /// Any variable from the environment, or else from `.env`. An empty one counts as unset.
+    pub fn variable(&self, name: &str) -> Option<&Variable> {
+        self.variables.get(name)
+    }
+
+    /// The names of all the variables that are set.
+    pub fn variable_names(&self) -> impl Iterator<Item = &str> {
+        self.variables.keys().map(String::as_str)
+    }
+
+    fn from_keys(keys: Keys, home: PathBuf, variables: BTreeMap<String, Variable>) -> Self {
+        let state_dir = home.join(".ios-mcp");
+        let secret = |(name, variable): (&String, &Variable)| {
+            let name = name.strip_prefix(layers::SECRET_PREFIX)?;
+            Some((name.to_owned(), SecretString::from(variable.value.as_str())))
+        };
+        let session = ios_session::Settings {
+            policy: keys.policy,
+            token_budget: keys.digest.token_budget.get(),
+            max_image_edge: keys.screenshot.max_edge_px.get(),
+            max_wait: keys.stabilize.max_wait_s.into(),
+            request_timeout: keys.wda.request_timeout,
+            audit_dir: keys.audit.enabled.then(|| keys.audit.dir.unwrap_or_else(|| state_dir.join("audit"))),
+            secrets: variables.iter().filter_map(secret).collect(),
+        };
+        let host = device::Host { home, ..Default::default() };
+        Self {
+            default_device: keys.default_device,
+            artifacts_dir: keys.artifacts_dir,
+            state_dir,
+            log_level: keys.log_level.into(),
+            toolsets: keys.toolsets,
+            devices: device::Settings { wda: keys.wda, simulator: keys.simulator, goios: keys.goios, host },
+            session,
+            phone_policy: None,
+            server: keys.server,
+            notes: Vec::new(),
+            variables,
+        }
+    }
+}
+
+impl Default for Config {
+    /// The defaults alone, whatever files and variables say.
+    fn default() -> Self {
+        Self::from_keys(Keys::default(), device::Host::default().home, BTreeMap::new())
+    }
+}

@@ -1,0 +1,88 @@
+//! Opens sessions on simulators, phones, attached runners and the virtual iPhone.
+
+use std::sync::Arc;
+
+use ios_session::device::{Apple, Attached, DeviceKind, DeviceSource, Listing, Pool, PoolOptions};
+use ios_session::{Action, Call, Code, Failure, LaunchOptions, Session};
+
+use crate::Config;
+use crate::virtual_device::VirtualSource;
+
+/// Every device that this machine can reach. Clones share them.
+#[derive(Clone)]
+pub struct Devices {
+    config: Arc<Config>,
+    pool: Arc<Pool>,
+}
+
+impl Devices {
+    /// Runs nothing until a device is listed or opened.
+    pub fn new(config: &Config) -> Self {
+        let sources: Vec<Arc<dyn DeviceSource>> = vec![
+            Arc::new(Attached::new(&config.devices.wda)),
+            Arc::new(Apple::new(&config.devices)),
+            Arc::new(VirtualSource::default()),
+        ];
+        let pool = Pool::new(sources, PoolOptions { lock_dir: config.state_dir.join("locks") });
+        Self { config: Arc::new(config.clone()), pool: Arc::new(pool) }
+    }
+
+    /// The settings in force.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The devices, with whatever blocks each.
+    pub async fn list(&self) -> Listing {
+        self.pool.list().await
+    }
+
+    /// Opens a device by name, id or URL, and launches `app` if given, restarting it if `fresh`.
+    ///
+    /// With no name it is the configured device or a booted simulator, never a phone or the virtual iPhone.
+    pub async fn open(
+        &self,
+        device: Option<&str>,
+        app: Option<&str>,
+        fresh: bool,
+        call: &Call,
+    ) -> Result<Session, Failure> {
+        let opened = call.cancel.run_until_cancelled(self.connect(device, call)).await;
+        let cancelled =
+            || Failure::new(Code::Cancelled, "cancelled while the device was opening", "Open it again.");
+        let session = opened.ok_or_else(cancelled)??;
+        if let Err(failure) = launch(&session, app, fresh, call).await {
+            session.close().await;
+            return Err(failure);
+        }
+        Ok(session)
+    }
+
+    /// Stops every runner that was started. Nothing can be opened afterwards.
+    pub async fn shutdown(&self) {
+        self.pool.shutdown().await;
+    }
+
+    async fn connect(&self, device: Option<&str>, call: &Call) -> Result<Session, Failure> {
+        let progress = call.progress.clone().unwrap_or_else(|| Arc::new(|_| {}));
+        let lease = self.pool.acquire(device.or(self.config.default_device.as_deref()), &progress).await?;
+        let mut settings = self.config.session.clone();
+        if let (DeviceKind::Phone, Some(policy)) = (lease.info().kind, &self.config.phone_policy) {
+            settings.policy = policy.clone();
+        }
+        Session::open(lease, settings).await
+    }
+}
+
+pub(crate) async fn launch(
+    session: &Session,
+    app: Option<&str>,
+    fresh: bool,
+    call: &Call,
+) -> Result<(), Failure> {
+    let Some(app) = app else { return Ok(()) };
+    session
+        .act(Action::Launch { app: app.into(), fresh, options: LaunchOptions::default() }, call)
+        .await
+        .map(drop)
+}

@@ -1,0 +1,198 @@
+//! Runs tools by name for one client, and keeps that client's session.
+
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use ios_session::device::DeviceInfo;
+use ios_session::{By, Call, Code, Failure, Session};
+use serde_json::Value;
+
+use crate::tools::{self, Args, Context, Plan};
+use crate::{Desk, Devices, Reply, lock};
+
+const HALT_POLL: Duration = Duration::from_millis(200);
+const HALTED_AT_DESK: &str = "stopped with `ios-agent approve --halt`";
+
+/// Every tool, on one client's device. Clones share the session.
+#[derive(Clone)]
+pub struct Toolbox(Arc<Shared>);
+
+struct Shared {
+    devices: Devices,
+    desk: Arc<Desk>,
+    state: Mutex<State>,
+    /// Held while a device opens or closes. `state` is never held that long, so a halt does not wait.
+    changing: tokio::sync::Mutex<()>,
+}
+
+#[derive(Default)]
+struct State {
+    session: Option<Session>,
+    /// The device last asked for. If it failed to open, later calls must not fall to another.
+    wanted: Option<String>,
+    /// The caller's own halt, which outlasts the session.
+    halt: Option<String>,
+    /// Whether the session has been told of the halt at the desk.
+    halted_at_desk: bool,
+}
+
+impl Toolbox {
+    /// A toolbox with no device open.
+    pub fn new(devices: Devices) -> Self {
+        let desk = Arc::new(Desk::new(devices.config()));
+        Self(Arc::new(Shared { devices, desk, state: Mutex::default(), changing: Default::default() }))
+    }
+
+    /// A toolbox on a session that is already open.
+    pub fn with_session(devices: Devices, session: Session) -> Self {
+        let toolbox = Self::new(devices);
+        toolbox.adopt(session);
+        toolbox
+    }
+
+    /// Runs a tool. If the call has no approver, questions wait at the [`Desk`].
+    pub async fn run(&self, tool: &str, arguments: Value, call: &Call) -> Reply {
+        self.heed_desk();
+        tokio::select! {
+            result = self.try_run(tool, arguments, call.clone()) => result.unwrap_or_else(Reply::from),
+            never = self.watch_desk() => match never {},
+        }
+    }
+
+    /// The session, if one is open.
+    pub fn current(&self) -> Option<Session> {
+        self.state().session.clone()
+    }
+
+    /// The open session, or a new one on the default device.
+    pub async fn session(&self, call: &Call) -> Result<Session, Failure> {
+        if let Some(session) = self.current() {
+            return Ok(session);
+        }
+        let wanted = self.state().wanted.clone();
+        self.open(wanted.as_deref(), call).await
+    }
+
+    /// Releases the device, and says which it was.
+    pub async fn close(&self) -> Option<DeviceInfo> {
+        let _changing = self.0.changing.lock().await;
+        self.state().wanted = None;
+        self.release().await
+    }
+
+    /// Whether it is as new: no session, no device asked for, and no halt.
+    pub fn is_blank(&self) -> bool {
+        matches!(*self.state(), State { session: None, wanted: None, halt: None, .. })
+    }
+
+    /// Where its devices come from.
+    pub fn devices(&self) -> &Devices {
+        &self.0.devices
+    }
+
+    pub(crate) fn desk(&self) -> &Arc<Desk> {
+        &self.0.desk
+    }
+
+    /// Opens a device. If it is the one already open, or none is named, the session goes on with its refs.
+    pub(crate) async fn open(&self, device: Option<&str>, call: &Call) -> Result<Session, Failure> {
+        let _changing = self.0.changing.lock().await;
+        let is_same = |session: &Session| {
+            let DeviceInfo { id, name, .. } = session.device();
+            device.is_none_or(|device| id.eq_ignore_ascii_case(device) || name == device)
+        };
+        if let Some(session) = self.current().filter(is_same) {
+            return Ok(session);
+        }
+        self.state().wanted = device.map(str::to_owned);
+        self.release().await;
+        let session = self.0.devices.open(device, None, false, call).await?;
+        self.adopt(session.clone());
+        Ok(session)
+    }
+
+    pub(crate) fn halt(&self, reason: String) {
+        let mut state = self.state();
+        if let Some(session) = &state.session {
+            session.halt(&reason, By::Caller);
+        }
+        state.halt = Some(reason);
+    }
+
+    pub(crate) fn resume(&self) -> Result<(), Failure> {
+        let mut state = self.state();
+        state.session.iter().try_for_each(|session| session.resume(By::Caller))?;
+        state.halt = None;
+        Ok(())
+    }
+
+    /// Our own words as a reply from the open device, which says so if it is virtual.
+    pub(crate) fn sign(&self, text: &str) -> String {
+        self.current().map_or_else(|| text.to_owned(), |session| session.reply(text).to_string())
+    }
+
+    async fn try_run(&self, tool: &str, arguments: Value, mut call: Call) -> Result<Reply, Failure> {
+        let tool = tools::find(tool)?;
+        let mut args = Args::check(tool, arguments)?;
+        call.idem_key = args.optional("idem_key")?.or(call.idem_key);
+        call.approve = args.optional("approve")?.or(call.approve);
+        call.approver.get_or_insert_with(|| self.desk().clone());
+        let context = Context { toolbox: self.clone(), call };
+        let job = match tool.plan {
+            Plan::Step(plan) => context.step(plan(&mut args)?),
+            Plan::Job(plan) => plan(&mut args, context),
+        }?;
+        args.finish()?;
+        if args.names_ref && self.current().is_none() {
+            let message = "no session is open, and a ref means nothing outside the session that gave it";
+            return Err(Failure::new(
+                Code::ElementStale,
+                message,
+                "Open the device, and take a ref from its screen.",
+            ));
+        }
+        job.await
+    }
+
+    fn adopt(&self, session: Session) {
+        let mut state = self.state();
+        if let Some(reason) = &state.halt {
+            session.halt(reason, By::Caller);
+        }
+        (state.session, state.halted_at_desk) = (Some(session), false);
+        drop(state);
+        self.heed_desk();
+    }
+
+    async fn release(&self) -> Option<DeviceInfo> {
+        let session = self.state().session.take()?;
+        session.close().await;
+        Some(session.device().clone())
+    }
+
+    /// Passes on a halt that a person has set or lifted from another terminal.
+    fn heed_desk(&self) {
+        let (is_halted, mut state) = (self.desk().is_halted(), self.state());
+        let Some(session) = state.session.as_ref().filter(|_| is_halted != state.halted_at_desk) else {
+            return;
+        };
+        if is_halted {
+            session.halt(HALTED_AT_DESK, By::Person);
+        } else if session.resume(By::Person).is_ok() {
+            state.halt = None;
+        }
+        state.halted_at_desk = is_halted;
+    }
+
+    async fn watch_desk(&self) -> Infallible {
+        loop {
+            tokio::time::sleep(HALT_POLL).await;
+            self.heed_desk();
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.0.state)
+    }
+}

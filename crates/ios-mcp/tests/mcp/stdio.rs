@@ -1,0 +1,229 @@
+//! The binary on standard input and output, spoken to in plain JSON-RPC.
+
+use std::io::{BufRead, BufReader, Lines, Read, Write};
+use std::net::TcpListener;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::thread;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::{LEGACY, RISKY_URL, SETTINGS, assert_has, hello, ios_mcp, stateless_meta, text};
+
+struct Client {
+    server: Child,
+    output: Lines<BufReader<ChildStdout>>,
+    meta: Value,
+    sent: u64,
+    _home: TempDir,
+}
+
+impl Client {
+    fn start(meta: Value) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let mut command = ios_mcp(home.path());
+        command.env("IOS_MCP_DEFAULT_DEVICE", "virtual").env("IOS_MCP_TOOLSETS", "gestures");
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self {
+            output: BufReader::new(server.stdout.take().unwrap()).lines(),
+            server,
+            meta,
+            sent: 0,
+            _home: home,
+        }
+    }
+
+    fn legacy(capabilities: Value) -> Self {
+        let mut client = Self::start(json!({"progressToken": "p"}));
+        client.request("initialize", hello(LEGACY, &capabilities));
+        client.write(json!({"method": "notifications/initialized"}));
+        client
+    }
+
+    fn write(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        writeln!(self.server.stdin.as_ref().unwrap(), "{message}").unwrap();
+    }
+
+    fn send(&mut self, method: &str, mut params: Value) -> u64 {
+        self.sent += 1;
+        params["_meta"] = self.meta.clone();
+        self.write(json!({"id": self.sent, "method": method, "params": params}));
+        self.sent
+    }
+
+    fn read(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        self.output.by_ref().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).find(wanted).unwrap()
+    }
+
+    /// The next reply, or request of the server's.
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.send(method, params);
+        self.read(|message| message.get("id").is_some())
+    }
+
+    fn call(&mut self, tool: &str, arguments: Value) -> Value {
+        self.request("tools/call", json!({"name": tool, "arguments": arguments}))
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.server.kill().and_then(|()| self.server.wait()).unwrap();
+    }
+}
+
+#[test]
+fn it_lists_tools_with_honest_hints_and_refuses_the_rest() {
+    let mut client = Client::legacy(json!({}));
+    let listed = client.request("tools/list", json!({}));
+    let hints = |name: &str| {
+        let tool = listed["result"]["tools"].as_array().unwrap().iter().find(|tool| tool["name"] == name)?;
+        Some(["readOnlyHint", "destructiveHint"].map(|hint| tool["annotations"][hint] == true))
+    };
+    let seen = ["ios_observe", "ios_tap", "ios_pinch", "ios_reset_app"].map(hints);
+    assert_eq!(seen, [Some([true, false]), Some([false, true]), Some([false, false]), None]);
+    assert_has(&client.call("ios_reset_app", json!({}))["error"], "IOS_MCP_TOOLSETS");
+    assert_has(&client.call("TAP", json!({}))["error"], "call it ios_tap");
+    let wrong = client.call("ios_tap", json!({"taget": "A"}));
+    assert_eq!(wrong["result"]["isError"], true);
+    assert_has(text(&wrong), "The nearest is target");
+}
+
+#[test]
+fn it_serves_pictures_resources_and_the_prompt() {
+    let mut client = Client::legacy(json!({}));
+    assert_has(
+        client.request("resources/read", json!({"uri": "ios://session/screen"})),
+        "no session is open",
+    );
+    assert_has(text(&client.call("ios_open_session", json!({"app": SETTINGS}))), "Accessibility");
+    assert_has(&client.call("ios_screenshot", json!({}))["result"]["content"][1]["data"], "\"/9j/");
+    let listed = client.request("resources/list", json!({}));
+    let resources = listed["result"]["resources"].as_array().unwrap();
+    assert_eq!(resources.len(), 5);
+    for resource in resources {
+        let read = client.request("resources/read", json!({"uri": resource["uri"]}));
+        assert_eq!(read["result"]["contents"][0]["mimeType"], resource["mimeType"], "{read}");
+    }
+    assert_has(client.request("prompts/get", json!({"name": "ios_operator"})), "ios_expect");
+}
+
+#[test]
+fn a_long_call_reports_progress_lets_a_halt_pass_and_can_be_cancelled() {
+    let mut client = Client::legacy(json!({}));
+    let id = client.send(
+        "tools/call",
+        json!({"name": "ios_wait_for", "arguments": {"text": "Never", "timeout_s": 600}}),
+    );
+    client.read(|message| message["params"]["message"].as_str().is_some_and(|line| line.contains("waiting")));
+    assert_has(text(&client.call("ios_halt", json!({}))), "halted");
+    client.write(json!({"method": "notifications/cancelled", "params": {"requestId": id}}));
+    let id = client.send("tools/call", json!({"name": "ios_observe"}));
+    assert_has(text(&client.read(|message| message["id"] == id)), "Settings");
+}
+
+#[test]
+fn only_a_ticked_form_approves() {
+    let mut client = Client::legacy(json!({"elicitation": {}}));
+    for (answer, outcome) in [
+        (json!({"result": {"action": "decline"}}), "action_rejected_by_policy"),
+        (json!({"result": {"action": "accept", "content": {}}}), "action_rejected_by_policy"),
+        (json!({"error": {"code": -32601, "message": "no"}}), "ios-agent approve"),
+        (json!({"result": {"action": "accept", "content": {"approve": true}}}), "Call 5550100"),
+    ] {
+        let (question, mut answer) = (client.call("ios_open_url", json!({"url": RISKY_URL})), answer);
+        assert_eq!(question["method"], "elicitation/create", "{question}");
+        answer["id"] = question["id"].clone();
+        client.write(answer);
+        assert_has(text(&client.read(|message| message.get("id").is_some())), outcome);
+    }
+}
+
+#[test]
+fn a_repeated_call_goes_on_from_its_question() {
+    let mut client = Client::start(stateless_meta(&json!({"elicitation": {}})));
+    let steps = json!([format!("launch {SETTINGS}"), format!("open_url {RISKY_URL}")]);
+    let mut call = json!({"name": "ios_steps", "arguments": {"steps": steps}});
+    let yes = json!({"approve": {"action": "accept", "content": {"approve": true}}});
+
+    call["inputResponses"] = yes;
+    let asked = client.request("tools/call", call.clone());
+    assert_eq!(
+        asked["result"]["resultType"], "input_required",
+        "an answer given in advance counts for nothing"
+    );
+    call["requestState"] = asked["result"]["requestState"].clone();
+    let mut other = call.clone();
+    other["arguments"]["steps"] = json!(["open_url tel:911"]);
+    assert_has(&client.request("tools/call", other)["error"], "another call");
+
+    let done = client.request("tools/call", call.clone());
+    assert_eq!(done["result"]["isError"], false, "{done}");
+    assert_has(&client.request("tools/call", call)["error"], "spent");
+    let trail = client.call("ios_export_trace", json!({}));
+    assert_eq!(text(&trail).lines().filter(|line| line.contains("launch")).count(), 1, "{trail}");
+}
+
+/// A server of our own that answers every request with `body`.
+fn impostor(body: &'static str) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let _ = stream.read(&mut [0; 8192]);
+            let _ = write!(
+                stream,
+                "HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}",
+                body.len()
+            );
+        }
+    });
+    url
+}
+
+#[test]
+fn a_bad_address_is_a_typed_error_and_the_server_goes_on() {
+    let dead = format!("http://{}", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    let treeless = r#"{"value": {"os": {"version": "26.0"}, "sessionId": "s"}, "sessionId": "s"}"#;
+    let mut client = Client::legacy(json!({}));
+    for url in [dead, impostor("<html>hello</html>"), impostor(treeless), "http://".into()] {
+        let reply = client.call("ios_open_session", json!({"device": url}));
+        let (code, rest) = text(&reply).split_once(": ").unwrap();
+        assert!(
+            serde_json::from_value::<ios_mcp::Code>(code.into())
+                .is_ok_and(|code| code != ios_mcp::Code::Internal),
+            "{reply}"
+        );
+        assert!(reply["result"]["isError"] == true && rest.lines().count() >= 2, "{reply}");
+    }
+    assert_has(text(&client.call("ios_open_session", json!({"device": "virtual"}))), "opened");
+}
+
+#[test]
+fn it_exits_cleanly_when_the_client_hangs_up_or_signals() {
+    let (mut left, mut signalled) = (Client::legacy(json!({})), Client::legacy(json!({})));
+    left.call("ios_observe", json!({}));
+    drop(left.server.stdin.take());
+    let _input = signalled.server.stdin.take();
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill {}", signalled.server.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert!(left.server.wait().unwrap().success() && signalled.server.wait().unwrap().success());
+}
+
+#[test]
+fn listings_are_json_on_request_and_bad_settings_exit_2() {
+    let home = tempfile::tempdir().unwrap();
+    for (command, field) in [("devices", "devices"), ("doctor", "checks")] {
+        let output = ios_mcp(home.path()).args([command, "--json"]).output().unwrap();
+        assert!(serde_json::from_slice::<Value>(&output.stdout).unwrap()[field].is_array(), "{command}");
+    }
+    let output = ios_mcp(home.path()).env("IOS_MCP_TOOLSET", "all").output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert_has(String::from_utf8_lossy(&output.stderr), "IOS_MCP_TOOLSETS");
+}
