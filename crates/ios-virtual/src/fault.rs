@@ -1,0 +1,91 @@
+//! Faults that a test can inject.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::scene::Scene;
+use crate::ui::Dialog;
+
+/// Something that goes wrong. A gesture is any request that touches, types or presses a button.
+#[derive(Clone, Debug)]
+pub enum Fault {
+    /// The next gesture runs, and then its connection is lost.
+    LoseReply,
+    /// The session ends now, as when another client takes the runner.
+    EvictSession,
+    /// The session ends while the next gesture is pending. The gesture still runs.
+    EvictDuringGesture,
+    /// The runner dies and stays down.
+    KillRunner,
+    /// The runner dies if it is up, and is back with no session after this long.
+    RestartRunner(Duration),
+    /// The runner dies whenever it reads the tree of the app with this bundle id.
+    FatalTree(String),
+    /// The main queue serves nothing for this long. Bypass routes still answer.
+    Hang(Duration),
+    /// The phone locks. `/wda/unlock` opens it.
+    Lock,
+    /// The phone locks, and only [`VirtualPhone::clear_faults`](crate::VirtualPhone::clear_faults) opens it.
+    LockWithPasscode,
+    /// The next so many keystrokes are lost.
+    DropKeys(usize),
+    /// The next gesture is answered with 200 and does nothing.
+    IgnoreGesture,
+    /// Controls with this label take touches and do nothing.
+    DeadControl(String),
+    /// The foreground app crashes now.
+    Crash,
+    /// The foreground app crashes on the next tap.
+    CrashOnTap,
+    /// After the next gesture, so many reads of `/source` give the tree from before it.
+    StaleTree(usize),
+    /// A system alert appears, and SpringBoard becomes the active app.
+    SystemAlert(Dialog),
+    /// A system alert appears that `/source` omits. The alert routes and screenshots have it.
+    HiddenAlert(Dialog),
+    /// So many reads of `/source` are broken.
+    BrokenSnapshot(Broken, usize),
+    /// After the next press of Home, snapshots stall for 61 s unless SpringBoard is activated.
+    StallAfterHome,
+    /// Every row labelled `from`, in every app, is labelled `to`.
+    Relabel {
+        /// The label as it is.
+        from: String,
+        /// The label as it will be.
+        to: String,
+    },
+    /// Every row with this label, in every app, is removed.
+    RemoveControl(String),
+}
+
+/// The ways in which a snapshot breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Broken {
+    /// 404 `stale element reference`.
+    Error,
+    /// Every node is a nameless `XCUIElementTypeAny`.
+    Untyped,
+    /// An application with no window.
+    NoWindow,
+}
+
+/// Faults that are waiting for their moment.
+#[derive(Default)]
+pub(crate) struct Armed {
+    pub lose_reply: bool,
+    pub evict_during_gesture: bool,
+    pub ignore_gesture: bool,
+    pub crash_on_tap: bool,
+    pub stall_after_home: bool,
+    pub passcode: bool,
+    pub dropped_keys: usize,
+    pub stale_reads: usize,
+    /// The tree from before the gesture, and how many more reads give it.
+    pub stale_tree: Option<(Arc<Scene>, usize)>,
+    pub broken: Option<(Broken, usize)>,
+    pub fatal_tree: Option<String>,
+    pub dead_controls: BTreeSet<String>,
+    pub hung_until: Duration,
+    pub snapshots_stalled_until: Duration,
+}
