@@ -115,9 +115,7 @@ impl Run<'_> {
                 (shown.is_empty() == (*check == Check::Absent), evidence)
             }
             Check::Count(count) => (shown.len() == *count, format!("{} of {target} shown", shown.len())),
-            Check::Value(value) => self.judge_one(screen, target, |element| {
-                self.raw(element).is_some_and(|e| holds_value(&e, value))
-            }),
+            Check::Value(value) => self.judge_one(screen, target, |element| holds_value(element, value)),
             Check::Enabled(enabled) => self.judge_one(screen, target, |element| element.enabled == *enabled),
             Check::Selected(selected) => {
                 self.judge_one(screen, target, |element| element.selected == *selected)

@@ -18,6 +18,9 @@ const IDLE: Duration = Duration::from_secs(60);
 /// A stream that has sent nothing for this long has stalled, and says nothing about now.
 const STALLED: Duration = Duration::from_millis(200);
 
+/// A picture that has not moved for a couple of frames is at rest.
+const REST: Duration = Duration::from_millis(90);
+
 /// What the stream has shown.
 #[derive(Clone)]
 pub(crate) struct Motion {
@@ -25,6 +28,8 @@ pub(crate) struct Motion {
     pub moved: Instant,
     /// When the latest frame came.
     pub arrived: Instant,
+    /// When it was last at rest, which a video never is.
+    pub rested: Option<Instant>,
     /// The picture as of `moved`.
     pub frame: Bytes,
 }
@@ -32,6 +37,10 @@ pub(crate) struct Motion {
 impl Motion {
     pub fn still_for(&self) -> Duration {
         self.arrived - self.moved
+    }
+
+    pub fn is_resting(&self) -> bool {
+        self.still_for() >= REST
     }
 }
 
@@ -77,12 +86,14 @@ async fn follow(wda: Arc<Wda>, board: Arc<Mutex<Board>>) {
         latest = frame;
 
         let mut board = lock(&board);
+        let rested = board.motion.as_ref().and_then(|motion| motion.rested);
         match &mut board.motion {
             // Anything may have come and gone during a stall.
             Some(motion) if moved_to.is_none() && arrived - motion.arrived <= STALLED => {
-                motion.arrived = arrived
+                motion.arrived = arrived;
+                motion.rested = motion.is_resting().then_some(arrived).or(rested);
             }
-            motion => *motion = Some(Motion { moved: arrived, arrived, frame: latest.clone() }),
+            motion => *motion = Some(Motion { moved: arrived, arrived, rested, frame: latest.clone() }),
         }
         rest = moved_to.or(rest);
         if board.wanted.elapsed() > IDLE {

@@ -9,8 +9,12 @@ use tokio::time::{sleep, timeout};
 
 use crate::failure::Fault;
 
-const RETRIES: u32 = 3;
-const BACKOFF: Duration = Duration::from_millis(250);
+/// What one request's failures may add up to, each weighed by how long it took to find and to mend.
+const PATIENCE: u32 = 12;
+const SESSION_WEIGHT: u32 = 1;
+const FAULT_WEIGHT: u32 = 3;
+const TIMEOUT_WEIGHT: u32 = 7;
+const BACKOFF: Duration = Duration::from_millis(80);
 /// How long a person gets to unlock their phone before a call gives up.
 const UNLOCK_POLLS: u32 = 10;
 const UNLOCK_POLL: Duration = Duration::from_millis(500);
@@ -43,9 +47,12 @@ impl Link {
 
     /// Gets ready to try again after `error`, or gives up. `failures` counts towards the bound.
     pub async fn recover(&self, error: WdaError, failures: &mut u32) -> Result<(), Fault> {
-        // A timeout has already cost the caller a long wait.
-        *failures += if matches!(error, WdaError::TimedOut(_)) { 2 } else { 1 };
-        if *failures > RETRIES {
+        *failures += match error {
+            WdaError::NoSession | WdaError::SessionEnded => SESSION_WEIGHT,
+            WdaError::TimedOut(_) => TIMEOUT_WEIGHT,
+            _ => FAULT_WEIGHT,
+        };
+        if *failures > PATIENCE {
             return Err(error.into());
         }
         match error {
@@ -53,13 +60,13 @@ impl Link {
             WdaError::NoSession | WdaError::SessionEnded => Ok(()),
             WdaError::Locked => self.unlock().await,
             WdaError::Stale(_) | WdaError::Failed(_) => {
-                sleep(BACKOFF).await;
+                sleep(BACKOFF * *failures).await;
                 Ok(())
             }
             WdaError::Unreachable(_) | WdaError::ReplyLost(_) | WdaError::TimedOut(_) => {
                 sleep(BACKOFF * *failures).await;
                 match self.device.revive().await {
-                    Err(cause) if *failures == RETRIES => Err(cause.into()),
+                    Err(cause) if *failures + FAULT_WEIGHT > PATIENCE => Err(cause.into()),
                     _ => Ok(()),
                 }
             }

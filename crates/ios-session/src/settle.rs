@@ -25,7 +25,6 @@ const COMPLETE_PAGE: usize = 5;
 const TRANSITION: Duration = Duration::from_millis(350);
 /// Where a read costs more than this, the picture is watched first.
 const DEAR_READ: Duration = Duration::from_millis(200);
-const PICTURE_REST: Duration = Duration::from_millis(100);
 const LONGEST_ANIMATION: Duration = Duration::from_millis(600);
 const FRAME_POLL: Duration = Duration::from_millis(10);
 
@@ -189,7 +188,7 @@ impl Run<'_> {
         // The gesture may have left the depth cut; restoring it now overlaps the animation. The read retries it.
         let _ = self.rig.link.wda.prepare().await;
         while let Some(motion) = self.rig.sight.frames.motion()
-            && !(self.picture_moved() && motion.still_for() >= PICTURE_REST)
+            && !(self.picture_moved() && motion.is_resting())
             && Instant::now() < deadline
         {
             sleep(FRAME_POLL).await;

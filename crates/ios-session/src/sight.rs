@@ -21,6 +21,8 @@ const FRESH: Duration = Duration::from_millis(50);
 pub(crate) const FRAME_LAG: Duration = Duration::from_millis(30);
 /// A page that looks part-way through a slide for this long is laid out that way.
 pub(crate) const LONGEST_PAUSE: Duration = Duration::from_millis(1500);
+/// How long the picture may still be showing a change that the tree has already reported.
+const ANIMATION_TAIL: Duration = Duration::from_millis(280);
 /// How long an app whose tree brought the runner down is left unread.
 const BLIND_FOR: Duration = Duration::from_secs(60);
 
@@ -91,6 +93,15 @@ impl Sight {
         }
     }
 
+    /// Whether the picture has changed and come to rest while the tree has not, as under a prompt that it lacks.
+    fn picture_moved_alone(&self, glance: &Glance) -> bool {
+        self.seen.as_ref().zip(self.frames.motion()).is_some_and(|(seen, motion)| {
+            *seen.source == glance.source
+                && motion.moved > seen.ended + ANIMATION_TAIL
+                && motion.rested > Some(seen.ended)
+        })
+    }
+
     /// The latest read, if the screen is known not to have changed since.
     pub fn still_good(&self) -> Option<&Seen> {
         let seen = self.seen.as_ref().filter(|seen| !seen.outdated)?;
@@ -110,7 +121,8 @@ impl Run<'_> {
 
     pub(crate) async fn look(&mut self) -> Result<Arc<Screen>, Fault> {
         let glance = self.glance().await?;
-        self.confirm(glance, false).await
+        let suspect_prompt = self.rig.sight.picture_moved_alone(&glance);
+        self.confirm(glance, suspect_prompt).await
     }
 
     /// Reads again, but not so soon that a wait would spin.
@@ -208,20 +220,15 @@ impl Run<'_> {
 
     /// The lean tree, and when the request for it was made.
     ///
-    /// A snapshot that keeps failing is tried shallower. One that keeps bringing the runner down is
-    /// cut to the root, which leaves an unreadable screen that screenshots and point taps still serve.
+    /// A snapshot that keeps failing is tried shallower. An app whose tree keeps bringing the runner down
+    /// is left unread for a while, as an unreadable screen that screenshots and point taps still serve.
     async fn lean_source(&mut self) -> Result<(String, Instant), Fault> {
-        let link = &self.rig.link;
-        let mut depth = FULL_DEPTH;
-        if let Some((app, until)) = &self.rig.sight.blind {
-            if Instant::now() < *until && link.ask(|| link.wda.active_apps()).await?.contains(app) {
-                depth = 0;
-            } else {
-                self.rig.sight.blind = None;
-            }
+        if let Some(source) = self.stand_in_source().await? {
+            return Ok((source, Instant::now()));
         }
-        let (mut failures, mut crashes) = (0, 0);
-        loop {
+        let link = &self.rig.link;
+        let (mut depth, mut failures, mut crashes) = (FULL_DEPTH, 0, 0);
+        while crashes < 2 {
             link.wda.set_depth(depth);
             let read = async {
                 link.wda.prepare().await?;
@@ -229,22 +236,30 @@ impl Run<'_> {
                 link.wda.source(Detail::Lean).await.map(|source| (source, began))
             };
             let error = match read.await {
-                Ok(read) if crashes < 2 => return Ok(read),
-                Ok(read) => {
-                    let app = Tree::parse(&read.0).ok().and_then(|tree| tree.bundle_id().map(str::to_owned));
-                    self.rig.sight.blind = app.map(|app| (app, Instant::now() + BLIND_FOR));
-                    return Ok(read);
-                }
+                Ok(read) => return Ok(read),
                 Err(error) => error,
             };
             crashes += u32::from(matches!(error, WdaError::ReplyLost(_)));
-            match error {
-                WdaError::ReplyLost(_) if crashes >= 2 => depth = 0,
-                WdaError::Stale(_) if failures > 0 => depth = depth * 2 / 3,
-                _ => {}
+            if matches!(error, WdaError::Stale(_)) && failures > 0 {
+                depth = depth * 2 / 3;
             }
             link.recover(error, &mut failures).await?;
         }
+        link.wda.set_depth(0);
+        self.rig.sight.blind = Some((link.ask(|| link.wda.front_app()).await?, Instant::now() + BLIND_FOR));
+        Box::pin(self.lean_source()).await
+    }
+
+    /// A tree with nothing but its root, while the app in front is not to be read.
+    async fn stand_in_source(&mut self) -> Result<Option<String>, Fault> {
+        let Some((app, until)) = &self.rig.sight.blind else { return Ok(None) };
+        let link = &self.rig.link;
+        if Instant::now() >= *until || !link.ask(|| link.wda.active_apps()).await?.contains(app) {
+            self.rig.sight.blind = None;
+            return Ok(None);
+        }
+        let rect = link.ask(|| link.wda.window_rect()).await?;
+        Ok(Some(serde_json::json!({"type": "Application", "rect": rect}).to_string()))
     }
 
     async fn screen_from(&self, source: &str) -> Result<Screen, Fault> {

@@ -15,7 +15,7 @@ use ios_session::{
     Action, Answer, ApprovalRequest, Approver, Call, Code, Failure, Outcome, Session, Settings,
 };
 use ios_virtual::ui::{App, Page, Row};
-use ios_virtual::{Deed, Dropped, Options, VirtualPhone};
+use ios_virtual::{Deed, Dropped, Fault, Options, VirtualPhone};
 
 pub const APP: &str = "com.example.app";
 pub const SECRET: &str = "correct-h0rse-battery";
@@ -43,30 +43,42 @@ pub struct Setup {
     pub options: Options,
     pub kind: DeviceKind,
     pub frames: bool,
+    /// Whether a dead runner can be started again.
+    pub revives: bool,
     pub settings: Settings,
 }
 
 impl Default for Setup {
     fn default() -> Self {
         let settings = Settings { secrets: [("demo".into(), SECRET.into())].into(), ..Settings::default() };
-        Self { options: Options::default(), kind: DeviceKind::Simulator, frames: true, settings }
+        Self {
+            options: Options::default(),
+            kind: DeviceKind::Simulator,
+            frames: true,
+            revives: false,
+            settings,
+        }
     }
 }
 
 #[derive(Clone)]
-struct Wire(VirtualPhone, DeviceInfo, bool);
+struct Wire {
+    phone: VirtualPhone,
+    info: DeviceInfo,
+    setup: Setup,
+}
 
 #[async_trait]
 impl Transport for Wire {
     async fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, TransportError> {
-        self.0.handle(request).await.map_err(|dropped| match dropped {
+        self.phone.handle(request).await.map_err(|dropped| match dropped {
             Dropped::Refused => TransportError::NotSent("refused".into()),
             Dropped::Reset => TransportError::ReplyLost("reset".into()),
         })
     }
 
     async fn frames(&self) -> Option<Box<dyn Frames>> {
-        self.2.then(|| Box::new(self.clone()) as _)
+        self.setup.frames.then(|| Box::new(self.clone()) as _)
     }
 }
 
@@ -74,7 +86,7 @@ impl Transport for Wire {
 impl Frames for Wire {
     async fn next(&mut self) -> Option<Bytes> {
         // A frame is already old when it arrives.
-        let picture = self.0.picture_hash();
+        let picture = self.phone.picture_hash();
         tokio::time::sleep(ms(50)).await;
         Some(picture.to_le_bytes().to_vec().into())
     }
@@ -83,7 +95,7 @@ impl Frames for Wire {
 #[async_trait]
 impl Device for Wire {
     fn info(&self) -> &DeviceInfo {
-        &self.1
+        &self.info
     }
 
     fn transport(&self) -> Arc<dyn Transport> {
@@ -91,6 +103,9 @@ impl Device for Wire {
     }
 
     async fn revive(&self) -> Result<(), DeviceError> {
+        if self.setup.revives {
+            self.phone.inject(Fault::RestartRunner(Duration::ZERO));
+        }
         Ok(())
     }
 
@@ -100,7 +115,7 @@ impl Device for Wire {
 #[async_trait]
 impl DeviceSource for Wire {
     async fn list(&self) -> Result<Vec<DeviceInfo>, DeviceError> {
-        Ok(vec![self.1.clone()])
+        Ok(vec![self.info.clone()])
     }
 
     async fn connect(&self, _: &DeviceInfo, _: &Progress) -> Result<Arc<dyn Device>, DeviceError> {
@@ -132,7 +147,10 @@ impl Bench {
             booted: true,
             blocker: None,
         };
-        let pool = Pool::new(vec![Arc::new(Wire(phone.clone(), info, setup.frames))], PoolOptions::default());
+        let pool = Pool::new(
+            vec![Arc::new(Wire { phone: phone.clone(), info, setup: setup.clone() })],
+            PoolOptions::default(),
+        );
         let lease = pool.acquire(Some("bench"), &(Arc::new(|_: &str| {}) as Progress)).await.unwrap();
         let bench = Self { phone, session: Session::open(lease, setup.settings).await.unwrap() };
         bench.observe().await;

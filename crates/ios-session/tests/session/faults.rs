@@ -73,7 +73,7 @@ async fn an_old_tree_or_a_failed_snapshot_after_a_tap_is_not_no_change() {
 
 #[tokio::test(start_paused = true)]
 async fn an_app_whose_tree_kills_the_runner_is_left_unread_but_can_be_tapped() {
-    let bench = Bench::with(counter()).await;
+    let bench = Bench::open(app(counter()), Setup { revives: true, ..Setup::default() }).await;
     let find = |screen: &ios_session::screen::Screen| {
         screen.visible().find(|e| e.label == "Add One").map(|e| e.rect.centre())
     };

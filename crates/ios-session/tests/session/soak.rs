@@ -106,8 +106,14 @@ struct Move {
 
 fn random_move(random: &mut Rng, bench: &Bench, last_screen: &str) -> Move {
     let plain = |action| Move { action, control: None, promise: None };
-    let (label, (field, key)) =
-        (BUTTONS[random.usize(..BUTTONS.len())], FIELDS[random.usize(..FIELDS.len())]);
+    // Mostly something that was on the screen, so that most moves get as far as a touch.
+    let mut labels = BUTTONS;
+    random.shuffle(&mut labels);
+    let label = labels
+        .into_iter()
+        .find(|label| last_screen.contains(label) || random.u8(..20) == 0)
+        .unwrap_or("Idle");
+    let (field, key) = FIELDS[random.usize(..FIELDS.len())];
     let typing =
         |text, submit| Action::Type(Typing { text, target: Some(field.into()), clear_first: true, submit });
     let direction = random
@@ -116,7 +122,13 @@ fn random_move(random: &mut Rng, bench: &Bench, last_screen: &str) -> Move {
     if bench.phone.foreground() != APP && random.bool() {
         return plain(Action::launch(APP));
     }
-    match random.u8(..16) {
+    let on_notes = bench.phone.page_title().as_deref() == Some("Notes");
+    let verb = match (last_screen.contains("alert"), on_notes) {
+        (true, _) => random.choice([0, 4, 8, 14, 14, 14]),
+        (false, true) => random.choice([0, 0, 4, 4, 6, 11, 12]),
+        (false, false) => Some(random.u8(..15)),
+    };
+    match verb.unwrap() {
         0..=3 => Move { action: Action::tap(label), control: Some(label), promise: None },
         4 | 5 => {
             // A ref from an earlier reply, which may be stale by now.

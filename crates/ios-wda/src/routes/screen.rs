@@ -23,17 +23,7 @@ pub struct RemoteElement {
     #[serde(rename = "ELEMENT")]
     pub(crate) id: String,
     /// Where it is.
-    #[serde(with = "WireRect")]
     pub rect: Rect,
-}
-
-#[derive(Deserialize)]
-#[serde(remote = "Rect")]
-struct WireRect {
-    x: f64,
-    y: f64,
-    width: f64,
-    height: f64,
 }
 
 /// A finding of XCTest's accessibility audit.
@@ -54,6 +44,11 @@ impl Wda {
             Detail::Visibility => "/source?format=xml&excluded_attributes=accessible",
         };
         self.call(Request::get(path)).await
+    }
+
+    /// The frame of the app in front, in points.
+    pub async fn window_rect(&self) -> Result<Rect, WdaError> {
+        self.call(Request::get("/window/rect")).await
     }
 
     /// A PNG of the screen.
