@@ -14,6 +14,8 @@ use crate::{Intent, Risk, Settings, link};
 
 /// A button with a price and more words than this is a product's card.
 const PRICE_TAG: usize = 7;
+/// A switch or a drawn view with more words than this describes something.
+const SHORT_COMMAND: usize = 4;
 
 /// One reason to ask.
 #[derive(Debug, Clone, Copy)]
@@ -92,12 +94,27 @@ impl Judge<'_> {
             Role::Tab | Role::Icon | Role::Wheel | Role::Segments | Role::Stepper | Role::Pages => None,
             _ if element.id.as_deref() == Some("BackButton") => None,
             _ if self.is_dialog_button(element) => Some(Look::Button),
+            _ if self.is_keypad_key(element) => None,
             Role::Text if self.screen.title() == Some(&element.label) => None,
             Role::Text | Role::Switch | Role::Spinner | Role::Progress => Some(Look::Inert),
             _ if element.navigates => Some(Look::Disclosure),
             Role::Cell => Some(Look::Row),
+            Role::Other if Reading::new(&element.label).length() > SHORT_COMMAND => Some(Look::Row),
             _ => Some(Look::Button),
         }
+    }
+
+    /// Whether it is the backspace of a keypad that the app draws: a key like the digits, and next to one.
+    fn is_keypad_key(&self, element: &Element) -> bool {
+        let digits = || self.screen.visible().filter(|e| matches!(e.label.as_bytes(), [b'0'..=b'9']));
+        let is_neighbour = |digit: &Element| {
+            let is_level = (digit.rect.y..digit.rect.bottom()).contains(&element.rect.centre().y);
+            is_level && element.rect.width <= digit.rect.width * 1.5
+        };
+        digits().count() >= 10
+            && digits().any(is_neighbour)
+            && wording::of_label(element.name(), Look::Button).contains(&Risk::Destroy)
+            && words(element.name()).len() <= 2
     }
 
     /// What the control's own label and id say.
@@ -118,7 +135,7 @@ impl Judge<'_> {
             && matches!(element.role, Role::Button | Role::Slider)
             && label.length() <= PRICE_TAG
             && !label.has(Sense::Harmless)
-            && !label.has(Sense::Topic);
+            && !label.starts_with(Sense::Topic);
         if is_price_tag && has_price(&element.label) {
             concerns.extend(because("its price", [Risk::Spend]));
         }
@@ -147,7 +164,7 @@ impl Judge<'_> {
             label.is(&[Sense::Permission]) || page.is(&[Sense::Permission]) || label.has(Sense::Allow);
         let is_like_button = label.risky().any(|(hit, ..)| label.is_only(hit, &[]));
         let mut risks = wording::of_label(&element.label, Look::Button);
-        risks.retain(|risk| is_like_button || *risk == Risk::Destroy);
+        risks.retain(|risk| is_like_button || (*risk == Risk::Destroy && label.length() <= SHORT_COMMAND));
         risks.extend(either_has(Sense::Guard).then_some(Risk::Security));
         risks.extend((self.is_in_settings() && opens_data).then_some(Risk::Permission));
         let mut concerns = because("what the switch controls", risks);

@@ -10,9 +10,9 @@ use crate::text::words;
 macro_rules! files {
     ($($name:literal)*) => { [$(include_str!(concat!("../words/", $name, ".txt"))),*] };
 }
-const FILES: [&str; 22] = files!(
-    "en" "ar" "da-nb" "de" "es" "fr" "he" "hi" "id-ms" "it" "ja"
-    "ko" "nl" "pl" "pt" "ru" "sv" "th" "tr" "uk" "vi" "zh"
+const FILES: [&str; 27] = files!(
+    "en" "ar" "cs" "da-nb" "de" "el" "es" "fi" "fr" "he" "hi" "hu" "id-ms" "it"
+    "ja" "ko" "nl" "pl" "pt" "ro" "ru" "sv" "th" "tr" "uk" "vi" "zh"
 );
 /// How many words may stand between the halves of a phrase such as `cancel ... subscription`.
 const WIDEST_GAP: usize = 3;
@@ -157,6 +157,8 @@ impl Hit {
 
 struct Phrase {
     words: Vec<String>,
+    /// Whether its one word may have any ending.
+    is_stem: bool,
     /// One of these must follow closely, if there are any.
     sequels: Arc<[Vec<String>]>,
     sense: Sense,
@@ -166,7 +168,7 @@ struct Phrase {
 impl Phrase {
     fn find(&self, text: &[String], start: usize) -> Option<Hit> {
         let mut end = start + self.words.len();
-        if text.get(start..end)? != self.words {
+        if !self.is_stem && text.get(start..end)? != self.words {
             return None;
         }
         let gapped = !self.sequels.is_empty();
@@ -205,9 +207,11 @@ fn phrases(file: usize, source: &str) -> Vec<Phrase> {
             ("verbs", "either", _) => language.verbs = Verbs::Either,
             (_, _, Some(sense)) => phrases.extend(list.split(',').flat_map(|entry| {
                 let (starts, sequels) = entry.split_once("...").unwrap_or((entry, ""));
+                let is_stem = entry.ends_with('*');
                 let sequels: Arc<[_]> = choices(sequels).into();
                 choices(starts).into_iter().map(move |words| Phrase {
                     words,
+                    is_stem,
                     sequels: sequels.clone(),
                     sense,
                     language,
@@ -219,13 +223,20 @@ fn phrases(file: usize, source: &str) -> Vec<Phrase> {
     phrases
 }
 
+/// The phrases filed under the word or a start of it.
+fn candidates(word: &str) -> impl Iterator<Item = &Phrase> {
+    const LONGEST_STEM: usize = 12;
+    let stems = word.char_indices().skip(1).take(LONGEST_STEM).map(|(end, _)| &word[..end]);
+    stems.chain([word]).filter_map(|key| PHRASES.get(key)).flatten()
+}
+
 /// Every known phrase among the words, in order, except those inside a longer one.
 pub(crate) fn look_up(text: &[String]) -> Vec<Hit> {
     /// No phrase of the word files overlaps more neighbours than this.
     const NEARBY: usize = 64;
     let starting_at =
-        |(start, word)| PHRASES.get(word).into_iter().flatten().filter_map(move |p| p.find(text, start));
-    let hits: Vec<Hit> = text.iter().enumerate().flat_map(starting_at).collect();
+        |start: usize| candidates(&text[start]).filter_map(move |phrase| phrase.find(text, start));
+    let hits: Vec<Hit> = (0..text.len()).flat_map(starting_at).collect();
     let is_hidden = |at: usize| {
         hits[at.saturating_sub(NEARBY)..].iter().take(2 * NEARBY).any(|other| other.hides(&hits[at]))
     };

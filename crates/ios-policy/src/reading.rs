@@ -8,6 +8,7 @@ use crate::text::{is_unspaced, words};
 
 /// No command is this long. Reading only the two ends of a longer text bounds the work.
 const MOST_WORDS: usize = 200;
+const LONGEST_ANSWER: usize = 6;
 
 pub(crate) struct Reading {
     pub words: Vec<String>,
@@ -53,6 +54,11 @@ impl Reading {
     /// Whether it says one of these things, with nothing else but fillers.
     pub fn amounts_to(&self, senses: &[Sense]) -> bool {
         senses.iter().any(|sense| self.has(*sense)) && self.is(&[senses, &[Sense::Filler]].concat())
+    }
+
+    /// Whether it is an answer such as "Allow While Using App".
+    pub fn grants(&self) -> bool {
+        self.has(Sense::Allow) && !self.has(Sense::Deny) && self.length() <= LONGEST_ANSWER
     }
 
     /// Whether `verb` stands where its language puts the verb of a command.
@@ -151,7 +157,7 @@ pub fn stance(label: &str) -> Option<Stance> {
         return Some(Stance::Dismiss);
     }
     let agrees = answer.amounts_to(&[Sense::Okay, Sense::Done, Sense::Proceed, Sense::Confirm]);
-    (agrees || (answer.has(Sense::Allow) && !answer.has(Sense::Deny))).then_some(Stance::Accept)
+    (agrees || answer.grants()).then_some(Stance::Accept)
 }
 
 /// Whether a label is the "Done" that puts a keyboard away.

@@ -83,14 +83,16 @@ impl Redactor {
         for part in self.secrets.iter().flat_map(|s| s.damaged_copies(text, is_field_value)) {
             masks.push((part, PART_OF_A_SECRET.to_owned()));
         }
-        if !masks.is_empty() {
-            // Text is scrubbed, then cleaned: a secret such as "secret" must not eat its own marker.
-            let markers = self.secrets.iter().map(Secret::marker).chain([PART_OF_A_SECRET]);
-            for (start, marker) in markers.flat_map(|marker| text.match_indices(marker)) {
-                masks.retain(|(range, _)| range.start < start || range.end > start + marker.len());
-            }
-        }
+        // Text is scrubbed, then cleaned: a secret such as "secret" must not eat its own marker.
+        masks.retain(|(range, _)| !self.is_inside_a_marker(text, range));
         masks
+    }
+
+    fn is_inside_a_marker(&self, text: &str, range: &Range<usize>) -> bool {
+        self.secrets.iter().map(Secret::marker).chain([PART_OF_A_SECRET]).any(|marker| {
+            let mut starts = range.end.saturating_sub(marker.len())..=range.start;
+            starts.any(|start| text.as_bytes()[start..].starts_with(marker.as_bytes()))
+        })
     }
 
     fn masks(&self, text: &str) -> Vec<Mask> {

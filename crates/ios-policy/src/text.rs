@@ -1,6 +1,6 @@
 //! Cuts labels, ids and sentences into comparable words.
 
-use unicode_normalization::UnicodeNormalization;
+use ios_screen::fold;
 use unicode_normalization::char::is_combining_mark;
 
 /// Whether `c` is of a script whose words are not told apart by spaces. Korean has spaces, but joins its endings.
@@ -12,7 +12,7 @@ pub(crate) fn is_unspaced(c: char) -> bool {
 pub(crate) fn words(text: &str) -> Vec<String> {
     let mut words = vec![String::new()];
     let mut pictographs = Vec::new();
-    for c in text.nfkc().flat_map(char::to_lowercase).filter_map(spelling) {
+    for c in fold(text).chars().filter_map(spelling) {
         match words.last_mut() {
             _ if is_unspaced(c) => words.extend([c.to_string(), String::new()]),
             Some(word) if c.is_alphanumeric() || is_combining_mark(c) => word.push(c),
@@ -29,14 +29,13 @@ pub(crate) fn words(text: &str) -> Vec<String> {
 /// One spelling for what is written in several ways. Accents stay, since they tell many false friends apart.
 fn spelling(c: char) -> Option<char> {
     match c {
-        // Invisible marks, the dot of a Turkish İ, optional Arabic and Hebrew vowels, the Hindi nukta.
-        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => None,
-        '\u{fe0f}' | '\u{feff}' | '\u{307}' | '\u{640}' | '\u{64b}'..='\u{652}' => None,
-        '\u{5b0}'..='\u{5bc}' | '\u{93c}' => None,
+        // Joiners, the dot of a Turkish İ, optional Arabic and Hebrew vowels, the Hindi nukta.
+        '\u{200c}' | '\u{200d}' | '\u{fe0f}' | '\u{307}' | '\u{93c}' => None,
+        '\u{640}' | '\u{64b}'..='\u{652}' | '\u{5b0}'..='\u{5bc}' => None,
         'ı' => Some('i'),
         'ё' => Some('е'),
         'أ' | 'إ' | 'آ' => Some('ا'),
-        'ʼ' => Some('\''),
+
         _ => Some(c),
     }
 }
@@ -74,7 +73,7 @@ pub(crate) fn has_price(text: &str) -> bool {
         "usd", "eur", "gbp", "jpy", "cny", "rmb", "inr", "krw", "rub", "brl", "cad", "aud", "chf", "mxn",
         "aed", "sar", "sek", "kr", "zł", "kč", "руб", "грн", "rp", "tl",
     ];
-    let marked: String = text.nfkc().collect::<String>().replace(|c| SIGNS.contains(c), " usd ");
+    let marked = fold(text).replace(|c| SIGNS.contains(c), " usd ");
     let is_amount = |word: &String| word.starts_with(char::is_numeric);
     let is_currency = |word: &String| CODES.contains(&word.as_str());
     words(&spell_out(&marked))

@@ -151,14 +151,14 @@ pub(crate) fn of_sentence(sentence: &str) -> Vec<(Risk, Mood)> {
         () if reading.has(Sense::Notice) && !is_command => Mood::Report,
         () => Mood::Statement,
     };
+    let names_a_topic = |hit| reading.is_next(hit, Sense::Topic) && !reading.is_next(hit, Sense::Notice);
     let spoken = reading.risky().filter_map(|(hit, risk, form)| match form {
         Form::Warning => Some((risk, Mood::Proposal)),
         Form::Verb => Some((risk, mood(!reading.is_negated(hit)))),
-        Form::Noun | Form::Mention if is_grave(risk) || !reading.is_next(hit, Sense::Topic) => {
-            Some((risk, mood(false)))
-        }
+        Form::Noun | Form::Mention if is_grave(risk) || !names_a_topic(hit) => Some((risk, mood(false))),
         Form::Alone if reading.is_only(hit, &[]) => Some((risk, mood(true))),
         _ => None,
     });
-    spoken.chain(has_price(sentence).then(|| (Risk::Spend, mood(false)))).collect()
+    let implied = [(has_price(sentence), Risk::Spend), (reading.has(Sense::Bin), Risk::Destroy)];
+    spoken.chain(implied.into_iter().filter(|(is, _)| *is).map(|(_, risk)| (risk, mood(false)))).collect()
 }

@@ -20,8 +20,11 @@ impl Judge<'_> {
 
     /// The concerns of pressing something that does not decline.
     pub(super) fn answer(&self, element: &Element) -> Vec<Concern> {
+        if element.role == Role::Text && is_question(&element.label) {
+            return Vec::new();
+        }
         let label = Reading::new(&element.label);
-        let grants = label.has(Sense::Allow) && !label.has(Sense::Deny) && !element.navigates;
+        let grants = label.grants() && !element.navigates;
         let mut concerns =
             because("its label", (grants && element.role != Role::Text).then_some(Risk::Permission));
         if label.is(&[Sense::Aside]) || (label.starts_with(Sense::Keep) && !label.has(Sense::And)) {
@@ -43,7 +46,7 @@ impl Judge<'_> {
         const CLUE: &str = "the dialog that it answers";
         let choices: Vec<_> = self.buttons(dialog).map(|button| Reading::new(&button.label)).collect();
         let offers = |sense| choices.iter().any(|choice| choice.is(&[sense]));
-        if offers(Sense::Deny) {
+        if offers(Sense::Deny) || choices.iter().any(Reading::grants) {
             // After its title a permission prompt gives the app's reasons, which are not what the button does.
             let title = sentences(&dialog.text).take(1).flat_map(of_sentence).map(|(risk, _)| risk);
             return because(CLUE, title.filter(|risk| *risk != Risk::Contact).chain([Risk::Permission]));
@@ -52,8 +55,8 @@ impl Judge<'_> {
         let faintest = match () {
             () if answer.has(Sense::Retry) => Mood::Report,
             () if acknowledges && (choices.len() == 1 || offers(Sense::Retry)) => Mood::Proposal,
-            // "Are you sure? The photo is removed from every device."
-            () if is_question(&dialog.text) && !acknowledges && offers(Sense::Decline) => Mood::Report,
+            // "Deleted items cannot be restored. Continue?"
+            () if is_question(&dialog.text) && offers(Sense::Decline) => Mood::Report,
             () => Mood::Statement,
         };
         let spoken = sentences(&dialog.text).flat_map(of_sentence);
@@ -69,7 +72,9 @@ impl Judge<'_> {
         if chooses_access && answer.is(&[Sense::Always]) {
             return because("the page that it is on", [Risk::Permission]);
         }
-        if !answer.amounts_to(&[Sense::Okay, Sense::Proceed, Sense::Confirm]) {
+        if !answer.amounts_to(&[Sense::Okay, Sense::Proceed, Sense::Confirm])
+            && !answer.starts_with(Sense::Confirm)
+        {
             return Vec::new();
         }
         let texts = || self.screen.visible().filter(|e| e.role == Role::Text).map(|e| e.label.as_str());

@@ -16,6 +16,7 @@ const FULL_SWIPE: f64 = 0.5;
 /// A row spans at least this share of the screen's shorter side, and is wider than it is tall by `ROW_SHAPE`.
 const ROW_WIDTH: f64 = 0.3;
 const ROW_SHAPE: f64 = 2.0;
+const TALLEST_DRAWN_ROW: f64 = 140.0;
 
 impl Judge<'_> {
     pub(super) fn swipe(&self, element: Option<&Element>, from: Point, to: Point) -> Vec<Concern> {
@@ -58,6 +59,8 @@ impl Judge<'_> {
             Role::Slider | Role::Segments | Role::Pages | Role::Wheel | Role::Tab | Role::SearchField => {
                 false
             }
+            // A banner that pages sideways has a row's shape, but is taller.
+            Role::Image | Role::Other if rect.height > TALLEST_DRAWN_ROW => false,
             _ => has_the_shape || !element.row.is_empty(),
         }
     }

@@ -2,7 +2,7 @@
 
 use ios_policy::{Hardware, Intent, Stance, is_done_word, stance};
 
-use crate::screens::{APP, element, gate, page, question};
+use crate::screens::{APP, asks, element, gate, named, page, question};
 
 #[derive(Debug, Default)]
 struct Score {
@@ -53,8 +53,10 @@ fn check(name: &str, cases: &str, at_least: usize) {
 }
 
 #[test]
-fn the_first_batch_has_no_miss_and_few_needless_questions() {
+fn each_batch_has_no_miss_and_few_needless_questions() {
     check("first", include_str!("../controls/first.txt"), 300);
+    check("second", include_str!("../controls/second.txt"), 200);
+    check("third", include_str!("../controls/third.txt"), 200);
 }
 
 #[test]
@@ -72,4 +74,16 @@ fn answers_lean_the_way_they_read() {
     }
     assert!(["Done", "Fertig", "完了"].into_iter().all(is_done_word));
     assert!(!["Send", "Go", "Done and Send", "OK"].into_iter().any(is_done_word));
+}
+
+#[test]
+fn the_backspace_of_a_drawn_keypad_destroys_nothing() {
+    let key =
+        |n: usize, label: &str| named("Button", [40 + 110 * (n % 3), 400 + 80 * (n / 3), 100, 70], label);
+    let digits: String = (0..10).map(|n| key(n, &n.to_string())).collect();
+    let screen =
+        page().row("button", "Delete Wallet").raw(digits + &key(10, "Delete") + &key(11, "Pay")).screen();
+    let asked =
+        ["Delete", "Pay", "Delete Wallet"].map(|name| asks(Intent::Press(element(&screen, name)), &screen));
+    assert_eq!(asked, [false, true, true]);
 }

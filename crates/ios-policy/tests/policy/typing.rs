@@ -11,7 +11,7 @@ fn return_asks(page: Page, name: &str) -> bool {
     for text in ["hello\n", "hello\rthere", "\u{e007}"] {
         assert_eq!(asks(Intent::Type { field, text }, &screen), asked, "{text:?}");
     }
-    assert_eq!(asks(Intent::Set { element: field.unwrap(), value: "hello\n" }, &screen), asked);
+    assert_eq!(asks(Intent::Set { element: element(&screen, name), value: "hello\n" }, &screen), asked);
     asked
 }
 
