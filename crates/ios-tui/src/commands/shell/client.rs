@@ -1,0 +1,117 @@
+//! The command's side: finds or starts the background process, and relays one request.
+
+use std::fs::File;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+use std::{env, io};
+
+use ios_mcp::cli::{Globals, cannot, progress, warn};
+use ios_mcp::{Code, Config, Failure, Reply, private_dir};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::net::UnixStream;
+use tokio::process::Command;
+use tokio::time::timeout;
+
+use super::background::READY;
+use super::wire::{Connection, Event, Greeting, Opening, Request};
+use crate::commands::confirm;
+
+/// Long enough for an old process to stop its runners first.
+const CONNECT_WAIT: Duration = Duration::from_secs(30);
+
+pub(super) async fn send(
+    request: &Request,
+    socket: &Path,
+    globals: &Globals,
+    config: &Config,
+) -> Result<Reply, Failure> {
+    let connected = timeout(CONNECT_WAIT, connect(request, socket, globals, config)).await;
+    let connected = connected.unwrap_or_else(|elapsed| Err(elapsed.into()));
+    let connection =
+        connected.map_err(cannot(format!("reach the background process at {}", socket.display())))?;
+    exchange(request, connection).await.map_err(|error| {
+        let message = format!("the background process stopped before it answered: {error}");
+        Failure::new(
+            Code::OutcomeUnknown,
+            message,
+            "The action may have run. Open the device and look before repeating it.",
+        )
+    })
+}
+
+async fn connect(
+    request: &Request,
+    socket: &Path,
+    globals: &Globals,
+    config: &Config,
+) -> io::Result<Connection> {
+    let ours = Greeting::ours(config)?;
+    loop {
+        let mut connection = Connection::new(match UnixStream::connect(socket).await {
+            Ok(stream) => stream,
+            Err(_) => start(socket, globals).await?,
+        });
+        // It was on its way out.
+        let Ok(theirs) = connection.receive::<Greeting>().await else { continue };
+        let same_settings = theirs.settings == ours.settings;
+        if theirs.build == ours.build && (same_settings || !request.has("open_session")) {
+            if !same_settings && !request.has("close_session") {
+                warn(
+                    "note: this session keeps the settings that it was opened with; `do open` applies the present ones",
+                );
+            }
+            return Ok(connection);
+        }
+        if theirs.build != ours.build && !request.has("open_session") && !request.has("close_session") {
+            // Starting afresh here would send the action to the default device, which may be another one.
+            return Err(io::Error::other(
+                "it is from another build of ios-agent, and `do open` will replace it",
+            ));
+        }
+        connection.send(&Opening::Stop).await?;
+        connection.closed().await;
+    }
+}
+
+async fn start(socket: &Path, globals: &Globals) -> io::Result<UnixStream> {
+    socket.parent().map_or(Ok(()), private_dir)?;
+    // Of several first commands, one starts the process and the rest find it.
+    let turn = File::create(socket.with_extension("lock"))?;
+    let _turn = tokio::task::spawn_blocking(move || turn.lock().map(|()| turn)).await??;
+    loop {
+        if let Ok(stream) = UnixStream::connect(socket).await {
+            return Ok(stream);
+        }
+        spawn(socket, globals).await?;
+    }
+}
+
+async fn spawn(socket: &Path, globals: &Globals) -> io::Result<()> {
+    let mut command = Command::new(env::current_exe()?);
+    command
+        .arg("background")
+        .arg(socket)
+        .args(globals.config.iter().flat_map(|file| [Path::new("--config"), file]));
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
+    let output = command.spawn()?.stdout.ok_or(io::ErrorKind::BrokenPipe)?;
+    match BufReader::new(output).lines().next_line().await? {
+        Some(line) if line == READY => Ok(()),
+        cause => Err(io::Error::other(cause.unwrap_or_else(|| "it exited at once".into()))),
+    }
+}
+
+async fn exchange(request: &Request, mut connection: Connection) -> io::Result<Reply> {
+    connection.send(&Opening::Run(request.clone())).await?;
+    let report = progress();
+    loop {
+        match connection.receive().await? {
+            Event::Progress(line) => report(&line),
+            Event::Ask(question) => connection.send(&confirm(&question)).await?,
+            Event::Done(reply) => {
+                connection.closed().await;
+                return Ok(reply);
+            }
+        }
+    }
+}
