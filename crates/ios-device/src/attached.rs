@@ -6,8 +6,8 @@ use async_trait::async_trait;
 use ios_wda::{HttpTransport, Transport, Wda, WdaError};
 
 use crate::{
-    Blocker, Device, DeviceError, DeviceInfo, DeviceKind, DeviceSource, ErrorKind, Progress, Route,
-    WdaSettings, error::Result,
+    Device, DeviceError, DeviceInfo, DeviceKind, DeviceSource, ErrorKind, Progress, Route, WdaSettings,
+    error::Result,
 };
 
 /// The device at `wda.base_url`, and any that is selected by an `http://` URL.
@@ -55,10 +55,7 @@ impl DeviceSource for Attached {
         let Some(url) = &self.base_url else { return Ok(Vec::new()) };
         Ok(vec![match self.attach(url).await {
             Ok(device) => device.info,
-            Err(error) => DeviceInfo {
-                blocker: Some(Blocker { reason: error.to_string(), remedy: error.remedy().into() }),
-                ..unprobed(url)
-            },
+            Err(error) => DeviceInfo { blocker: Some(error.into()), ..unprobed(url) },
         }])
     }
 

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::DeviceError;
+
 /// What a device is, which decides how carefully it is treated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -49,6 +51,12 @@ pub struct Blocker {
     pub reason: String,
     /// What to do about it.
     pub remedy: String,
+}
+
+impl From<DeviceError> for Blocker {
+    fn from(error: DeviceError) -> Self {
+        Self { reason: error.to_string(), remedy: error.remedy().into() }
+    }
 }
 
 /// One device, as listed.

@@ -172,8 +172,9 @@ impl Pool {
         let warm = self.while_open(|state| state.warm.get(&info.id).cloned())?;
         if let Some(device) = warm {
             // A URL may lead to another device by now, and a phone may have left its cable.
-            if info.route != Route::Attached && device.info().route == info.route {
-                return device.revive().await.map(|()| device);
+            let same = info.route != Route::Attached && device.info().route == info.route;
+            if same && device.revive().await.is_ok() {
+                return Ok(device);
             }
             self.shared.lock().warm.remove(&info.id);
             device.shutdown().await;

@@ -2,7 +2,7 @@
 
 use crate::{DeviceError, DeviceInfo, DeviceKind, ErrorKind, error::Result};
 
-const TRY_VIRTUAL: &str = "To try the virtual iPhone, pass `--device virtual`.";
+pub(crate) const TRY_VIRTUAL: &str = "To try the virtual iPhone, pass `--device virtual`.";
 const MOST_CANDIDATES: usize = 12;
 
 /// The index of the device whose id or name is `selector`.
@@ -55,7 +55,7 @@ fn unknown(selector: &str, devices: &[&DeviceInfo], problems: &[DeviceError]) ->
     ErrorKind::DeviceUnavailable.because(cause, remedy)
 }
 
-fn candidates<'a>(devices: impl Iterator<Item = &'a DeviceInfo>) -> String {
+pub(crate) fn candidates<'a>(devices: impl Iterator<Item = &'a DeviceInfo>) -> String {
     let brief = |device: &DeviceInfo| DeviceInfo { blocker: None, ..device.clone() }.to_string();
     devices.take(MOST_CANDIDATES).map(brief).collect::<Vec<_>>().join("; ")
 }

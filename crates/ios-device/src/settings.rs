@@ -1,6 +1,11 @@
 //! The `wda`, `simulator` and `goios` sections of the settings, and the host that they apply to.
 
-use std::{env, ffi::OsString, path::PathBuf, time::Duration};
+use std::{
+    env,
+    ffi::{OsStr, OsString},
+    path::PathBuf,
+    time::Duration,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -142,6 +147,11 @@ pub struct Host {
 }
 
 impl Host {
+    /// What children need of the environment in order to agree with us.
+    pub(crate) fn variables(&self) -> [(&str, &OsStr); 2] {
+        [("PATH", &self.path), ("HOME", self.home.as_os_str())]
+    }
+
     /// Where locks, builds and pairing records are kept.
     pub(crate) fn state_dir(&self) -> PathBuf {
         self.home.join(".ios-mcp")

@@ -1,0 +1,97 @@
+//! WebDriverAgent's source and builds, cached by Xcode version.
+
+mod prepare;
+mod profile;
+mod signing;
+mod source;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+pub use prepare::{Prepared, Target, prepare_wda};
+pub(crate) use profile::Profile;
+pub use signing::Signing;
+pub use source::WDA_VERSION;
+
+use crate::{
+    ErrorKind, Settings,
+    error::{AtPath, Result},
+    files,
+    tools::xcode::Xcode,
+};
+
+/// Present once a build has finished, since an interrupted one leaves products too.
+const FINISHED: &str = "finished";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Platform {
+    Simulator,
+    Phone,
+}
+
+impl Platform {
+    fn sdk(self) -> &'static str {
+        match self {
+            Self::Simulator => "iphonesimulator",
+            Self::Phone => "iphoneos",
+        }
+    }
+
+    /// The argument of `prepare-wda`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Simulator => "simulator",
+            Self::Phone => "device",
+        }
+    }
+}
+
+/// A finished build.
+pub(crate) struct Build {
+    pub xctestrun: PathBuf,
+    pub app: PathBuf,
+}
+
+impl Build {
+    pub fn find(settings: &Settings, xcode: &Xcode, platform: Platform) -> Result<Self> {
+        let dir = derived_data(settings, xcode, platform)?;
+        dir.join(FINISHED).exists().then(|| Self::products(&dir, platform)).flatten().ok_or_else(|| {
+            let word = platform.word();
+            ErrorKind::ToolchainMissing.because(
+                format!("WebDriverAgent has no {word} build for Xcode {}", xcode.version),
+                format!("Run `ios-mcp prepare-wda {word}`."),
+            )
+        })
+    }
+
+    fn products(derived_data: &Path, platform: Platform) -> Option<Self> {
+        let dir = derived_data.join("Build/Products");
+        let prefix = format!("WebDriverAgentRunner_{}", platform.sdk());
+        let named = |path: &PathBuf| {
+            files::has_extension(path, "xctestrun")
+                && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
+        };
+        let app = dir.join(format!("Debug-{}/WebDriverAgentRunner-Runner.app", platform.sdk()));
+        let xctestrun = files::children(&dir).into_iter().find(named)?;
+        app.is_dir().then_some(Self { xctestrun, app })
+    }
+}
+
+fn cache_dir(settings: &Settings) -> Result<PathBuf> {
+    let home = settings.wda.home.clone().unwrap_or_else(|| settings.host.state_dir().join("wda"));
+    let home = match home.strip_prefix("~") {
+        Ok(rest) => settings.host.home.join(rest),
+        Err(_) => home,
+    };
+    std::path::absolute(&home).at(&home)
+}
+
+fn derived_data(settings: &Settings, xcode: &Xcode, platform: Platform) -> Result<PathBuf> {
+    Ok(cache_dir(settings)?.join(format!("{WDA_VERSION}/xcode-{}-{}", xcode.build, platform.sdk())))
+}
+
+fn remove_if_present(dir: &Path) -> Result<()> {
+    if dir.exists() { fs::remove_dir_all(dir).at(dir) } else { Ok(()) }
+}

@@ -1,0 +1,27 @@
+//! Small jobs on files that several modules share.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use tempfile::TempDir;
+
+use crate::error::{AtPath, Result};
+
+/// A folder's entries in order; none if it cannot be read.
+pub(crate) fn children(dir: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// A private folder that is removed when dropped.
+pub(crate) fn scratch() -> Result<TempDir> {
+    TempDir::with_prefix("ios-mcp-").at(&std::env::temp_dir())
+}

@@ -1,0 +1,271 @@
+//! Starts WebDriverAgent once, by the device's route.
+
+use std::{fs, path::PathBuf, sync::Arc, time::Duration};
+
+use bytes::Bytes;
+use ios_wda::{HttpTransport, Transport, Wda, WdaError};
+use tokio::{task::JoinSet, time::timeout};
+
+use super::{
+    ports::Ports,
+    readiness::{Stage, poll},
+    tunnel::{self, Tunnel},
+    xctestrun,
+};
+use crate::{
+    DeviceInfo, DeviceKind, ErrorKind, Progress, Route, Settings,
+    apps::Bundle,
+    arguments,
+    build::{Build, Platform, Profile},
+    diagnosis::RUNNER_ABSENT,
+    error::Result,
+    process::{
+        Daemon, Ending,
+        registry::{self, Role},
+    },
+    tools::{
+        go_ios::GoIos,
+        simctl,
+        usbmux::PhonePort,
+        xcode::{Xcode, xcodebuild},
+    },
+};
+
+const LOOPBACK: &str = "127.0.0.1";
+/// Each phone has ports of its own, so behind usbmuxd all use WebDriverAgent's defaults.
+const PHONE_PORTS: (u16, u16) = (8100, 9100);
+const PROBE_LIMIT: Duration = Duration::from_secs(5);
+const GOODBYE_LIMIT: Duration = Duration::from_secs(1);
+
+/// A runner that has answered, with everything that it needs.
+pub(super) struct Running {
+    pub child: Daemon,
+    pub transport: Arc<HttpTransport>,
+    pub ports: Ports,
+    tunnel: Option<Daemon>,
+    forwards: JoinSet<()>,
+}
+
+impl Running {
+    /// Whether it still takes commands. `/status` would answer even with its queue stuck.
+    pub async fn answers(&mut self, limit: Duration) -> bool {
+        let wda = Wda::new(self.transport.clone()).with_timeout(limit);
+        self.child.is_running() && matches!(wda.is_locked().await, Ok(_) | Err(WdaError::Locked))
+    }
+
+    pub async fn stop(mut self) {
+        // Our child only talks to the runner, which might otherwise stay up on the device.
+        if self.child.is_running()
+            && let Ok(request) = http::Request::get("/wda/shutdown").body(Bytes::new())
+        {
+            let _ = timeout(GOODBYE_LIMIT, self.transport.send(request)).await;
+        }
+        self.child.stop().await;
+        self.forwards.shutdown().await;
+        if let Some(tunnel) = self.tunnel {
+            tunnel.stop().await;
+        }
+    }
+}
+
+pub(super) struct Launch<'a> {
+    pub settings: &'a Settings,
+    pub device: &'a DeviceInfo,
+    pub progress: &'a Progress,
+}
+
+impl Launch<'_> {
+    pub async fn start(&self) -> Result<Running> {
+        if ![LOOPBACK, "localhost"].contains(&self.settings.wda.host.as_str()) {
+            return Err(ErrorKind::InvalidArgument.because(
+                "wda.host must be loopback, because WebDriverAgent has no authentication",
+                "Remove wda.host. To use a WebDriverAgent on another host, set wda.base_url.",
+            ));
+        }
+        registry::evict(&self.settings.host, &self.device.id).await?;
+        match self.device.route {
+            Route::Usb => self.with_go_ios().await,
+            _ => self.with_xcodebuild().await,
+        }
+    }
+
+    async fn with_xcodebuild(&self) -> Result<Running> {
+        let (host, udid) = (&self.settings.host, self.device.id.as_str());
+        let on_simulator = self.device.route == Route::Simulator;
+        let original =
+            self.xctestrun(if on_simulator { Platform::Simulator } else { Platform::Phone }).await?;
+        if on_simulator {
+            simctl::boot(host, udid, self.progress).await?;
+        }
+        let ports = Ports::claim(self.settings)?;
+        // An empty address means every interface, which Wi-Fi needs.
+        let variables = variables(if on_simulator { LOOPBACK } else { "" }, (ports.wda, ports.video));
+        let run = xctestrun::copy_for(&original, udid, &variables)?;
+        // A simulator's runner is no descendant of xcodebuild, so no signal of ours reaches it.
+        let farewell = match run.bundle_id.filter(|_| on_simulator) {
+            Some(runner) => ["xcrun", "simctl", "terminate", udid, &runner].map(String::from).to_vec(),
+            None => Vec::new(),
+        };
+
+        let stage = self.begin();
+        let child = xcodebuild(host).args(["test-without-building", "-xctestrun"]).arg(run.file);
+        let child =
+            child.args(["-destination", &format!("id={udid}")]).spawn(Ending::Terminate, &farewell)?;
+        let mut child = child.recorded(host, Role::Runner, udid).await?;
+        let answered = async {
+            let address =
+                if on_simulator { LOOPBACK.into() } else { wifi_address(&stage, &mut child).await? };
+            answering(&stage, &mut child, &address, &ports).await
+        };
+        let answered = answered.await;
+        let (child, transport) = child.keep_if(answered).await?;
+        Ok(Running { child, transport, ports, tunnel: None, forwards: JoinSet::new() })
+    }
+
+    async fn xctestrun(&self, platform: Platform) -> Result<PathBuf> {
+        if let Some(path) = &self.settings.wda.xctestrun_path {
+            return arguments::existing_path(path);
+        }
+        let build = Build::find(self.settings, &Xcode::selected(&self.settings.host).await?, platform)?;
+        Profile::of_app(&build.app).map_or(Ok(()), |profile| profile.check(&self.device.id))?;
+        Ok(build.xctestrun)
+    }
+
+    async fn with_go_ios(&self) -> Result<Running> {
+        let app = self.signed_runner().await?;
+        let ports = Ports::claim(self.settings)?;
+        let mut go_ios = GoIos::new(self.settings, &self.device.id);
+        let tunnel = match Tunnel::of(self.settings, self.device).await? {
+            Tunnel::NotNeeded | Tunnel::Running => None,
+            Tunnel::StartedOnDemand => {
+                go_ios = GoIos { agent_host: LOOPBACK, agent_port: ports.tunnel, ..go_ios };
+                Some(tunnel::start(go_ios, self.progress).await?)
+            }
+        };
+        let started = async {
+            let forwards = self.forward(&ports).await?;
+            Ok((self.install_and_run(go_ios, app.as_ref(), &ports).await?, forwards))
+        };
+        match started.await {
+            Ok(((child, transport), forwards)) => Ok(Running { child, transport, ports, tunnel, forwards }),
+            Err(error) => {
+                if let Some(tunnel) = tunnel {
+                    tunnel.stop().await;
+                }
+                Err(error)
+            }
+        }
+    }
+
+    /// The runner to install. With none, one that the user installed may still be there.
+    async fn signed_runner(&self) -> Result<Option<Bundle>> {
+        let host = &self.settings.host;
+        let app = match &self.settings.wda.runner_app_path {
+            Some(app) => app.clone(),
+            None => {
+                let xcode = Xcode::selected(host).await;
+                match xcode.and_then(|xcode| Build::find(self.settings, &xcode, Platform::Phone)) {
+                    Ok(build) => build.app,
+                    Err(_) => return Ok(None),
+                }
+            }
+        };
+        Profile::of_app(&app).map_or(Ok(()), |profile| profile.check(&self.device.id))?;
+        Bundle::open(host, &app, DeviceKind::Phone).await.map(Some)
+    }
+
+    async fn forward(&self, ports: &Ports) -> Result<JoinSet<()>> {
+        let mut forwards = JoinSet::new();
+        for (local, port) in [(ports.wda, PHONE_PORTS.0), (ports.video, PHONE_PORTS.1)] {
+            let phone =
+                PhonePort { socket: self.settings.host.usbmuxd.clone(), udid: self.device.id.clone(), port };
+            phone.forward(local, &mut forwards).await.map_err(|error| {
+                ErrorKind::DeviceNotReady
+                    .because(format!("cannot listen on port {local}: {error}"), "Try again.")
+            })?;
+        }
+        Ok(forwards)
+    }
+
+    /// Installs the runner when this build is new to the phone, or has been deleted from it.
+    async fn install_and_run(
+        &self,
+        go_ios: GoIos<'_>,
+        app: Option<&Bundle>,
+        ports: &Ports,
+    ) -> Result<(Daemon, Arc<HttpTransport>)> {
+        let bundle_id = app.map_or(&self.settings.wda.bundle_id, |app| &app.id);
+        let (receipt, stamp) =
+            (self.settings.host.state_dir().join(format!("installed-{}", go_ios.udid)), app.map(stamp));
+        let mut install = fs::read_to_string(&receipt).ok() != stamp;
+        loop {
+            if let Some(app) = app.filter(|_| install) {
+                (self.progress)("Installing WebDriverAgent");
+                go_ios.install(&app.path).await?;
+                // Without a receipt it is only installed again.
+                let _ = fs::write(&receipt, stamp.as_deref().unwrap_or_default());
+            }
+            let stage = self.begin();
+            let mut child = self.run_wda(go_ios, bundle_id).await?;
+            let answered = answering(&stage, &mut child, LOOPBACK, ports).await;
+            if install || app.is_none() || !child.diagnosis().shows(RUNNER_ABSENT) {
+                return child.keep_if(answered).await;
+            }
+            child.stop().await;
+            install = true;
+        }
+    }
+
+    async fn run_wda(&self, go_ios: GoIos<'_>, bundle_id: &str) -> Result<Daemon> {
+        let bundle_id = arguments::bundle_id(bundle_id)?;
+        let child = go_ios
+            .command(&["runwda", "--xctestconfig=WebDriverAgentRunner.xctest", "--log-output=-"])
+            .args([format!("--bundleid={bundle_id}"), format!("--testrunnerbundleid={bundle_id}")])
+            .args(variables(LOOPBACK, PHONE_PORTS).map(|(name, value)| format!("--env={name}={value}")));
+        child.spawn(Ending::Terminate, &[])?.recorded(&self.settings.host, Role::Runner, go_ios.udid).await
+    }
+
+    fn begin(&self) -> Stage {
+        (self.progress)("Starting WebDriverAgent");
+        let limit = self.settings.wda.startup_timeout;
+        Stage::new("WebDriverAgent", ErrorKind::RunnerCrashed, ErrorKind::Timeout, limit)
+    }
+}
+
+fn variables(address: &str, (wda, video): (u16, u16)) -> [(&'static str, String); 3] {
+    [("USE_IP", address.into()), ("USE_PORT", wda.to_string()), ("MJPEG_SERVER_PORT", video.to_string())]
+}
+
+/// Changes whenever the app is signed again.
+fn stamp(app: &Bundle) -> String {
+    let signed = [app.path.join("_CodeSignature/CodeResources"), app.path.clone()];
+    format!("{:?} {:?}", app.path, signed.map(|path| path.metadata().and_then(|it| it.modified()).ok()))
+}
+
+async fn wifi_address(stage: &Stage, child: &mut Daemon) -> Result<String> {
+    let announced = |line: &str| {
+        let (address, _) = line.split_once("ServerURLHere->http://")?.1.split_once("<-ServerURLHere")?;
+        Some(address.rsplit_once(':')?.0.to_owned())
+    };
+    match stage.until_line(child, announced).await? {
+        // What WebDriverAgent announces when it finds no Wi-Fi address.
+        address if address == LOOPBACK => Err(ErrorKind::DeviceUnavailable
+            .because("the phone has no Wi-Fi address", "Join it to this Mac's network, or use a cable.")),
+        address => Ok(address),
+    }
+}
+
+async fn answering(
+    stage: &Stage,
+    child: &mut Daemon,
+    address: &str,
+    ports: &Ports,
+) -> Result<Arc<HttpTransport>> {
+    let url = |port| format!("http://{address}:{port}");
+    let transport = HttpTransport::new(&url(ports.wda), Some(&url(ports.video)))
+        .map(Arc::new)
+        .map_err(|error| ErrorKind::DeviceUnavailable.because(error.to_string(), "Use a cable."))?;
+    let wda = Wda::new(transport.clone()).with_timeout(PROBE_LIMIT);
+    stage.until(child, poll(|| async { wda.status().await.is_ok() })).await?;
+    Ok(transport)
+}
