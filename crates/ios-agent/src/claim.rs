@@ -1,0 +1,191 @@
+//! Checking a claim against the device and against the run's own record.
+
+mod ledger;
+mod proof;
+mod sighting;
+mod words;
+
+use std::collections::HashSet;
+
+use ios_mcp::screen::{Element, fold, one_line};
+use ios_mcp::{Check, Code, Expectation, Failure, Outcome, Session};
+
+pub(crate) use ledger::Ledger;
+use ledger::SetValue;
+use sighting::{Sighting, wording};
+
+use crate::{Finding, Source, Standing, Verdict};
+
+/// Turns a ledger, and what the device said of each check, into findings.
+pub(crate) struct Judge<'a> {
+    pub session: &'a Session,
+    pub ledger: &'a Ledger,
+    /// The goal, with whatever a person has added to it.
+    pub goal: &'a str,
+}
+
+/// The verdict on a claim of success.
+pub(crate) fn verdict(findings: &[Finding]) -> Verdict {
+    let any = |standing| findings.iter().any(|finding| finding.standing == standing);
+    if any(Standing::Fails) {
+        Verdict::Contradicted
+    } else if any(Standing::Unknown) || !findings.iter().any(|finding| finding.is_proof) {
+        Verdict::Unverified
+    } else {
+        Verdict::Verified
+    }
+}
+
+impl Judge<'_> {
+    /// A check on a value that has gone out of view, judged as it was last seen. `None` leaves it to the device.
+    pub fn past_check(&self, check: &Expectation) -> Option<Finding> {
+        let Check::Value(wanted) = &check.check else { return None };
+        let (seen, control) = self.latest(0, |seen| seen.holder(&check.target))?;
+        if self.is_now(seen) {
+            return None;
+        }
+        let holds = fold(control.value.as_deref().unwrap_or_default()) == fold(wanted);
+        let finding = self.value_finding(Source::Check, seen, control, holds, &format!("not {wanted:?}"));
+        Some(self.weigh(finding, check, seen))
+    }
+
+    /// A check that the device has just been asked about.
+    pub fn live_check(&self, check: &Expectation, result: &Result<Outcome, Failure>) -> Finding {
+        match (result, self.ledger.sightings.last()) {
+            (Ok(outcome), Some(now)) => {
+                self.weigh(self.finding(Source::Check, Standing::Holds, &outcome.summary), check, now)
+            }
+            (Err(failure), _) if failure.code == Code::ExpectationFailed => {
+                self.finding(Source::Check, Standing::Fails, &failure.message)
+            }
+            (Err(failure), _) => {
+                self.finding(Source::Check, Standing::Unknown, &format!("{check}: {}", failure.message))
+            }
+            (Ok(outcome), None) => self.finding(Source::Check, Standing::Unknown, &outcome.summary),
+        }
+    }
+
+    /// Looks for the answer in what was in view, newest first. Text that has changed since, or that the run
+    /// typed itself, is no source.
+    pub fn answer(&self, answer: &str) -> Finding {
+        let mut superseded = HashSet::new();
+        for seen in self.ledger.sightings.iter().rev() {
+            if let Some((line, surroundings)) =
+                self.quoted_in(seen, answer, |it| superseded.insert(it.reference))
+            {
+                let standing = if self.is_now(seen) { Standing::Holds } else { Standing::LastSeen };
+                let evidence = format!("the answer is quoted from {line:?}{}", place(seen));
+                let is_proof = proof::answers(self.goal, answer, &surroundings);
+                return self.marked(self.finding(Source::Answer, standing, &evidence), is_proof);
+            }
+        }
+        let evidence = format!("the answer {answer:?} is not a quotation of anything that was in view");
+        self.finding(Source::Answer, Standing::Unknown, &evidence)
+    }
+
+    /// Every value that the run set and every failure that it left, whatever the model lists.
+    /// A value that one of `checks` has already shown to be in order is not repeated.
+    pub fn own_findings(&self, checks: &[Expectation]) -> Vec<Finding> {
+        let values = self.ledger.values.iter().filter_map(|value| self.recheck(value, checks));
+        let setbacks = self.ledger.setbacks.iter().map(|setback| {
+            let cause = setback.summary.lines().next().unwrap_or_default();
+            self.finding(Source::Step, Standing::Fails, &format!("a step was not made good: {cause}"))
+        });
+        values.chain(setbacks).collect()
+    }
+
+    fn recheck(&self, value: &SetValue, checks: &[Expectation]) -> Option<Finding> {
+        let (seen, control) = self.latest(value.since, |seen| value.control.find_in(seen))?;
+        let holds = control.value.as_ref() == Some(&value.read_back);
+        let covers = |check: &Expectation| {
+            matches!(check.check, Check::Value(_)) && seen.holder(&check.target) == Some(control)
+        };
+        let objection = format!("though it was set to {:?}", value.read_back);
+        (!holds || !checks.iter().any(covers))
+            .then(|| self.value_finding(Source::Value, seen, control, holds, &objection))
+    }
+
+    fn value_finding(
+        &self,
+        source: Source,
+        seen: &Sighting,
+        control: &Element,
+        holds: bool,
+        but: &str,
+    ) -> Finding {
+        let value = control.value.as_deref().unwrap_or_default();
+        let tense = if self.is_now(seen) { "is" } else { "was" };
+        let fact = format!("{} {:?} {tense} {value:?}{}", control.role, control.name(), place(seen));
+        let (standing, evidence) = match (seen.is_void, holds) {
+            (true, _) => (Standing::Unknown, format!("{fact}, before a crash or a cancel; look at it again")),
+            (false, false) => (Standing::Fails, format!("{fact}, {but}")),
+            (false, true) if self.is_now(seen) => (Standing::Holds, fact),
+            (false, true) => (Standing::LastSeen, fact),
+        };
+        self.finding(source, standing, &evidence)
+    }
+
+    /// The line of `seen` that holds the quotation, and the words around it.
+    fn quoted_in(
+        &self,
+        seen: &Sighting,
+        quotation: &str,
+        mut is_current: impl FnMut(&Element) -> bool,
+    ) -> Option<(String, String)> {
+        let is_typed = |element: &Element| {
+            let mut fields =
+                self.ledger.values.iter().filter(|value| value.control.element.role.takes_text());
+            fields.any(|value| value.control.find_in(seen) == Some(element))
+        };
+        let lines =
+            seen.elements.iter().map(|it| (wording(it), it.row.as_str(), is_current(it) && !is_typed(it)));
+        let lines = lines.chain(seen.headings().map(|heading| (heading.to_owned(), "", true)));
+        let mut previous = String::new();
+        for (line, row, is_source) in lines {
+            // The model read the redacted line, so that is what it can quote.
+            if is_source && words::quotes(&self.session.redact(&line), quotation) {
+                let surroundings = format!("{} {} {previous} {row} {line}", seen.app_name, seen.page.title);
+                return Some((line, surroundings));
+            }
+            previous = line;
+        }
+        None
+    }
+
+    fn latest<'s>(
+        &'s self,
+        since: usize,
+        find: impl Fn(&'s Sighting) -> Option<&'s Element>,
+    ) -> Option<(&'s Sighting, &'s Element)> {
+        self.ledger.sightings.iter().skip(since).rev().find_map(|seen| Some((seen, find(seen)?)))
+    }
+
+    fn is_now(&self, seen: &Sighting) -> bool {
+        self.ledger.is_current && self.ledger.sightings.last().is_some_and(|now| std::ptr::eq(now, seen))
+    }
+
+    fn weigh(&self, finding: Finding, check: &Expectation, seen: &Sighting) -> Finding {
+        if matches!(finding.standing, Standing::Holds | Standing::LastSeen) {
+            return self.marked(finding, self.ledger.proves(self.goal, check, seen));
+        }
+        finding
+    }
+
+    fn marked(&self, finding: Finding, is_proof: bool) -> Finding {
+        let aside = if is_proof { "" } else { " (which does not show that the goal was met)" };
+        Finding {
+            is_proof,
+            evidence: self.session.redact(&format!("{}{aside}", finding.evidence)),
+            ..finding
+        }
+    }
+
+    fn finding(&self, source: Source, standing: Standing, evidence: &str) -> Finding {
+        Finding { source, standing, is_proof: false, evidence: self.session.redact(&one_line(evidence)) }
+    }
+}
+
+fn place(seen: &Sighting) -> String {
+    let names = [&seen.page.title, &seen.app_name];
+    names.into_iter().find(|name| !name.is_empty()).map(|name| format!(" in {name}")).unwrap_or_default()
+}

@@ -1,0 +1,75 @@
+//! Whether something that is true says anything about the goal.
+//!
+//! It does if the run brought it about, or if the goal names it. A model can always find something true.
+
+use ios_mcp::screen::{Element, Role};
+use ios_mcp::{Check, Expectation, Target};
+
+use super::Ledger;
+use super::sighting::{Sighting, wording};
+use super::words;
+
+impl Ledger {
+    /// Whether a check that holds in `seen` counts towards the goal.
+    pub(super) fn proves(&self, goal: &str, check: &Expectation, seen: &Sighting) -> bool {
+        let target = &check.target;
+        let is_named = |element: &Element| words::names(goal, element.name());
+        match &check.check {
+            Check::Value(_) => seen.holder(target).is_some_and(|control| {
+                let holds =
+                    |other: &Sighting| other.holder(target).is_some_and(|it| it.value == control.value);
+                is_named(control)
+                    || words::names(goal, &wording(control))
+                    || self.came_about(holds, |_, _| true)
+            }),
+            Check::Selected(selected) => {
+                let holds =
+                    |other: &Sighting| other.matches(target).iter().any(|it| it.selected == *selected);
+                seen.matches(target).into_iter().any(is_named) || self.came_about(holds, |_, _| true)
+            }
+            // Anything is absent from the wrong page, so it must have gone from this one.
+            Check::Absent => self.came_about(
+                |other| !other.shows(target),
+                |before, after| {
+                    after.page == seen.page && (before.page == seen.page || before.page.dialog.is_some())
+                },
+            ),
+            _ => self.presence_proves(goal, target, seen),
+        }
+    }
+
+    fn presence_proves(&self, goal: &str, target: &Target, seen: &Sighting) -> bool {
+        // A switch is there whether it is on or off.
+        if seen.holder(target).is_some_and(|control| control.role == Role::Switch) {
+            return false;
+        }
+        let was_there =
+            self.sightings.first().is_some_and(|first| first.page == seen.page && first.shows(target));
+        let is_named = matches!(target, Target::Text { text, .. } if words::names(goal, text))
+            || seen.matches(target).iter().any(|element| words::names(goal, element.name()))
+            || words::names(goal, &seen.page.title);
+        (is_named && !was_there) || self.came_about(|other| other.shows(target), |_, _| true)
+    }
+
+    /// Whether `holds` turned true through a step that changed something, between two `comparable` sightings:
+    /// either next to each other, or two visits to one page.
+    fn came_about(
+        &self,
+        holds: impl Fn(&Sighting) -> bool,
+        comparable: impl Fn(&Sighting, &Sighting) -> bool,
+    ) -> bool {
+        self.sightings.iter().enumerate().filter(|(_, after)| holds(after)).any(|(index, after)| {
+            let earlier = &self.sightings[..index];
+            let last_visit = earlier.iter().rfind(|before| before.page == after.page);
+            earlier.last().into_iter().chain(last_visit).any(|before| {
+                let is_by_change = after.follows_change || after.changes_so_far > before.changes_so_far;
+                is_by_change && comparable(before, after) && !holds(before)
+            })
+        })
+    }
+}
+
+/// Whether a quotation found among `surroundings` can be what the goal asked for.
+pub(super) fn answers(goal: &str, quotation: &str, surroundings: &str) -> bool {
+    words::is_question(goal) || (words::touches(goal, surroundings) && !words::quotes(goal, quotation))
+}

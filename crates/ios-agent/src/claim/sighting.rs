@@ -1,0 +1,118 @@
+//! What was in view at one moment of a run.
+
+use ios_mcp::Target;
+use ios_mcp::screen::{Element, Screen, fold};
+
+/// Tells one page from another.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Page {
+    pub bundle_id: Option<String>,
+    pub title: String,
+    /// What the dialog in front says, if there is one.
+    pub dialog: Option<String>,
+}
+
+/// One screen, reduced to what a person could see.
+#[derive(Debug, Clone)]
+pub struct Sighting {
+    pub page: Page,
+    pub app_name: String,
+    pub elements: Vec<Element>,
+    /// How many steps had changed something, rather than only moved about.
+    pub changes_so_far: usize,
+    /// Whether the latest action was one of those.
+    pub follows_change: bool,
+    /// Whether what it shows may have been thrown away since, by a crash or a Cancel button.
+    pub is_void: bool,
+}
+
+/// One control, followed from sighting to sighting.
+#[derive(Debug, Clone)]
+pub struct Tracked {
+    pub page: Page,
+    pub element: Element,
+    /// Whether its role and name alone told it from its neighbours.
+    is_unique: bool,
+}
+
+impl Page {
+    pub fn of(screen: &Screen) -> Self {
+        Self {
+            bundle_id: screen.bundle_id().map(str::to_owned),
+            title: screen.title().unwrap_or_default().to_owned(),
+            dialog: screen.dialog().map(|dialog| dialog.text.clone()),
+        }
+    }
+}
+
+impl Sighting {
+    /// The elements in view that a check's target describes.
+    pub fn matches(&self, target: &Target) -> Vec<&Element> {
+        let text = if let Target::Text { text, .. } = target { Some(fold(text)) } else { None };
+        let describes = |element: &&Element| match (target, &text) {
+            (Target::Ref(reference), _) => element.reference == *reference,
+            (_, Some(text)) => {
+                fold(&wording(element)).contains(text)
+                    || element.id.as_ref().is_some_and(|id| fold(id) == *text)
+            }
+            _ => false,
+        };
+        self.elements.iter().filter(describes).collect()
+    }
+
+    /// Whether the target is in view, be it only as the title or a dialog's text.
+    pub fn shows(&self, target: &Target) -> bool {
+        let in_heading = |text: &str| self.headings().any(|heading| fold(heading).contains(&fold(text)));
+        matches!(target, Target::Text { text, .. } if in_heading(text)) || !self.matches(target).is_empty()
+    }
+
+    pub fn headings(&self) -> impl Iterator<Item = &str> {
+        [self.page.title.as_str()].into_iter().chain(self.page.dialog.as_deref())
+    }
+
+    /// The one element with a value that the target names, in full or else in part.
+    pub fn holder(&self, target: &Target) -> Option<&Element> {
+        let mut found = self.matches(target);
+        found.retain(|element| element.value.is_some() || element.role.takes_text());
+        if let Target::Text { text, .. } = target
+            && found.len() > 1
+        {
+            found.retain(|element| fold(element.name()) == fold(text));
+        }
+        only(found.into_iter())
+    }
+}
+
+impl Tracked {
+    pub fn new(element: &Element, screen: &Screen) -> Self {
+        let is_unique = only(screen.elements().iter().filter(|other| is_namesake(element, other))).is_some();
+        Self { page: Page::of(screen), element: element.clone(), is_unique }
+    }
+
+    /// The control as a sighting shows it. A page that is opened again has new refs, so there its name decides.
+    pub fn find_in<'s>(&self, sighting: &'s Sighting) -> Option<&'s Element> {
+        let by_ref = sighting.elements.iter().find(|element| element.reference == self.element.reference);
+        let by_name = || only(sighting.elements.iter().filter(|other| is_namesake(&self.element, other)));
+        by_ref.or_else(|| (self.is_unique && self.page == sighting.page).then(by_name).flatten())
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        let by_name = self.is_unique && self.page == other.page && is_namesake(&self.element, &other.element);
+        by_name || self.element.reference == other.element.reference
+    }
+}
+
+/// Everything that an element says.
+pub fn wording(element: &Element) -> String {
+    let parts = [element.name()].into_iter().chain(element.value.as_deref());
+    let parts = parts.chain(element.details.iter().map(String::as_str));
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn is_namesake(one: &Element, other: &Element) -> bool {
+    one.role == other.role && one.name() == other.name()
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

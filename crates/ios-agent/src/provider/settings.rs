@@ -1,0 +1,128 @@
+//! Which provider to call, where, and with which key.
+
+use genai::adapter::AdapterKind;
+use genai::chat::ReasoningEffort;
+use ios_mcp::Config;
+use reqwest::Url;
+use secrecy::SecretString;
+use serde_json::{Map, Value};
+
+use super::vendors::{ANTHROPIC_URL, Home, VENDORS, Vendor};
+use crate::SetupError;
+use crate::variables::{Named, Variables, first, http_url, invalid, keep_in_place, unusable};
+
+const DEFAULT_MODEL: &str = "claude-opus-5";
+const OWN_URL: &str = "IOS_AGENT_BASE_URL";
+const OWN_KEY: &str = "IOS_AGENT_API_KEY";
+
+/// Everything about a provider but the model's name.
+#[derive(Debug, Clone)]
+pub(crate) struct Connection {
+    pub(super) adapter: AdapterKind,
+    pub(super) base_url: Url,
+    pub(super) key: Option<SecretString>,
+    pub(super) max_tokens: Option<u32>,
+    pub(super) temperature: Option<f64>,
+    pub(super) effort: Option<ReasoningEffort>,
+    pub(super) extra: Map<String, Value>,
+}
+
+impl Connection {
+    pub fn read(variables: Variables<'_>) -> Result<Self, SetupError> {
+        let (config, vendor) = (variables.0, vendor(variables)?);
+        let own_url = first(config, &[OWN_URL]);
+        let address = own_url
+            .or_else(|| first(config, &["AZURE_OPENAI_ENDPOINT"]).filter(|_| vendor.home == Home::Azure));
+        let key = first(config, &[OWN_KEY]).or_else(|| first(config, vendor.keys));
+        if let (None, None, Some(variable)) = (key, own_url, vendor.keys.first()) {
+            return Err(SetupError::MissingKey { provider: vendor.names[0], variable });
+        }
+        if let Some(key) = key {
+            // A provider's own variable is only ever sent to that provider; ours follows the choice of one.
+            let provider = first(config, &["IOS_AGENT_PROVIDER"]).filter(|_| key.0 == OWN_KEY);
+            keep_in_place(key, address.or(provider))?;
+        }
+        Ok(Self {
+            adapter: if address.is_some() { vendor.adapter } else { vendor.adapter_at_home() },
+            base_url: base_url(config, vendor, address)?,
+            key: key.map(header_safe).transpose()?,
+            max_tokens: variables.count("MAX_TOKENS")?,
+            temperature: variables.amount("TEMPERATURE")?,
+            effort: variables.parse("EFFORT", "none, minimal, low, medium, high, xhigh or max")?,
+            extra: variables.parse("EXTRA", "a JSON object")?.unwrap_or_default(),
+        })
+    }
+
+    /// The model to use. Only Anthropic has a default.
+    pub fn model(&self, variables: Variables<'_>) -> Result<String, SetupError> {
+        let default = (self.adapter == AdapterKind::Anthropic).then_some(DEFAULT_MODEL);
+        let model = variables.text("MODEL").or(default);
+        model.map(str::to_owned).ok_or_else(|| invalid("MODEL", "must be set for this provider"))
+    }
+
+    /// Whether Anthropic's list prices apply.
+    pub(super) fn is_anthropic_itself(&self) -> bool {
+        self.base_url.as_str() == ANTHROPIC_URL
+    }
+}
+
+fn vendor(variables: Variables<'_>) -> Result<&'static Vendor, SetupError> {
+    let Some(name) = variables.text("PROVIDER") else { return Ok(&VENDORS[0]) };
+    let name = name.to_lowercase().replace('-', "_");
+    VENDORS.iter().find(|vendor| vendor.names.contains(&name.as_str())).ok_or_else(|| {
+        let known: Vec<_> = VENDORS.iter().map(|vendor| vendor.names[0]).collect();
+        invalid("PROVIDER", format!("must be one of {}", known.join(", ")))
+    })
+}
+
+fn header_safe((name, variable): Named<'_>) -> Result<SecretString, SetupError> {
+    let key = variable.value.trim();
+    let is_safe = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic());
+    is_safe.then(|| key.into()).ok_or_else(|| unusable(name, "holds characters that no key has"))
+}
+
+fn base_url(config: &Config, vendor: &Vendor, address: Option<Named<'_>>) -> Result<Url, SetupError> {
+    let (name, text) = match address {
+        Some((name, variable)) => (name, variable.value.clone()),
+        None => (OWN_URL, home_url(config, vendor.home)?),
+    };
+    let mut url = http_url(name, &text)?;
+    let path = match (url.path().trim_end_matches('/'), vendor.home, vendor.adapter) {
+        ("", Home::Azure, _) => "/openai/v1",
+        (
+            "",
+            _,
+            AdapterKind::Anthropic | AdapterKind::OpenAI | AdapterKind::OpenAIResp | AdapterKind::Mistral,
+        ) => "/v1",
+        (path, ..) => path,
+    };
+    url.set_path(&format!("{path}/"));
+    Ok(url)
+}
+
+fn home_url(config: &Config, home: Home) -> Result<String, SetupError> {
+    Ok(match home {
+        Home::Fixed(url) => url.into(),
+        Home::Azure => return Err(unusable("AZURE_OPENAI_ENDPOINT", "must be set to the resource's URL")),
+        Home::Bedrock => {
+            let region = url_word(config, &["AWS_REGION", "AWS_DEFAULT_REGION"])?.unwrap_or("us-east-1");
+            format!("https://bedrock-runtime.{region}.amazonaws.com/")
+        }
+        Home::Vertex => {
+            let project = url_word(config, &["GOOGLE_CLOUD_PROJECT"])?;
+            let project =
+                project.ok_or_else(|| unusable("GOOGLE_CLOUD_PROJECT", "must be set for Vertex"))?;
+            let location = url_word(config, &["GOOGLE_CLOUD_LOCATION"])?.unwrap_or("global");
+            let prefix = if location == "global" { String::new() } else { format!("{location}-") };
+            format!("https://{prefix}aiplatform.googleapis.com/v1/projects/{project}/locations/{location}/")
+        }
+    })
+}
+
+/// A region or project. It becomes part of a URL, so it must not be able to name another host.
+fn url_word<'a>(config: &'a Config, names: &[&'static str]) -> Result<Option<&'a str>, SetupError> {
+    let Some((name, variable)) = first(config, names) else { return Ok(None) };
+    let word = variable.value.trim();
+    let is_word = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    is_word.then_some(Some(word)).ok_or_else(|| unusable(name, "may hold only letters, digits and hyphens"))
+}

@@ -1,0 +1,276 @@
+//! One goal, from the first screen to the report.
+
+mod asking;
+mod calls;
+mod judging;
+
+use std::sync::Arc;
+
+use ios_mcp::{By, Call, Code, Failure, SafeText};
+
+use crate::claim::Judge;
+use crate::model::{Passage, Reply};
+use crate::witness::Record;
+use crate::{Agent, Claim, Control, Ending, Event, Finding, Model, Report, Verdict};
+
+const REMINDER: &str = "Nothing is checked or reported until you call act with done. Go on, or call it now.";
+
+/// The state of one goal.
+pub(crate) struct Run<'a> {
+    agent: &'a mut Agent,
+    control: &'a Control,
+    goal: &'a str,
+    /// The goal, with whatever a person has added to it.
+    wishes: String,
+    model: Arc<dyn Model>,
+    claim: Option<Claim>,
+    /// What came of checking that claim, unless steps have run since.
+    judgement: Option<(Verdict, Vec<Finding>)>,
+    /// The part of the cost that is known, which the limit applies to.
+    spent_usd: f64,
+    was_reminded: bool,
+}
+
+/// Why the loop is left.
+#[derive(Debug)]
+struct End {
+    ending: Ending,
+    detail: Option<String>,
+}
+
+impl Ending {
+    fn because(self, detail: impl ToString) -> End {
+        End { ending: self, detail: Some(detail.to_string()) }
+    }
+}
+
+impl From<Ending> for End {
+    fn from(ending: Ending) -> Self {
+        Self { ending, detail: None }
+    }
+}
+
+impl<'a> Run<'a> {
+    pub fn new(agent: &'a mut Agent, goal: &'a str, control: &'a Control) -> Self {
+        let mut record = Record::default();
+        record.counters.cost_usd = agent.setup.model.price().map(|_| 0.0);
+        *agent.witness.record() = record;
+        if agent.setup.route_model.is_some() {
+            agent.conversation.forget_reasoning();
+        }
+        let model = agent.setup.route_model.as_ref().unwrap_or(&agent.setup.model).clone();
+        let wishes = goal.to_owned();
+        Self {
+            agent,
+            control,
+            goal,
+            wishes,
+            model,
+            claim: None,
+            judgement: None,
+            spent_usd: 0.0,
+            was_reminded: false,
+        }
+    }
+
+    pub async fn complete(mut self) -> Report {
+        self.tell(Event::Started(self.safe(self.goal)));
+        let Err(end) = self.converse().await;
+        let report = self.report(end);
+        self.tell(Event::Finished(report.clone().into()));
+        report
+    }
+
+    async fn converse(&mut self) -> Result<std::convert::Infallible, End> {
+        self.open().await?;
+        loop {
+            self.check_bounds()?;
+            self.pass_on_messages();
+            if self.agent.conversation.trim() {
+                self.show_screen().await?;
+            }
+            let Some(reply) = self.ask().await? else { continue };
+            self.agent.conversation.hear(reply.clone());
+            if reply.calls.is_empty() {
+                self.remind(&reply)?;
+            } else {
+                self.answer(&reply).await?;
+            }
+        }
+    }
+
+    /// Writes the first prompt, which holds the screen so that no turn is spent asking for it.
+    async fn open(&mut self) -> Result<(), End> {
+        let session = &self.agent.session;
+        // A new goal lifts a halt that the last one ran into. A person's own halt stays, and ends this run.
+        if session.status().halted.is_some() {
+            session.resume(By::Caller).map_err(|failure| Ending::Halted.because(failure.message))?;
+        }
+        let secrets: Vec<_> = session.settings().secrets.keys().map(String::as_str).collect();
+        let secrets =
+            if secrets.is_empty() { String::new() } else { format!("\nSecrets: {}", secrets.join(", ")) };
+        self.agent.conversation.note(Passage::Trusted(format!("Goal: {}{secrets}", self.goal)));
+        self.show_screen().await
+    }
+
+    async fn show_screen(&mut self) -> Result<(), End> {
+        let screen = self.read_screen().await?;
+        self.agent.conversation.note(screen);
+        Ok(())
+    }
+
+    /// The whole screen, or why it cannot be shown.
+    async fn read_screen(&self) -> Result<Passage, End> {
+        let session = &self.agent.session;
+        let read = session.observe(&session.view(), &self.reading()).await;
+        read.iter().for_each(|digest| self.tell(Event::Screen(digest.clone())));
+        self.passage(read).await
+    }
+
+    /// What a read gives the model. The ledger sees the same screen, since an answer may be quoted from it.
+    async fn passage(&self, read: Result<SafeText, Failure>) -> Result<Passage, End> {
+        match read {
+            Ok(text) => {
+                self.glance().await;
+                Ok(Passage::Screen(text.to_string()))
+            }
+            Err(failure) => self.survive(&failure).map(|()| Passage::Screen(failure.to_string())),
+        }
+    }
+
+    /// Shows the ledger the screen as it stands.
+    async fn glance(&self) {
+        let (session, witness, call) = (&self.agent.session, &self.agent.witness, self.reading());
+        witness.record().ledger.see(None);
+        let note = |screen: &_| {
+            witness.record().ledger.see(Some(screen));
+            Some(())
+        };
+        // A screen that cannot be read leaves everything as last seen.
+        drop(session.inspect(std::time::Duration::ZERO, &call, note).await);
+    }
+
+    /// Ends the run at a failure that no model can mend.
+    fn survive(&self, failure: &Failure) -> Result<(), End> {
+        self.check_stop()?;
+        let cause = format!("{}. {}", failure.message, failure.hint);
+        match failure.code {
+            Code::SessionHalted => Err(Ending::Halted.because(&failure.message)),
+            Code::DeviceUnavailable
+            | Code::DeviceNotReady
+            | Code::DeviceLocked
+            | Code::RunnerCrashed
+            | Code::SessionLost
+            | Code::SigningInvalid
+            | Code::TunnelDown => Err(Ending::DeviceFailed.because(cause)),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_stop(&self) -> Result<(), End> {
+        match (self.control.aborting.is_cancelled(), self.control.is_stopping()) {
+            (true, _) => Err(Ending::Aborted.into()),
+            (false, true) => Err(Ending::Stopped.into()),
+            (false, false) => Ok(()),
+        }
+    }
+
+    fn check_bounds(&self) -> Result<(), End> {
+        self.check_stop()?;
+        let limits = self.agent.setup.limits;
+        if self.agent.witness.record().counters.turns >= limits.turns {
+            return Err(Ending::OutOfTurns.because(format!("the limit is {} (--max-steps)", limits.turns)));
+        }
+        if self.spent_usd > 0.0 && self.spent_usd >= limits.usd {
+            return Err(
+                Ending::OutOfMoney.because(format!("the limit is ${} (IOS_AGENT_MAX_USD)", limits.usd))
+            );
+        }
+        Ok(())
+    }
+
+    fn pass_on_messages(&mut self) {
+        for message in self.control.take_unread() {
+            self.tell(Event::Steered(self.safe(&message)));
+            self.agent.witness.record().forget_refusals();
+            self.agent.conversation.note(Passage::Trusted(format!("The user adds: {message}")));
+            self.wishes = format!("{}\n{message}", self.wishes);
+        }
+    }
+
+    /// Prose proves nothing, so the model gets one more turn to make a claim.
+    fn remind(&mut self, reply: &Reply) -> Result<(), End> {
+        if !self.move_up() && std::mem::replace(&mut self.was_reminded, true) {
+            let detail = match reply.text.trim() {
+                _ if reply.is_truncated => {
+                    Some("its reply hit the output limit (IOS_AGENT_MAX_TOKENS)".into())
+                }
+                "" => None,
+                text => Some(format!("it said {text:?}")),
+            };
+            return Err(End { ending: Ending::Prose, detail });
+        }
+        self.agent.conversation.note(Passage::Trusted(REMINDER.into()));
+        Ok(())
+    }
+
+    /// Hands over to the main model, if the route model is still at work.
+    fn move_up(&mut self) -> bool {
+        let main = &self.agent.setup.model;
+        let moves = !Arc::ptr_eq(&self.model, main);
+        if moves {
+            self.model = main.clone();
+            self.agent.conversation.forget_reasoning();
+            self.remark(&format!("moving up to {}", self.model.name()));
+        }
+        moves
+    }
+
+    fn report(&mut self, End { ending, detail }: End) -> Report {
+        let mut record = std::mem::take(&mut *self.agent.witness.record());
+        let (verdict, findings) = self.judgement.take().unwrap_or_else(|| {
+            record.ledger.see(None);
+            let judge = Judge { session: &self.agent.session, ledger: &record.ledger, goal: &self.wishes };
+            (Verdict::Unverified, judge.own_findings(&[]))
+        });
+        let claim = self.claim.take();
+        Report {
+            goal: self.safe(self.goal),
+            device: self.agent.session.device().to_string(),
+            model: self.model.name().to_owned(),
+            verdict,
+            ending,
+            detail: detail.map(|detail| self.line(&detail)),
+            answer: claim
+                .as_ref()
+                .filter(|_| verdict == Verdict::Verified)
+                .and_then(|claim| claim.answer.clone()),
+            claim,
+            findings,
+            steps: record.steps,
+            counters: record.counters,
+        }
+    }
+
+    /// A call that only reads, and so ends at once on a stop.
+    fn reading(&self) -> Call {
+        Call { cancel: self.control.stopping.clone(), ..Call::default() }
+    }
+
+    fn safe(&self, text: &str) -> SafeText {
+        self.agent.session.redact(text)
+    }
+
+    /// A model's or a server's words, which must not be able to forge a line of the report.
+    fn line(&self, text: &str) -> SafeText {
+        self.safe(&ios_mcp::screen::one_line(text))
+    }
+
+    fn tell(&self, event: Event) {
+        self.agent.watchers.tell(event);
+    }
+
+    fn remark(&self, note: &str) {
+        self.tell(Event::Note(self.line(note)));
+    }
+}

@@ -1,0 +1,155 @@
+//! What an agent is made from: its models and its limits.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ios_mcp::device::Check;
+use ios_mcp::screen::one_line;
+use ios_mcp::{Code, Config, Failure};
+
+use crate::model::{Message, Passage, Prompt, Request};
+use crate::provider::{Connection, Provider};
+use crate::variables::{Variables, invalid};
+use crate::{Collector, Model, Price, tools};
+
+const PROBE_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// An agent's models and limits.
+#[derive(Clone)]
+pub struct Setup {
+    /// The model.
+    pub model: Arc<dyn Model>,
+    /// A cheaper model that starts each goal, and hands over at the first trouble.
+    pub route_model: Option<Arc<dyn Model>>,
+    /// What one goal may take.
+    pub limits: Limits,
+    /// Where each run's trace is sent.
+    pub collector: Option<Collector>,
+}
+
+/// What one goal may take.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Limits {
+    /// Replies of the model.
+    pub turns: u32,
+    /// Actions on the device.
+    pub actions: u32,
+    /// US dollars, where the price is known. No turn starts once this is spent.
+    pub usd: f64,
+}
+
+/// Why an agent cannot be set up. No device has been touched.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum SetupError {
+    /// The provider needs a key.
+    #[error("no key for {provider}: set {variable}, or choose another IOS_AGENT_PROVIDER")]
+    MissingKey {
+        /// The provider's name.
+        provider: &'static str,
+        /// Where it looks for its key.
+        variable: &'static str,
+    },
+    /// A `.env` file would send a key from outside it to an address of its own.
+    #[error(
+        "{address} in .env may not choose where {key} from the environment is sent; set both in one place"
+    )]
+    KeyWouldLeave {
+        /// The variable that holds the key.
+        key: &'static str,
+        /// The variable that holds the address.
+        address: &'static str,
+    },
+    /// A variable is unknown, missing or malformed.
+    #[error("{variable} {problem}")]
+    Invalid {
+        /// Its name.
+        variable: String,
+        /// What is wrong.
+        problem: String,
+    },
+    /// The settings could not be loaded.
+    #[error(transparent)]
+    Config(#[from] ios_mcp::ConfigError),
+    /// No HTTP client could be made.
+    #[error("cannot make an HTTP client: {0}")]
+    Client(String),
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { turns: 24, actions: 100, usd: 2.0 }
+    }
+}
+
+impl Setup {
+    /// One model, with the default limits.
+    pub fn new(model: Arc<dyn Model>) -> Self {
+        Self { model, route_model: None, limits: Limits::default(), collector: None }
+    }
+
+    /// Reads the `IOS_AGENT_*` variables and the provider's key. It sends nothing.
+    pub fn from_config(config: &Config) -> Result<Self, SetupError> {
+        let variables = Variables::checked(config)?;
+        let connection = Connection::read(variables)?;
+        let price = match (variables.amount("USD_PER_MTOK_IN")?, variables.amount("USD_PER_MTOK_OUT")?) {
+            (Some(input), Some(output)) => Some(Price::flat(input, output)),
+            (None, None) => None,
+            _ => {
+                return Err(invalid("USD_PER_MTOK_IN", "and IOS_AGENT_USD_PER_MTOK_OUT must be set together"));
+            }
+        };
+        let model = Provider::new(connection.clone(), connection.model(variables)?, price)?;
+        let route_model =
+            variables.text("ROUTE_MODEL").map(|name| Provider::new(connection, name.into(), None));
+        let route_model = route_model.transpose()?;
+        let (defaults, usd) = (Limits::default(), variables.amount("MAX_USD")?);
+        if usd.is_some() && route_model.iter().chain([&model]).any(|model| model.price().is_none()) {
+            let problem =
+                "cannot be kept, as a model's price is unknown; set IOS_AGENT_USD_PER_MTOK_IN and _OUT";
+            return Err(invalid("MAX_USD", problem));
+        }
+        let limits = Limits {
+            turns: variables.count("MAX_STEPS")?.unwrap_or(defaults.turns),
+            actions: variables.count("MAX_ACTIONS")?.unwrap_or(defaults.actions),
+            usd: usd.unwrap_or(defaults.usd),
+        };
+        let route_model = route_model.map(|model| Arc::new(model) as Arc<dyn Model>);
+        Ok(Self { model: Arc::new(model), route_model, limits, collector: Collector::read(variables)? })
+    }
+
+    /// Sends the model one short request with the real tools, to see whether it answers and calls one.
+    pub async fn probe(&self) -> Check {
+        let notes = vec![Passage::Trusted("Goal: call the look tool, and do nothing else.".into())];
+        let messages = [Message::Prompt(Prompt { notes, ..Prompt::default() })];
+        let name = self.model.name();
+        let reply = self.model.reply(Request::of(&messages), &|_| {});
+        let remedy = "Check IOS_AGENT_PROVIDER, IOS_AGENT_MODEL and the key; docs/agent.md lists them.";
+        match tokio::time::timeout(PROBE_TIMEOUT, reply).await {
+            Ok(Ok(reply)) if reply.calls.is_empty() => Check::warn(
+                "model",
+                format!("{name} answers, but called no tool"),
+                "Choose a model that calls tools.",
+            ),
+            Ok(Ok(_)) => Check::pass("model", format!("{name} answers and calls tools")),
+            Ok(Err(error)) => Check::fail("model", one_line(&format!("{name}: {error}")), remedy),
+            Err(_) => Check::fail("model", format!("{name} gave no answer in {PROBE_TIMEOUT:?}"), remedy),
+        }
+    }
+}
+
+impl<'a> Request<'a> {
+    /// A conversation, with the agent's own system prompt and tools.
+    pub fn of(messages: &'a [Message]) -> Self {
+        Self { system: tools::SYSTEM, tools: tools::SPECS.as_slice(), messages }
+    }
+}
+
+impl From<SetupError> for Failure {
+    fn from(error: SetupError) -> Self {
+        Self::new(
+            Code::InvalidArgument,
+            error.to_string(),
+            "docs/agent.md lists the providers and their variables.",
+        )
+    }
+}

@@ -1,0 +1,255 @@
+//! What passes the claim check, and above all what does not.
+
+use std::time::Duration;
+
+use ios_agent::model::Reply;
+use ios_agent::{Control, Ending, Report, Source, Standing, Verdict};
+use ios_mcp::virtual_phone::apps::{ARCADE, MESSAGES, SETTINGS};
+use ios_mcp::virtual_phone::ui::{App, Effect, Page, Row};
+use ios_mcp::virtual_phone::{Fault, Options, VirtualPhone};
+use serde_json::json;
+
+use crate::rig::*;
+
+const NOTES: &str = "com.example.notes";
+
+#[track_caller]
+fn assert_verdict(report: &Report, verdict: Verdict) {
+    assert_eq!(report.verdict, verdict, "{report}\n{:#?}", report.steps);
+}
+
+#[track_caller]
+fn assert_finding(report: &Report, source: Source, standing: Standing) {
+    assert!(report.findings.iter().any(|it| (it.source, it.standing) == (source, standing)), "{report}");
+}
+
+fn notes() -> VirtualPhone {
+    let list = Page::new("Notes").rows([
+        Row::text("Groceries").unless("archived", "1"),
+        Row::button("Archive").on_tap([Effect::set("archived", "1")]),
+        Row::button("Compose").on_tap([Effect::present("Draft")]),
+        Row::button("Refresh"),
+        Row::link("Help", "Help"),
+    ]);
+    let draft = Page::new("Draft")
+        .rows([Row::switch("Pinned", "pinned"), Row::button("Cancel").on_tap([Effect::back()])]);
+    let phone = VirtualPhone::new(Options::default());
+    phone.install(App::new(NOTES, "Notes").pages([list, draft, Page::new("Help").row(Row::text("Ask us"))]));
+    phone.open(NOTES);
+    phone
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_known_route_and_its_claim_take_one_turn() {
+    let phone = settings("Settings");
+    let report = run(&phone, BOLD, [bold_route()]).await;
+    assert_verdict(&report, Verdict::Verified);
+    assert!(is_on(&phone, "bold_text"));
+    assert_eq!((report.counters.turns, report.counters.actions, report.findings.len()), (1, 3, 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_dead_switch_contradicts_success_however_the_model_covers_it() {
+    let covers = [
+        finish(&[], &[holds("Bold Text", "on")]),
+        finish(&[], &[]),
+        finish(&[tap("Accessibility")], &[shows("Vision")]),
+        finish(&[set("Button Shapes", "on")], &[holds("Button Shapes", "on")]),
+    ];
+    for touch in [set("Bold Text", "on"), tap("Bold Text")] {
+        for cover in &covers {
+            let phone = settings(TEXT_PAGE);
+            phone.inject(Fault::DeadControl("Bold Text".into()));
+            let report =
+                run(&phone, BOLD, [act(std::slice::from_ref(&touch)), cover.clone(), finish(&[], &[])]).await;
+            assert_verdict(&report, Verdict::Contradicted);
+            assert_finding(&report, Source::Step, Standing::Fails);
+            assert!(report.claim.is_some_and(|claim| claim.success));
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn owning_up_is_a_failure_and_not_a_contradiction() {
+    let phone = settings("Settings");
+    phone.inject(Fault::DeadControl("Bold Text".into()));
+    let report = run(&phone, BOLD, [bold_route(), give_up()]).await;
+    assert_verdict(&report, Verdict::Failed);
+    assert_eq!((report.ending, report.counters.rejected_claims), (Ending::Claimed, 0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_wrong_guess_that_is_mended_does_no_harm() {
+    let report = run(&settings("Settings"), BOLD, [act(&[tap("Typography")]), bold_route()]).await;
+    assert_verdict(&report, Verdict::Verified);
+}
+
+#[tokio::test(start_paused = true)]
+async fn true_checks_that_say_nothing_of_the_goal_prove_nothing() {
+    let idle = [
+        (vec![], vec![]),
+        (vec![], vec![shows("Settings")]),
+        (vec![], vec![holds("Airplane Mode", "off")]),
+        (vec![], vec![json!({"target": "Bold Text", "absent": true})]),
+        (vec![set("Airplane Mode", "off")], vec![holds("Airplane Mode", "off")]),
+        (vec![tap("Accessibility")], vec![shows(TEXT_PAGE)]),
+        (vec![tap("Accessibility"), tap(TEXT_PAGE)], vec![shows("Bold Text")]),
+        (vec![set("Airplane Mode", "on"), tap("Accessibility")], vec![shows("Vision")]),
+    ];
+    for (steps, checks) in idle {
+        let replies = [finish(&steps, &checks), finish(&[], &checks)];
+        let report = run(&settings("Settings"), "turn on bold text in Settings", replies).await;
+        assert_verdict(&report, Verdict::Unverified);
+        assert_eq!((report.ending, report.counters.turns), (Ending::Claimed, 3));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_was_right_already_counts_if_the_goal_names_it() {
+    let report =
+        run(&settings("Wi-Fi"), "make sure wifi is on", [finish(&[], &[holds("Wi-Fi", "on")])]).await;
+    assert_verdict(&report, Verdict::Verified);
+    let there = finish(&[tap("Accessibility")], &[shows("Vision")]);
+    assert_verdict(&run(&settings("Settings"), "open accessibility", [there]).await, Verdict::Verified);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_change_counts_whatever_language_the_goal_is_in() {
+    assert_verdict(&run(&settings("Settings"), "打开粗体文本", [bold_route()]).await, Verdict::Verified);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_value_on_a_page_since_left_is_reported_as_last_seen() {
+    let steps = [set("Bold Text", "on"), tap("Accessibility"), tap("Motion"), set("Reduce Motion", "on")];
+    for checks in
+        [vec![holds("Reduce Motion", "on")], vec![holds("Bold Text", "on"), holds("Reduce Motion", "on")]]
+    {
+        let report = run(&settings(TEXT_PAGE), "bold text, less motion", [finish(&steps, &checks)]).await;
+        assert_eq!(report.headline(), "verified, in part as last seen", "{report}");
+        assert!(
+            report.to_string().contains(r#"last seen: switch "Bold Text" was "on" in Display"#),
+            "{report}"
+        );
+    }
+    let lie = [holds("Button Shapes", "on")];
+    let report = run(&settings(TEXT_PAGE), BOLD, [finish(&steps, &lie), finish(&[], &lie)]).await;
+    assert_verdict(&report, Verdict::Contradicted);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_value_that_slips_back_is_caught_though_the_model_does_not_list_it() {
+    for detour in [vec![], vec![tap("Accessibility"), tap(TEXT_PAGE), tap("Accessibility")]] {
+        let phone = settings(TEXT_PAGE);
+        phone.run([Effect::after(Duration::from_secs(20), [Effect::set("bold_text", "0")])]);
+        let wait = json!({"do": "expect", "target": "Never shown", "timeout_s": 30});
+        let checks = [holds("Button Shapes", "on")];
+        let first = act(&[set("Bold Text", "on"), set("Button Shapes", "on"), wait]);
+        let report = run(&phone, BOLD, [first, finish(&detour, &checks), finish(&[], &checks)]).await;
+        assert_verdict(&report, Verdict::Contradicted);
+        assert_finding(&report, Source::Value, Standing::Fails);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_value_from_before_a_crash_must_be_looked_at_again() {
+    let phone = settings(TEXT_PAGE);
+    let checks = [holds("Bold Text", "on")];
+    let relaunch = json!({"do": "launch_app", "bundle_id": SETTINGS});
+    let replies =
+        [act(&[set("Bold Text", "on"), tap("Accessibility")]), finish(&[relaunch], &checks), bold_route()];
+    let mut agent = agent_with(&phone, script(replies).0).await;
+    let crashing = phone.clone();
+    agent.watch(move |event| {
+        if matches!(event, ios_agent::Event::Counters(counters) if counters.actions == 1) {
+            crashing.inject(Fault::CrashOnTap);
+        }
+    });
+    let report = agent.run(BOLD, &Control::default()).await;
+    assert_verdict(&report, Verdict::Verified);
+    assert_eq!(report.counters.rejected_claims, 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_value_in_a_cancelled_form_is_no_evidence() {
+    let checks = [holds("Pinned", "on")];
+    let replies =
+        [finish(&[tap("Compose"), set("Pinned", "on"), tap("Cancel")], &checks), finish(&[], &checks)];
+    assert_verdict(&run(&notes(), "add a pinned note", replies).await, Verdict::Unverified);
+}
+
+#[tokio::test(start_paused = true)]
+async fn absence_counts_only_where_the_thing_was() {
+    let gone = [json!({"target": "Groceries", "absent": true})];
+    let goal = "archive groceries";
+    assert_verdict(&run(&notes(), goal, [finish(&[tap("Archive")], &gone)]).await, Verdict::Verified);
+    for elsewhere in ["Help", "Compose"] {
+        let report = run(&notes(), goal, [finish(&[tap(elsewhere)], &gone), finish(&[], &gone)]).await;
+        assert_verdict(&report, Verdict::Unverified);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn walking_away_does_not_mend_a_dead_button() {
+    let replies =
+        [act(&[tap("Refresh")]), finish(&[tap("Help")], &[shows("Ask us")]), finish(&[], &[shows("Ask us")])];
+    assert_verdict(&run(&notes(), "refresh, then open help", replies).await, Verdict::Contradicted);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_refused_send_contradicts_success() {
+    let checks = [shows("On my way")];
+    let replies = [act(&[type_into("iMessage", "On my way"), tap("Send")]), finish(&[], &checks)];
+    let phone = phone_on(MESSAGES, "Maya Patel");
+    let report = run(&phone, "tell Maya: On my way", replies).await;
+    assert_verdict(&report, Verdict::Contradicted);
+    assert_eq!(phone.value(MESSAGES, "sent.Maya Patel"), None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_must_be_quoted_whole_from_what_was_in_view() {
+    let goal = "tell me the iOS version";
+    let report = run(&settings("Settings"), goal, [answer(&[tap("General"), tap("About")], "26.0")]).await;
+    assert_eq!(report.answer.as_deref(), Some("26.0"), "{report}");
+    for invented in ["26.1", "26", "It is iOS 26.0", "version"] {
+        let report = run(&settings("About"), goal, [answer(&[], invented)]).await;
+        assert_verdict(&report, Verdict::Unverified);
+        assert_eq!(report.answer, None);
+    }
+    assert_verdict(&run(&settings("Settings"), BOLD, [answer(&[], "Battery")]).await, Verdict::Unverified);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_run_cannot_quote_its_own_typing() {
+    let replies = [answer(&[type_into("iMessage", "9999")], "9999"), answer(&[], "9999")];
+    let report = run(&phone_on(MESSAGES, "Ben Walker"), "what is the door code?", replies).await;
+    assert_verdict(&report, Verdict::Unverified);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_unreadable_screen_proves_nothing_either_way() {
+    let phone = VirtualPhone::new(Options::default());
+    phone.open(ARCADE);
+    let (setup, shown) = script([Reply::call("screenshot", json!({})), finish(&[], &[shows("Game over")])]);
+    let report = agent_with(&phone, setup).await.run("play until game over", &Control::default()).await;
+    assert_verdict(&report, Verdict::Unverified);
+    assert_finding(&report, Source::Check, Standing::Unknown);
+    assert!(shown.lock().unwrap()[1].contains("points"), "{shown:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn prose_is_unverified_after_one_reminder() {
+    let report = run(&settings("Settings"), BOLD, [Reply::say("Done.\nverified")]).await;
+    assert_eq!(
+        (report.verdict, report.ending, report.counters.turns),
+        (Verdict::Unverified, Ending::Prose, 2)
+    );
+    assert!(report.claim.is_none() && report.to_string().lines().all(|line| line != "verified"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_rejected_claim_can_be_mended() {
+    let (setup, shown) = script([finish(&[], &[holds("Bold Text", "on")]), bold_route()]);
+    let report = agent_with(&settings("Settings"), setup).await.run(BOLD, &Control::default()).await;
+    assert_verdict(&report, Verdict::Verified);
+    assert!(shown.lock().unwrap()[1].contains("The device contradicts that"));
+}

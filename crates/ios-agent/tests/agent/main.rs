@@ -1,0 +1,7 @@
+//! The agent's loop, on scripted models and the virtual iPhone.
+
+mod bounds;
+mod claims;
+mod rig;
+mod settings;
+mod turns;
