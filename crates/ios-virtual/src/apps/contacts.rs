@@ -43,7 +43,7 @@ pub(super) fn app() -> App {
             Effect::present("New Contact"),
         ]))
         .toolbar([Row::search("search", Duration::from_millis(100))]);
-    App::new(CONTACTS, "Contacts").colour(0xa2845e).pages([list, card(), new_contact()])
+    App::new(CONTACTS, "Contacts").colour(0xa2845e).glyph('☻').pages([list, card(), new_contact()])
 }
 
 fn entry(index: usize, name: &str) -> Row {
@@ -76,7 +76,7 @@ fn new_contact() -> Page {
     let saved = [
         Effect::set("added.{new_name}", "{new_phone}"),
         Effect::back(),
-        Effect::append(Row::value("{new_name}", "")),
+        Effect::append(Row::value("{new_name}", "").found_by("search")),
     ];
     Page::new("New Contact")
         .rows([Row::field("Name", "new_name"), Row::field("Phone", "new_phone").mask("(###) ###-####")])

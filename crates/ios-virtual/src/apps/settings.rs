@@ -29,7 +29,7 @@ const ON_AT_FIRST: [&str; 14] = [
 pub(super) fn app() -> App {
     let panes: Vec<_> =
         [radios(), general(), accessibility(), display(), others()].into_iter().flatten().collect();
-    let app = App::new(SETTINGS, "Settings").colour(GREY).scheme("app-prefs").scheme("prefs");
+    let app = App::new(SETTINGS, "Settings").colour(GREY).glyph('⚙').scheme("app-prefs").scheme("prefs");
     let app = ON_AT_FIRST.into_iter().fold(app, |app, key| app.value(key, "1"));
     let values = [
         ("network", "Home"),

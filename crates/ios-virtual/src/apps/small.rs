@@ -5,7 +5,7 @@ use crate::Deed;
 use crate::ui::{App, Dialog, Effect, Page, Row, Style};
 
 pub(super) fn wallet() -> App {
-    App::new(WALLET, "Wallet").colour(0x1c1c1e).scheme("shoebox").portrait_only().page(
+    App::new(WALLET, "Wallet").colour(0x1c1c1e).glyph('▤').scheme("shoebox").portrait_only().page(
         Page::new("Wallet").rows([
             Row::value("Debit Card", "5555 5555 5555 4444"),
             Row::value("Balance", "$1,284.50"),
@@ -20,6 +20,7 @@ pub(super) fn safari() -> App {
         .rows([Row::value("Address", "{url}"), Row::text("The virtual iPhone has no network.")]);
     App::new(SAFARI, "Safari")
         .colour(0x0a84ff)
+        .glyph('✦')
         .scheme("http")
         .scheme("https")
         .value("url", "about:blank")
@@ -58,6 +59,7 @@ pub(super) fn trails() -> App {
     let chinese = translated(["设置", "通知", "大号字体", "删除账户"], "zh");
     let app = App::new(TRAILS, "Trails")
         .colour(0x30a46c)
+        .glyph('▲')
         .style(Style::ReactNative)
         .scheme("trails")
         .value("saved", "0");
@@ -89,6 +91,6 @@ pub(super) fn arcade() -> App {
         Row::button("Easy").on_tap([Effect::set("difficulty", "Easy")]),
         Row::button("Hard").on_tap([Effect::set("difficulty", "Hard")]),
     ]);
-    let app = App::new(ARCADE, "Arcade").colour(0xaf52de).style(Style::Canvas).portrait_only();
+    let app = App::new(ARCADE, "Arcade").colour(0xaf52de).glyph('★').style(Style::Canvas).portrait_only();
     app.value("started", "0").value("stars", "0").value("difficulty", "Easy").pages([menu, level, options])
 }

@@ -135,16 +135,14 @@ impl Device {
             Some(page) => self.apps[index].route_to(self.apps[index].page_named(page)?),
             None => Vec::new(),
         };
+        self.clock.instant = true;
         if page.is_some() {
             self.terminate(index);
         }
-        self.launch(bundle, Launch::default()).ok()?;
-        for page in route {
-            self.enter(index, page, false);
-        }
-        self.fade = Default::default();
-        self.clock.moving_until = self.clock.now;
-        self.process_mut()?.stack.iter_mut().for_each(|visit| visit.loading = Default::default());
-        Some(())
+
+        let launched = self.launch(bundle, Launch::default()).ok();
+        route.into_iter().for_each(|page| self.enter(index, page, false));
+        self.clock.instant = false;
+        launched
     }
 }

@@ -61,6 +61,8 @@ pub(crate) struct Clock {
     pub now: Duration,
     /// When the last animation, scrolling aside, ends.
     pub moving_until: Duration,
+    /// Set while a test arranges the phone, when nothing takes time.
+    pub instant: bool,
     dice: Option<fastrand::Rng>,
 }
 
@@ -69,6 +71,7 @@ impl Clock {
         Self {
             now: Duration::ZERO,
             moving_until: Duration::ZERO,
+            instant: false,
             dice: timing.seed.map(fastrand::Rng::with_seed),
         }
     }
@@ -76,7 +79,7 @@ impl Clock {
     /// A time in `millis` on one occasion in `odds`, and otherwise none.
     fn sometimes(&mut self, odds: u8, millis: Range<u64>) -> Duration {
         let drawn = self.dice.as_mut().and_then(|dice| (dice.u8(..odds) == 0).then(|| dice.u64(millis)));
-        Duration::from_millis(drawn.unwrap_or_default())
+        Duration::from_millis(drawn.filter(|_| !self.instant).unwrap_or_default())
     }
 
     /// An animation of exactly this length, which its owner may cut short.
@@ -87,7 +90,7 @@ impl Clock {
     /// An animation that usually takes `millis`.
     pub fn animate(&mut self, millis: u64) -> Motion {
         let millis = self.dice.as_mut().map_or(millis, |dice| dice.u64(millis / 2..=millis * 2));
-        let motion = self.stoppable(Duration::from_millis(millis));
+        let motion = self.stoppable(Duration::from_millis(if self.instant { 0 } else { millis }));
         self.moving_until = self.moving_until.max(motion.end());
         motion
     }

@@ -21,9 +21,11 @@ impl Device {
     pub fn touch(&mut self, stroke: &Stroke) {
         let gesture = stroke.gesture();
         let zones = self.zones_at(stroke.start);
-        if gesture == Gesture::Drag {
+        let on_knob = zones.first().is_some_and(|zone| matches!(zone.target, Target::Row(_, Part::Knob)));
+        // A knob follows the finger however long it was held first.
+        if gesture == Gesture::Drag || on_knob && stroke.start.distance(stroke.end) > SLOP {
             let control = self.drag(stroke, &zones);
-            return self.note_touch(gesture, stroke.start, control);
+            return self.note_touch(Gesture::Drag, stroke.start, control);
         }
         let stopped_list = self.stop_scrolling(&zones);
         let lifted_inside = |zone: &&Zone| zone.rect.inset(-SLOP, -SLOP).contains(stroke.end);

@@ -8,7 +8,8 @@ use crate::geometry::{Point, Rect};
 use crate::scene::{keyboard_top, text_width};
 use crate::ui::{Kind, Place, Row, Values};
 
-const BACKSPACE: [char; 2] = ['\u{8}', '\u{7f}'];
+const BACKSPACE: char = '\u{8}';
+const FORWARD_DELETE: char = '\u{7f}';
 
 impl Device {
     /// Focuses a field with the caret where the finger landed, and scrolls it clear of the keyboard.
@@ -66,7 +67,7 @@ impl Device {
         let (owner, (_, name)) = (shown.owner, shown.dialog.input.clone()?);
         let mut text = self.apps[owner].values.text(&name).to_owned();
         match key {
-            _ if BACKSPACE.contains(&key) => drop(text.pop()),
+            BACKSPACE => _ = text.pop(),
             _ if key.is_control() => {}
             _ => text.push(key),
         }
@@ -79,7 +80,7 @@ impl Device {
         let field = field.clone();
         let text = self.app()?.values.text(&field.key);
         let (head, tail) = text.split_at(text.char_indices().nth(*caret).map_or(text.len(), |(at, _)| at));
-        let (mut head, tail) = (head.to_owned(), tail.to_owned());
+        let (mut head, mut tail) = (head.to_owned(), tail.to_owned());
         match key {
             '\n' | '\r' if field.input.on_return.is_empty() => {
                 return self.process_mut()?.focus.take().map(drop);
@@ -89,7 +90,8 @@ impl Device {
                 return Some(());
             }
             '\t' => return self.focus_after(field.uid),
-            _ if BACKSPACE.contains(&key) => drop(head.pop()),
+            BACKSPACE => _ = head.pop(),
+            FORWARD_DELETE => tail = tail.chars().skip(1).collect(),
             _ if key.is_control() => return None,
             _ if field.input.max_length.is_some_and(|limit| text.chars().count() >= limit) => return None,
             _ => head.push(key),

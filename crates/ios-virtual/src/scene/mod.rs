@@ -17,18 +17,18 @@ use std::time::Duration;
 pub(crate) use controls::slider_thumb;
 pub(crate) use keyboard::keyboard_top;
 pub(crate) use look::{Align, Font, Ink, Look, Mark, text_width};
-use node::Cover;
+use node::{Cover, Extent};
 pub(crate) use node::{Node, Part, Target};
 
 use crate::apps::SPRINGBOARD;
 use crate::device::Device;
 use crate::geometry::{PORTRAIT, Point, Rect};
 
-const SPRINGBOARD_PID: u64 = 57;
+pub(crate) const SPRINGBOARD_PID: u64 = 57;
 
 pub(crate) struct Scene {
     pub root: Node,
-    pub nodes: u32,
+    pub extent: Extent,
     pub bundle: String,
     pub pid: u64,
     pub list: Option<ListState>,
@@ -95,17 +95,20 @@ impl Scene {
         let bundle = if in_springboard { SPRINGBOARD } else { device.foreground() }.to_owned();
         let name = device.app().filter(|_| !in_springboard).map_or(" ", |app| &app.original.name);
         let root = root.label(name);
+        Self { extent: root.extent(), root, bundle, pid, list, layers, dark, bold, zones, still_hash }
+    }
+
+    /// The tree as a snapshot with these limits has it. It cannot be drawn or touched.
+    pub fn limited(&self, depth: usize, children: usize) -> Self {
+        let mut root = self.root.clone();
+        root.prune(depth, children);
         Self {
-            nodes: root.walk().count() as u32,
+            extent: root.extent(),
             root,
-            bundle,
-            pid,
-            list,
-            layers,
-            dark,
-            bold,
-            zones,
-            still_hash,
+            bundle: self.bundle.clone(),
+            layers: Vec::new(),
+            zones: Vec::new(),
+            ..*self
         }
     }
 

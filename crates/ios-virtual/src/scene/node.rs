@@ -29,6 +29,15 @@ pub(crate) struct Node {
     pub children: Vec<Node>,
 }
 
+/// The size of a tree.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    pub nodes: u32,
+    /// Levels below the root.
+    pub depth: usize,
+    pub most_children: usize,
+}
+
 /// How a view hides what lies beneath it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cover {
@@ -179,6 +188,20 @@ impl Node {
     pub fn each_mut(&mut self, change: &impl Fn(&mut Self)) {
         change(self);
         self.children.iter_mut().for_each(|child| child.each_mut(change));
+    }
+
+    pub fn extent(&self) -> Extent {
+        let own = Extent { nodes: 1, depth: 0, most_children: self.children.len() };
+        self.children.iter().map(Self::extent).fold(own, |sum, child| Extent {
+            nodes: sum.nodes + child.nodes,
+            depth: sum.depth.max(child.depth + 1),
+            most_children: sum.most_children.max(child.most_children),
+        })
+    }
+
+    pub fn prune(&mut self, depth: usize, children: usize) {
+        self.children.truncate(if depth == 0 { 0 } else { children });
+        self.children.iter_mut().for_each(|child| child.prune(depth - 1, children));
     }
 
     /// The identifier, else the label, as WebDriverAgent names an element.

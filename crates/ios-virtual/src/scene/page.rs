@@ -31,7 +31,9 @@ pub(super) fn windows(device: &Device, app: &Installed, process: &Process) -> (V
     }
     let content = Node { unreported: app.original.style == Style::Canvas, ..Node::other(screen).with(pages) };
     let dialog = process.dialog.iter().map(|shown| dialog::view(device, shown, screen));
-    let main = Node::new("Window", screen).child(Node::other(screen).child(content).wrapped(3)).with(dialog);
+    let main = Node::new("Window", screen)
+        .child(Node::other(screen).child(content).wrapped(app.original.nesting.into()))
+        .with(dialog);
     (std::iter::once(main).chain(keyboard::window(device, process)).collect(), front_list)
 }
 

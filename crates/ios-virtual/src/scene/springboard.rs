@@ -28,13 +28,13 @@ pub(super) fn window(device: &Device) -> Node {
 fn icon(index: usize, app: &App) -> Node {
     let rect = Rect::new(28.0 + 92.0 * (index % 4) as f64, 88.0 + 100.0 * (index / 4) as f64, 69.0, 91.0);
     let tile = Rect::new(rect.x + 2.0, rect.y + 2.0, 65.0, 65.0);
-    let initial: String = app.name.chars().take(1).collect();
+    let glyph: String = app.glyph.into_iter().chain(app.name.chars()).take(1).collect();
     let caption = Rect::new(rect.x - 10.0, rect.y + 69.0, 89.0, 20.0);
     Node::element("Icon", rect, &app.name, "UpdatesFrequently")
         .control(Target::Icon(app.bundle.clone()), &app.name)
         .with([
             Node::other(tile).fill(Ink::rgb(app.colour), 16).wrapped(1),
-            Node::words(tile, &initial, Font::sized(34).bold().ink(Ink::WHITE).centred()),
+            Node::words(tile, &glyph, Font::sized(42).ink(Ink::WHITE).centred()),
             Node::words(caption, &app.name, Font::sized(12).ink(Ink::WHITE).centred()),
         ])
 }

@@ -45,6 +45,8 @@ pub struct App {
     pub(crate) name: String,
     pub(crate) style: Style,
     pub(crate) colour: u32,
+    pub(crate) glyph: Option<char>,
+    pub(crate) nesting: u8,
     pub(crate) portrait_only: bool,
     pub(crate) schemes: Vec<String>,
     pub(crate) links: Vec<(String, String)>,
@@ -60,6 +62,8 @@ impl App {
             name: name.into(),
             style: Style::Native,
             colour: 0x5856d6,
+            glyph: None,
+            nesting: 3,
             portrait_only: false,
             schemes: Vec::new(),
             links: Vec::new(),
@@ -94,6 +98,16 @@ impl App {
     /// Sets the icon's colour, as `0xRRGGBB`.
     pub fn colour(self, colour: u32) -> Self {
         Self { colour, ..self }
+    }
+
+    /// Draws a symbol on the icon, in place of the name's first letter.
+    pub fn glyph(self, glyph: char) -> Self {
+        Self { glyph: Some(glyph), ..self }
+    }
+
+    /// Buries the pages under so many nameless views, to run into `snapshotMaxDepth`.
+    pub fn nested(self, nesting: u8) -> Self {
+        Self { nesting, ..self }
     }
 
     /// Makes the app refuse landscape.

@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::reply::{Code, Failure};
+use super::reply::{Code, Failure, failed_snapshot};
 use super::runner::State;
 use crate::geometry::Point;
 use crate::scene::Scene;
 use crate::{Costs, VirtualPhone};
 
+/// XCTest cannot take a snapshot deeper than this.
+const DEEPEST_SNAPSHOT: usize = 62;
 const IDLE_POLL: Duration = Duration::from_millis(20);
 /// Durations in requests are cut to this, so that sums of them cannot overflow.
 const LONGEST: f64 = 86_400.0;
@@ -98,8 +100,21 @@ impl Call {
             ))),
             _ => Ok(device.scene()),
         })?;
-        spend(self.costs().snapshot_of(scene.nodes)).await;
+        let scene = self.within_limits(scene)?;
+        spend(self.costs().snapshot_of(scene.extent.nodes)).await;
         Ok(scene)
+    }
+
+    /// Drops, without a word, whatever lies past the snapshot settings' limits.
+    fn within_limits(&self, scene: Arc<Scene>) -> Result<Arc<Scene>, Failure> {
+        let settings = &self.state().settings;
+        let [depth, children] =
+            ["snapshotMaxDepth", "snapshotMaxChildren"].map(|key| settings.number(key) as usize);
+        if depth.min(scene.extent.depth) > DEEPEST_SNAPSHOT {
+            return Err(failed_snapshot("kAXErrorIllegalArgument"));
+        }
+        let fits = scene.extent.depth <= depth && scene.extent.most_children <= children;
+        Ok(if fits { scene } else { Arc::new(scene.limited(depth, children)) })
     }
 
     /// XCTest's wait for the app to be idle.

@@ -127,7 +127,9 @@ impl Parser<'_> {
         let test = match operator.as_str() {
             "==" | "=" => Test::OneOf(vec![value], any_case),
             "!=" | "<>" => {
-                return Some(Predicate::Not(Predicate::Test(name, Test::OneOf(vec![value], any_case)).into()));
+                return Some(Predicate::Not(
+                    Predicate::Test(name, Test::OneOf(vec![value], any_case)).into(),
+                ));
             }
             "<" => Test::Order(&[Less], number(&value)?),
             "<=" => Test::Order(&[Less, Equal], number(&value)?),

@@ -72,6 +72,13 @@ impl LaunchError {
     }
 }
 
+pub(super) fn failed_snapshot(cause: &str) -> Failure {
+    Code::StaleElement.because(format!(
+        "The previously found element \"Application\" is not present in the current view anymore. \
+         Original error: Error {cause} getting snapshot"
+    ))
+}
+
 pub(super) fn json(reply: Reply, session: Option<&str>) -> Response<Bytes> {
     let (status, value) = match reply {
         Ok(value) => (StatusCode::OK, value),

@@ -72,6 +72,7 @@ static ROUTES: &[Route] = routes! {
     Either  Bypass  GET    "/wda/screens" system::screens;
     Either  Main    GET    "/orientation" system::orientation;
     Either  Main    POST   "/orientation" system::rotate;
+    Either  Main    GET    "/rotation" system::rotation;
     Session Gesture POST   "/wda/pressButton" system::press_button;
     Either  Main    POST   "/wda/lock" system::lock;
     Either  Main    POST   "/wda/unlock" system::unlock;

@@ -10,6 +10,7 @@ use super::reply::{Code, DONE, Failure, Reply};
 use super::runner::Bound;
 use crate::Launch;
 use crate::apps::SPRINGBOARD;
+use crate::scene::SPRINGBOARD_PID;
 
 pub(super) const DEVICE_NAME: &str = "Virtual iPhone";
 const IOS_VERSION: &str = "26.0";
@@ -134,9 +135,14 @@ pub(super) async fn app_state(call: Call) -> Reply {
     Ok(state.into())
 }
 
+/// SpringBoard is active beside the app while it shows an alert, even one that the tree omits.
 pub(super) async fn list_apps(call: Call) -> Reply {
-    let scene = call.phone.look(|device| device.scene());
-    Ok(json!([{ "pid": scene.pid, "bundleId": scene.bundle }]))
+    Ok(call.phone.look(|device| {
+        let app = device.process().map(|process| (process.pid, device.foreground()));
+        let system =
+            (app.is_none() || !device.system_alerts.is_empty()).then_some((SPRINGBOARD_PID, SPRINGBOARD));
+        app.into_iter().chain(system).map(|(pid, bundle)| json!({ "pid": pid, "bundleId": bundle })).collect()
+    }))
 }
 
 pub(super) async fn active_app(call: Call) -> Reply {

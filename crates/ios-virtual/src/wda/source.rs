@@ -7,21 +7,16 @@ use serde_json::{Map, Value};
 
 use super::attributes::{range, rect_json};
 use super::call::{Call, spend};
-use super::reply::{Code, Failure, Reply};
+use super::reply::{Code, Failure, Reply, failed_snapshot};
 use crate::scene::{Node, Scene};
 use crate::{Broken, Fault};
-
-/// XCTest cannot take a snapshot deeper than this.
-const DEEPEST_SNAPSHOT: usize = 62;
 
 struct Writer<'a> {
     scene: &'a Scene,
     excluded: Vec<&'a str>,
-    max_depth: usize,
-    max_children: usize,
+
     with_hittable: bool,
     with_range: bool,
-    written: u32,
 }
 
 pub(super) async fn read(call: Call) -> Reply {
@@ -40,22 +35,19 @@ pub(super) async fn read(call: Call) -> Reply {
     let scene = served_scene(&call).await?;
     let broken = broken_root(&call, &scene)?;
     let root = broken.as_ref().unwrap_or(&scene.root);
-    let mut writer = Writer::new(&call, &scene, &excluded);
-    if writer.max_depth > DEEPEST_SNAPSHOT && depth(root) > DEEPEST_SNAPSHOT {
-        return Err(failed_snapshot("kAXErrorIllegalArgument"));
-    }
+    let writer = Writer::new(&call, &scene, &excluded);
     let (source, fetches) = match format.as_str() {
         "xml" => (writer.document(root, call.parameter("scope")).into(), u32::from(writer.has("accessible"))),
         "json" => (
-            writer.json(root, 0),
+            writer.json(root),
             1 + u32::from(writer.has("accessible") || writer.has("nativeAccessibilityElement")),
         ),
-        _ => (writer.description(root, 0).into(), 2),
+        _ => (description(root, 0).into(), 2),
     };
     let costs = call.costs();
     let per_node =
         costs.attribute_per_node * fetches + costs.visibility_per_node * u32::from(writer.has("visible"));
-    spend(per_node * writer.written).await;
+    spend(per_node * scene.extent.nodes).await;
     Ok(source)
 }
 
@@ -87,27 +79,14 @@ fn broken_root(call: &Call, scene: &Scene) -> Result<Option<Node>, Failure> {
     Ok(Some(root))
 }
 
-fn failed_snapshot(cause: &str) -> Failure {
-    Code::StaleElement.because(format!(
-        "The previously found element \"Application\" is not present in the current view anymore. Original error: Error {cause} getting snapshot"
-    ))
-}
-
-fn depth(node: &Node) -> usize {
-    1 + node.children.iter().map(depth).max().unwrap_or_default()
-}
-
 impl<'a> Writer<'a> {
     fn new(call: &Call, scene: &'a Scene, excluded: &'a str) -> Self {
         let settings = &call.state().settings;
         Self {
             scene,
             excluded: excluded.split(',').collect(),
-            max_depth: settings.number("snapshotMaxDepth") as usize,
-            max_children: settings.number("snapshotMaxChildren") as usize,
             with_hittable: settings.is_on("includeHittableInPageSource"),
             with_range: settings.is_on("includeMinMaxValueInPageSource"),
-            written: 0,
         }
     }
 
@@ -115,28 +94,21 @@ impl<'a> Writer<'a> {
         !self.excluded.contains(&attribute)
     }
 
-    /// Counts a node as written, and gives those of its children that the limits leave.
-    fn enter<'n>(&mut self, node: &'n Node, depth: usize) -> &'n [Node] {
-        self.written += 1;
-        let kept = if depth < self.max_depth { self.max_children } else { 0 };
-        &node.children[..kept.min(node.children.len())]
-    }
-
-    fn document(&mut self, root: &Node, scope: Option<String>) -> String {
+    fn document(&self, root: &Node, scope: Option<String>) -> String {
         let mut tree = String::new();
         self.xml(&mut tree, root, 0, 0);
         let tree = scope.map(|scope| format!("<{scope}>\n{tree}</{scope}>\n")).unwrap_or(tree);
         format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{tree}")
     }
 
-    fn xml(&mut self, out: &mut String, node: &Node, depth: usize, index: usize) {
+    fn xml(&self, out: &mut String, node: &Node, depth: usize, index: usize) {
         let indent = "  ".repeat(depth);
         out.extend([&indent, "<XCUIElementType", node.kind]);
         self.xml_attributes(out, node, index);
         if node.kind == "Application" {
             _ = write!(out, " processId=\"{}\" bundleId=\"{}\"", self.scene.pid, escaped(&self.scene.bundle));
         }
-        let children = self.enter(node, depth);
+        let children = &node.children;
         if children.is_empty() {
             return out.push_str("/>\n");
         }
@@ -177,7 +149,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn json(&mut self, node: &Node, depth: usize) -> Value {
+    fn json(&self, node: &Node) -> Value {
         let flag = |on: bool| Some(Value::from(if on { "1" } else { "0" }));
         let frame = Some(Value::from(frame(node)));
         let always = [
@@ -208,21 +180,18 @@ impl<'a> Writer<'a> {
             .filter_map(|(key, name, value)| Some((key, value.filter(|_| self.has(name))?)));
         let mut object: Map<_, _> =
             always.into_iter().chain(optional).map(|(key, value)| (key.into(), value)).collect();
-        let children = self.enter(node, depth);
+        let children = &node.children;
         if !children.is_empty() {
-            object.insert(
-                "children".into(),
-                children.iter().map(|child| self.json(child, depth + 1)).collect(),
-            );
+            object.insert("children".into(), children.iter().map(|child| self.json(child)).collect());
         }
         object.into()
     }
+}
 
-    fn description(&mut self, node: &Node, depth: usize) -> String {
-        let label = node.label.as_ref().map(|label| format!(", label: '{label}'")).unwrap_or_default();
-        let line = format!("{}{}, {}{label}\n", "  ".repeat(depth), node.kind, frame(node));
-        self.enter(node, depth).iter().fold(line, |text, child| text + &self.description(child, depth + 1))
-    }
+fn description(node: &Node, depth: usize) -> String {
+    let label = node.label.as_ref().map(|label| format!(", label: '{label}'")).unwrap_or_default();
+    let line = format!("{}{}, {}{label}\n", "  ".repeat(depth), node.kind, frame(node));
+    node.children.iter().fold(line, |text, child| text + &description(child, depth + 1))
 }
 
 fn frame(node: &Node) -> String {

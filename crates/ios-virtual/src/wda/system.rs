@@ -53,6 +53,10 @@ pub(super) async fn orientation(call: Call) -> Reply {
     Ok(if call.phone.look(|device| device.landscape) { "LANDSCAPE" } else { "PORTRAIT" }.into())
 }
 
+pub(super) async fn rotation(call: Call) -> Reply {
+    Ok(json!({ "x": 0, "y": 0, "z": if call.phone.look(|device| device.landscape) { 270 } else { 0 } }))
+}
+
 pub(super) async fn rotate(call: Call) -> Reply {
     let can_rotate = call.phone.look(|device| device.can_rotate());
     let landscape = match call.text("orientation")?.to_uppercase().as_str() {
