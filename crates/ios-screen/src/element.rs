@@ -88,6 +88,11 @@ impl Role {
         !matches!(self, Self::Text | Self::Image | Self::Spinner | Self::Progress | Self::Other)
     }
 
+    /// Whether it holds a value, and so is often named by a text beside it.
+    pub(crate) fn is_captioned(self) -> bool {
+        self.takes_text() || matches!(self, Self::Switch | Self::Slider | Self::Stepper)
+    }
+
     /// The short name that a digest prints.
     pub fn as_str(self) -> &'static str {
         ROLE_NAMES.iter().find(|(role, _)| *role == self).map_or("item", |(_, names)| names[0])
@@ -198,6 +203,8 @@ pub struct Element {
     pub(crate) inner_texts: Vec<String>,
     /// The ids of the nodes merged into it.
     pub(crate) inner_ids: Vec<String>,
+    /// The nodes merged into it.
+    pub(crate) inner_nodes: Vec<usize>,
     /// The text that names its row.
     pub(crate) anchor: String,
     /// A hash of the nearest text.

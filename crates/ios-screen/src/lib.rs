@@ -32,6 +32,6 @@ pub use locate::{Located, Miss, Target, Tier, locate, matching};
 pub use refs::{NotARef, Ref, Refs};
 pub use render::{Redact, View, changes, digest, find, full_text, line};
 pub use scene::{Key, Keyboard, ScrollArea};
-pub use screen::{Dialog, DialogKind, Screen, Unreadable};
+pub use screen::{Dialog, DialogKind, NodeInfo, Screen, Unreadable};
 pub use text::{fold, one_line};
 pub use tree::{Tree, TreeError};

@@ -20,19 +20,17 @@ pub(super) fn label(element: &Element) -> &str {
     if element.label.is_empty() { element.placeholder.as_deref().unwrap_or_default() } else { &element.label }
 }
 
-/// Whether `wanted` is whole words of the label, and the rest of that clause leaves its sense alone.
+/// Whether `wanted` is whole words of the label's first clause, and the rest of that leaves its sense alone.
 pub(super) fn is_part(wanted: &str, label: &str) -> bool {
     let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric() && c != '\'' && c != '-');
-    let is_break = |c: char| matches!(c, ',' | ':' | ';' | '(' | '|' | '·' | '、' | '。');
+    let Some((before, after)) = occurrences(label, wanted).next() else { return false };
+    let tail = after.split([',', ':', ';', '(', '|', '·', '、', '。']).next().unwrap_or_default();
+    let mut rest = words(before).chain(words(tail));
     wanted.chars().count() >= 2
-        && occurrences(label, wanted).take(4).any(|(before, after)| {
-            let (lead, tail) = (before.rsplit(is_break).next(), after.split(is_break).next());
-            let mut rest = lead.into_iter().chain(tail).flat_map(words);
-            is_edge(before.chars().next_back())
-                && is_edge(after.chars().next())
-                && rest.clone().count() <= 2 * words(wanted).count() + 1
-                && !rest.any(|word| NEGATIONS.contains(&word) || word.contains(char::is_numeric))
-        })
+        && is_edge(before.chars().next_back())
+        && is_edge(after.chars().next())
+        && rest.clone().count() <= 2 * words(wanted).count() + 1
+        && !rest.any(|word| NEGATIONS.contains(&word) || word.contains(char::is_numeric))
 }
 
 /// Whether the two differ only in punctuation, or by one slip inside one long word.
@@ -59,7 +57,10 @@ fn numbers(text: &str) -> impl Iterator<Item = &str> {
 /// One letter dropped, doubled or swapped with the next. A changed letter or opening often makes another word.
 fn is_typo(a: &str, b: &str) -> bool {
     let (x, y) = (a.chars().count(), b.chars().count());
+    // "Archived" is not "Archive", though "Settings" will do for "Setting".
+    let ending = a.strip_prefix(b).or_else(|| b.strip_prefix(a));
     x.max(y) >= SHORTEST_SLIP
+        && ending.is_none_or(|ending| ending == "s")
         && a.chars().take(2).eq(b.chars().take(2))
         && a.chars().chain(b.chars()).all(|c| c.len_utf8() <= 2)
         && strsim::osa_distance(a, b) == 1

@@ -19,6 +19,7 @@ pub(super) fn describe(scene: &Scene, index: usize) -> Element {
         rect: node.rect,
         navigates: role == Role::Tab || is_back_button(scene, index),
         node: index,
+        seen: scene.is_seen(index),
         ..Element::default()
     };
     let repeats_label = || node.value == node.label || fold(&node.value) == fold(&node.label);

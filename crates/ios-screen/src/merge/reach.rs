@@ -1,6 +1,6 @@
 //! Where to touch each element, or what has to happen first.
 
-use super::Draft;
+use super::draft::Draft;
 use crate::scene::{Mask, Scene};
 use crate::tree::Kind;
 use crate::{Element, Point, Reach, Rect, Role};
@@ -13,14 +13,14 @@ const WHEEL_ROW: f64 = 30.0;
 const FRACTIONS: [f64; 5] = [0.5, 0.25, 0.75, 0.1, 0.9];
 
 /// Gives each draft its reach, and drops those that nothing can bring into view.
-pub(super) fn place(scene: &Scene, contents: &[Option<Rect>], drafts: Vec<Draft>) -> Vec<Element> {
+pub(super) fn place(scene: &Scene, drafts: Vec<Draft>) -> Vec<Element> {
     let mut placed: Vec<(Element, Rect)> = drafts
         .into_iter()
         .filter_map(|draft| {
             let target = target(&draft);
-            let reach = reach(scene, contents, &draft, target)?;
+            let reach = reach(scene, &draft, target)?;
             let clear = target.clipped(scene.touchable(draft.element.node));
-            Some((Element { reach, seen: draft.seen, ..draft.element }, clear))
+            Some((Element { reach, ..draft.element }, clear))
         })
         .collect();
     avoid_other_controls(scene, &mut placed);
@@ -43,7 +43,7 @@ fn target(draft: &Draft) -> Rect {
     }
 }
 
-fn reach(scene: &Scene, contents: &[Option<Rect>], draft: &Draft, target: Rect) -> Option<Reach> {
+fn reach(scene: &Scene, draft: &Draft, target: Rect) -> Option<Reach> {
     let index = draft.element.node;
     if scene.sideways {
         return Some(Reach::ByName);
@@ -53,10 +53,10 @@ fn reach(scene: &Scene, contents: &[Option<Rect>], draft: &Draft, target: Rect) 
     if roomy && !draft.denied {
         return Some(Reach::Touch(clear.centre()));
     }
-    if let Some(scroll) = scene.scroll_to(index, target, contents) {
+    if let Some(scroll) = scene.scroll_to(index, target) {
         return Some(scroll);
     }
-    if draft.seen && !clear.is_empty() {
+    if draft.element.seen && !clear.is_empty() {
         return Some(Reach::Touch(clear.centre()));
     }
     let on_screen = target.intersection(scene.places[index].clip)?;

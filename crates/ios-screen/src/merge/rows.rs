@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{MAX_ROW_TEXTS, TALLEST_ROW};
+use super::{MAX_ROW_TEXTS, is_row_sized};
 use crate::scene::Scene;
 use crate::text::hash;
 use crate::tree::Kind;
@@ -61,7 +61,7 @@ fn groups(scene: &Scene, index: usize) -> impl Iterator<Item = usize> {
     let place = scene.places[index];
     scene.tree.lineage(index).take_while(move |&group| {
         let node = scene.node(group);
-        let small = node.rect.height <= scene.bounds.height * TALLEST_ROW && !node.scrolls();
+        let small = is_row_sized(scene, node.rect) && !node.scrolls();
         place.bar.is_none() && place.cell.map_or(small && node.kind != Kind::Alert, |cell| group >= cell)
     })
 }
@@ -100,9 +100,7 @@ fn nearest_texts(elements: &[Element]) -> Vec<Option<usize>> {
 fn is_caption(text: &Element, control: &Element) -> bool {
     let gap = text.rect.vertical_gap(control.rect);
     let above = control.role.takes_text() && text.rect.y < control.rect.y && gap <= CAPTION_GAP;
-    let holds_value =
-        control.role.takes_text() || matches!(control.role, Role::Switch | Role::Slider | Role::Stepper);
-    holds_value && control.label.is_empty() && text.role == Role::Text && (gap < 0.0 || above)
+    control.role.is_captioned() && control.label.is_empty() && text.role == Role::Text && (gap < 0.0 || above)
 }
 
 fn row_text<'a>(names: impl Iterator<Item = &'a Element>, own: &'a [String]) -> String {

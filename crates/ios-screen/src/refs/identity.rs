@@ -30,16 +30,16 @@ pub(super) fn keys(screen: &Screen, visit: u64) -> Vec<Keys> {
             }
             role => hash((app, role, screen.title(), visit)),
         };
-        let in_cell = screen.scene.places[element.node].cell.is_some();
+        let in_list = screen.scene.places[element.node].scroller.is_some();
         let series = stem.filter(|stem| stem_counts[stem] > 1);
-        keys.push(by_content(element, scope, in_cell, series));
+        keys.push(by_content(element, scope, in_list, series));
     }
     add_positions(screen, &mut keys);
     keys
 }
 
 /// `series` is the id without its digits, if other elements share that.
-fn by_content(element: &Element, scope: u64, in_cell: bool, series: Option<u64>) -> Keys {
+fn by_content(element: &Element, scope: u64, in_list: bool, series: Option<u64>) -> Keys {
     let Element { role, label, id, anchor, .. } = element;
     let name = if label.is_empty() { element.name() } else { label };
     let (named, row) = (hash((scope, name)), hash(anchor));
@@ -58,10 +58,12 @@ fn by_content(element: &Element, scope: u64, in_cell: bool, series: Option<u64>)
     let relabelled =
         id.as_ref().filter(|id| is_row || !positional(id)).map(|id| hash(("id", scope, id, row, subject)));
 
-    // A counter or a warning beside a control changes; a list row's number is its identity.
-    let around = if role.takes_text() && !name.is_empty() { String::new() } else { without_digits(anchor) };
-    let recounted =
-        (!in_cell || id.is_some() || around.is_empty()).then(|| hash(("recounted", named, id, around)));
+    // A warning may appear beside a field, and a counter beside a button. But in a list, numbers tell rows apart.
+    let around = match role.takes_text() && !name.is_empty() {
+        true if !in_list || id.is_some() => Some(String::new()),
+        _ => (!in_list).then(|| without_digits(anchor)),
+    };
+    let recounted = around.map(|around| hash(("recounted", named, id, around)));
 
     [Some(whole), Some(beside), renumbered, relabelled, recounted, None]
 }

@@ -10,7 +10,7 @@ use identity::{Keys, TIERS};
 use serde::{Serialize, Serializer};
 
 use crate::text::hash;
-use crate::{Screen, Tier};
+use crate::{Role, Screen, Tier};
 
 /// Keys in one generation of memory. Two are kept, so the older half is forgotten at a time.
 const GENERATION: usize = 30_000;
@@ -81,17 +81,14 @@ impl Refs {
         let keys = identity::keys(screen, self.visit(screen));
         self.mark_shared(&keys);
         let known = self.recognise(&keys);
-        for ((element, keys), known) in screen.all.iter_mut().zip(&keys).zip(known) {
+        for ((element, keys), known) in screen.all_mut().iter_mut().zip(&keys).zip(known) {
             (element.reference, element.recognised) = known.unwrap_or_else(|| {
                 self.issued += 1;
                 (Ref(self.issued), Tier::Exact)
             });
             for &key in keys.iter().flatten() {
-                if !matches!(self.meaning(key), Some(Meaning::Shared)) {
-                    self.recent.keys.insert(key, Meaning::One(element.reference));
-                } else {
-                    self.recent.keys.insert(key, Meaning::Shared);
-                }
+                let shared = self.meaning(key).filter(|meaning| matches!(meaning, Meaning::Shared));
+                self.recent.keys.insert(key, shared.unwrap_or(Meaning::One(element.reference)));
             }
             if (1..=LONGEST_NAME).contains(&element.name().len()) {
                 element.name().clone_into(self.recent.names.entry(element.reference).or_default());
@@ -137,7 +134,10 @@ impl Refs {
             return 0;
         }
         let page = hash((screen.app(), screen.title()));
-        let content = screen.elements().iter().filter(|e| !screen.is_in_bar(e) && !e.label.is_empty());
+        let content = screen
+            .elements()
+            .iter()
+            .filter(|e| !(screen.is_in_bar(e) || e.role == Role::Image || e.label.is_empty()));
         let mut openings = content.map(|element| hash((page, &element.label))).peekable();
         let Some(&opening) = openings.peek() else {
             return self.page.filter(|(last, _)| *last == page).map_or(0, |(_, visit)| visit);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::Redact;
 use super::line::{Pen, could_mislead, quote};
 use crate::text::{contains, fold};
-use crate::{DialogKind, Element, Rect, Ref, Role, Screen};
+use crate::{DialogKind, Element, Rect, Ref, Role, Screen, ScrollArea};
 
 /// Characters of one text once the budget is short.
 const SHORT_LENGTH: usize = 60;
@@ -198,22 +198,27 @@ fn notes(screen: &Screen, pen: Pen) -> Vec<String> {
     } else if screen.is_blank() {
         notes.push("no content".to_owned());
     }
-    if let Some(area) = screen.scroll_area(None) {
-        let sides = [
-            (area.more_above, "above"),
-            (area.more_below, "below"),
-            (area.more_left, "left"),
-            (area.more_right, "right"),
-        ];
-        let more: Vec<String> =
-            sides.iter().filter(|(more, _)| *more).map(|(_, side)| format!("more {side}")).collect();
-        notes.extend((!more.is_empty()).then(|| more.join(", ")));
-    }
+    notes.extend(more(screen, pen));
     notes.extend(screen.keyboard().map(|keyboard| match &keyboard.return_key {
         Some(key) => format!("keyboard up, return key: {}", pen.text(&key.label)),
         None => "keyboard up".to_owned(),
     }));
     notes
+}
+
+/// Which ways the page goes on, with its length and position in the scroll bar's own, localised, words.
+fn more(screen: &Screen, pen: Pen) -> Option<String> {
+    let ScrollArea { more_above, more_below, more_left, more_right, .. } = screen.scroll_area(None)?;
+    let sides = [
+        (more_above, "more above"),
+        (more_below, "more below"),
+        (more_left, "more left"),
+        (more_right, "more right"),
+    ];
+    let sides: Vec<&str> = sides.into_iter().filter_map(|(more, side)| more.then_some(side)).collect();
+    let bar = screen.scene.scroller(None).and_then(|scroller| screen.scene.scroll_bar(scroller));
+    let extent = bar.map(|bar| format!(" ({} ={})", pen.text(&bar.label), pen.text(&bar.value)));
+    (!sides.is_empty()).then(|| sides.join(", ") + &extent.unwrap_or_default())
 }
 
 /// `e3 e7-e9`.

@@ -26,7 +26,9 @@ impl Scene {
                 continue;
             }
             let leaf = place.leaf && self.in_view(index) && !node.dismisses_popover();
-            if leaf && drawn.is_painted(clear.centre()) {
+            // Page dots and progress bars are drawn under other things as a matter of course.
+            if leaf && !matches!(node.kind, Kind::Pages | Kind::Progress) && drawn.is_painted(clear.centre())
+            {
                 return true;
             }
             let holds = leaf || holds_leaf[index];

@@ -4,6 +4,8 @@ use super::Scene;
 use crate::Rect;
 use crate::tree::{Kind, Node};
 
+/// The id of the empty view that holds the keyboard's place in the app.
+pub(crate) const INPUT_VIEW: &str = "inputView";
 /// What UIKit calls the return key, by its type, whatever the language.
 const RETURN_KEYS: [&str; 12] = [
     "return",
@@ -68,7 +70,7 @@ impl Scene {
     fn input_window(&self, keys: usize) -> Option<usize> {
         self.tree.children(0).skip(1).find(|&window| {
             self.node(window).kind == Kind::Window
-                && self.tree.subtree(window).any(|index| index == keys || self.node(index).id == "inputView")
+                && self.tree.subtree(window).any(|index| index == keys || self.node(index).id == INPUT_VIEW)
         })
     }
 }

@@ -12,6 +12,7 @@ mod scroll;
 use std::collections::HashMap;
 use std::ops::Range;
 
+pub(crate) use keyboard::INPUT_VIEW;
 pub use keyboard::{Key, Keyboard};
 pub(crate) use mask::Mask;
 pub use scroll::ScrollArea;
@@ -67,6 +68,8 @@ pub(crate) struct Scene {
     pub tree: Tree,
     pub bounds: Rect,
     pub places: Vec<Place>,
+    /// For each node, the frame around all that it holds.
+    contents: Vec<Option<Rect>>,
     pub keyboard: Option<Keyboard>,
     /// The nodes that ride on the keyboard, and so are not under it.
     pub input: Range<usize>,
@@ -84,6 +87,7 @@ impl Scene {
             places: Vec::with_capacity(tree.nodes.len()),
             tree,
             bounds,
+            contents: Vec::new(),
             keyboard: None,
             input: 0..0,
             dialog: None,
@@ -97,6 +101,7 @@ impl Scene {
         scene.cover_layers(&held);
         scene.mark_echoes();
         scene.clear_bars(&held);
+        scene.contents = scene.measure_contents();
         scene.doubt = !scene.tree.has_visibility() && (scene.doubt || scene.has_conflict());
         scene
     }

@@ -2,8 +2,7 @@
 
 use super::{Scene, Status};
 use crate::geometry::around;
-use crate::text::words;
-use crate::tree::Kind;
+use crate::tree::{Kind, Node};
 use crate::{Point, Reach, Rect};
 
 /// Frames are rounded outwards, so this much overhang means nothing.
@@ -31,8 +30,8 @@ pub struct ScrollArea {
 }
 
 impl Scene {
-    /// For each node, the frame around all that it holds. A nested container counts by its frame.
-    pub(crate) fn contents(&self) -> Vec<Option<Rect>> {
+    /// A nested container counts by its frame.
+    pub(super) fn measure_contents(&self) -> Vec<Option<Rect>> {
         let mut contents = vec![None; self.places.len()];
         for index in self.live().rev() {
             let (node, inner) = (self.node(index), contents[index]);
@@ -50,17 +49,16 @@ impl Scene {
     }
 
     /// The container that the node is, holds or is in; for no node, the screen's main one.
-    pub(crate) fn scroll_area(&self, within: Option<usize>, contents: &[Option<Rect>]) -> Option<ScrollArea> {
+    pub(crate) fn scroller(&self, within: Option<usize>) -> Option<usize> {
         let usable =
             |&index: &usize| self.is_live(index) && self.node(index).scrolls() && self.has_room(index);
-        let area = |index: usize| self.area(index, contents[index]);
-        let weight = |area: &ScrollArea| {
-            area.window.area() * if area.more_above || area.more_below { 2.0 } else { 1.0 }
+        let weight = |&index: &usize| {
+            let area = self.area(index);
+            (area.window.area() as u64) << u8::from(area.more_above || area.more_below)
         };
         let start = within.unwrap_or(0);
-        let inside =
-            self.tree.subtree(start).filter(usable).map(area).max_by(|a, b| weight(a).total_cmp(&weight(b)));
-        inside.or_else(|| self.tree.lineage(start).find(usable).map(area))
+        let inside = self.tree.subtree(start).filter(usable).max_by_key(weight);
+        inside.or_else(|| self.tree.lineage(start).find(usable))
     }
 
     fn has_room(&self, scroller: usize) -> bool {
@@ -68,11 +66,13 @@ impl Scene {
         window.width.min(window.height) >= ROOM
     }
 
-    fn area(&self, scroller: usize, content: Option<Rect>) -> ScrollArea {
+    pub(crate) fn area(&self, scroller: usize) -> ScrollArea {
         let window = self.places[scroller].window;
-        let content = content.unwrap_or(Rect { width: 0.0, height: 0.0, ..window });
+        let content = self.contents[scroller].unwrap_or(Rect { width: 0.0, height: 0.0, ..window });
         let (above, below) = (window.y - content.y, content.bottom() - window.bottom());
-        let position = self.position(scroller).filter(|_| !content.is_empty());
+        let recycles = self.node(scroller).kind == Kind::List && !content.is_empty();
+        let position =
+            self.scroll_bar(scroller).filter(|_| recycles).and_then(|bar| first_number(&bar.value));
         ScrollArea {
             window,
             more_above: above > ROUNDING || above > -NEAR_EDGE && position.is_some_and(|percent| percent > 0),
@@ -83,17 +83,15 @@ impl Scene {
         }
     }
 
-    /// How far down a list of several pages is, in percent, by its scroll bar.
-    fn position(&self, list: usize) -> Option<u32> {
-        let number =
-            |text: &str| words(text).find_map(|w| w.trim_matches(char::is_alphabetic).parse::<u32>().ok());
-        let bars = self.tree.children(list).filter(|&child| self.places[child].status == Status::Chrome);
+    /// The vertical scroll bar of a container several pages long.
+    pub(crate) fn scroll_bar(&self, scroller: usize) -> Option<&Node> {
+        let bars = self.tree.children(scroller).filter(|&child| self.places[child].status == Status::Chrome);
         let bar = bars.map(|child| self.node(child)).find(|bar| bar.rect.height > bar.rect.width)?;
-        number(&bar.value).filter(|_| self.node(list).kind == Kind::List && number(&bar.label) > Some(1))
+        (first_number(&bar.label)? > 1).then_some(bar)
     }
 
     /// The drag that brings `target`, a part of the node, into `window` of the container that can.
-    pub(crate) fn scroll_to(&self, index: usize, target: Rect, contents: &[Option<Rect>]) -> Option<Reach> {
+    pub(crate) fn scroll_to(&self, index: usize, target: Rect) -> Option<Reach> {
         let outwards =
             std::iter::successors(self.places[index].scroller, |&inner| self.places[inner].scroller);
         let mut target = target;
@@ -101,7 +99,7 @@ impl Scene {
             let (frame, window) = (self.node(scroller).rect, self.touchable(scroller));
             let outermost = self.places[scroller].scroller.is_none();
             let overflows =
-                contents[scroller].is_some_and(|content| content.height > frame.height + ROUNDING);
+                self.contents[scroller].is_some_and(|content| content.height > frame.height + ROUNDING);
             let x = travel(target.x, target.right(), window.x, window.right());
             let y = travel(target.y, target.bottom(), window.y, window.bottom());
             if self.has_room(scroller) && (y == 0.0 || overflows || outermost) {
@@ -159,6 +157,10 @@ impl Scene {
         }
         sliding
     }
+}
+
+fn first_number(text: &str) -> Option<u32> {
+    text.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok())
 }
 
 /// How far a span must move to lie inside another, or to fill it if it is the larger.

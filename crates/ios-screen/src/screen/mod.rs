@@ -1,13 +1,17 @@
 //! What a person sees and can use.
 
 mod hashes;
+mod nodes;
 mod title;
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
+
+pub use nodes::NodeInfo;
 
 use crate::scene::Scene;
-use crate::text::{fold, present};
-use crate::tree::Kind;
+use crate::text::{fold, hash, present};
+use crate::tree::{Kind, Node};
 use crate::{Element, Keyboard, Point, Reach, Rect, Ref, Role, ScrollArea, Tree, merge};
 
 /// What sort of dialog is in front.
@@ -53,8 +57,7 @@ pub enum Unreadable {
 #[derive(Debug, Clone)]
 pub struct Screen {
     pub(crate) scene: Scene,
-    /// For each node, the frame around what it holds.
-    contents: Vec<Option<Rect>>,
+
     /// The listed elements, then the containers that only an id names.
     pub(crate) all: Vec<Element>,
     listed: usize,
@@ -62,17 +65,18 @@ pub struct Screen {
     dialog: Option<Dialog>,
     /// Whether a prompt from outside the tree covers it all.
     prompted: bool,
+    standings: OnceLock<Vec<nodes::Standing>>,
 }
 
 impl Screen {
     /// Reads a tree. Refs count up from `e1` until [`Refs::assign`](crate::Refs::assign) replaces them.
     pub fn new(tree: Tree) -> Self {
         let scene = Scene::new(tree);
-        let contents = scene.contents();
-        let (mut all, containers) = merge::elements(&scene, &contents);
+
+        let (mut all, containers) = merge::elements(&scene);
         let (titles, dialog, listed) = (title::titles(&scene, &all), dialog(&scene, &all), all.len());
         all.extend(containers);
-        Self { scene, contents, all, listed, titles, dialog, prompted: false }.numbered()
+        Self { scene, all, listed, titles, dialog, prompted: false, standings: OnceLock::new() }.numbered()
     }
 
     /// The screen under a prompt that WebDriverAgent reports but the tree lacks.
@@ -94,7 +98,7 @@ impl Screen {
     }
 
     fn numbered(mut self) -> Self {
-        self.all.iter_mut().zip(1..).for_each(|(element, number)| element.reference = Ref(number));
+        self.all_mut().iter_mut().zip(1..).for_each(|(element, number)| element.reference = Ref(number));
         self
     }
 
@@ -202,7 +206,7 @@ impl Screen {
         let nodes = &self.tree().nodes;
         let has =
             |kind| self.scene.live().any(|index| nodes[index].kind == kind && self.scene.in_view(index));
-        let denied = |(index, node): (usize, &crate::tree::Node)| {
+        let denied = |(index, node): (usize, &Node)| {
             self.scene.places[index].leaf && node.visible == Some(false) && self.scene.in_view(index)
         };
         if !self.is_blank() {
@@ -231,13 +235,12 @@ impl Screen {
             Some(element) => Some(self.get(element.reference)?.node),
             None => None,
         };
-        self.scene.scroll_area(node, &self.contents).filter(|_| !self.prompted)
+        self.scene.scroller(node).filter(|_| !self.prompted).map(|scroller| self.scene.area(scroller))
     }
 
     /// Whether both show the same page, however it has scrolled or changed.
     pub fn same_page(&self, other: &Screen) -> bool {
-        let heading =
-            |screen: &Screen| crate::text::hash((screen.app(), screen.title(), screen.dialog_text()));
+        let heading = |screen: &Screen| hash((screen.app(), screen.title(), screen.dialog_text()));
         heading(self) == heading(other) && (self.title().is_some() || self.shares_content(other))
     }
 
@@ -277,8 +280,9 @@ fn dialog(scene: &Scene, elements: &[Element]) -> Option<Dialog> {
     });
     let mut texts: Vec<&str> = texts.filter(|text| !text.is_empty()).collect();
     let label = scene.node(node).label.as_str();
+    let folded = fold(label);
     if texts.is_empty()
-        || kind != DialogKind::Custom && !texts.iter().any(|text| fold(label).contains(&fold(text)))
+        || kind != DialogKind::Custom && !texts.iter().take(3).any(|text| folded.contains(&fold(text)))
     {
         texts.splice(0..0, Some(label).filter(|label| !label.is_empty()));
     }

@@ -11,7 +11,6 @@ use std::ops::Range;
 
 pub(crate) use node::{Kind, Node};
 
-const MAX_BYTES: usize = 32 << 20;
 const MAX_NODES: usize = 50_000;
 const MAX_DEPTH: usize = 512;
 
@@ -45,9 +44,12 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// The longest page source that is read.
+    pub const MAX_BYTES: usize = 32 << 20;
+
     /// Reads WebDriverAgent's XML or JSON, bare or inside Appium's tag or a `{"value": …}` reply.
     pub fn parse(source: &str) -> Result<Self, TreeError> {
-        if source.len() > MAX_BYTES {
+        if source.len() > Self::MAX_BYTES {
             return Err(TreeError::TooLarge);
         }
         let source = source.trim_start_matches('\u{feff}').trim();

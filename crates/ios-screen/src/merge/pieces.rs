@@ -1,0 +1,110 @@
+//! Folds into a control or a row the texts, pictures and inner controls that it is made of.
+
+use super::describe::{is_checkmark, is_chevron};
+use super::draft::Draft;
+use super::{MAX_ROW_TEXTS, is_row_sized};
+use crate::Role;
+use crate::scene::Scene;
+use crate::text::{contains, fold};
+
+/// Returns the pieces that stay elements of their own.
+pub(super) fn fold_into(scene: &Scene, owner: &mut Draft, pieces: Vec<Draft>) -> Vec<Draft> {
+    let is_row = reads_as_one_line(scene, owner, &pieces);
+    let labelled = !owner.folded.is_empty();
+    let has_words = labelled || pieces.iter().any(|piece| !piece.folded.is_empty());
+    if is_row && !labelled && owner.element.role == Role::Cell && pieces.iter().any(Draft::is_text) {
+        // The row is its text, so it is in view only when some of that is.
+        owner.element.seen = false;
+    }
+    let (mut kept, mut pictures) = (Vec::new(), Vec::new());
+    for mut piece in pieces {
+        let node = scene.node(piece.element.node);
+        if has_words && (is_chevron(node) || is_checkmark(node)) {
+            owner.element.navigates |= is_chevron(node);
+            owner.element.selected |= is_checkmark(node);
+            owner.stand_for(piece.element);
+        } else if is_decoration(scene, owner, labelled, &piece) {
+            pictures.push(piece);
+        } else if owner.is_repeated_by(&piece) {
+            if piece.element.role == Role::Switch {
+                owner.target = piece.target;
+                owner.element.value = owner.element.value.take().or(piece.element.value.take());
+            }
+            owner.absorb(piece);
+        } else if piece.is_text() && already_says(owner, &piece) {
+            owner.absorb(piece);
+        } else if piece.is_text() && is_row && (owner.folded.is_empty() || piece.element.id.is_none()) {
+            take_text(owner, piece);
+        } else {
+            kept.push(piece);
+        }
+    }
+    for picture in pictures {
+        take_picture(owner, picture, kept.is_empty());
+    }
+    kept
+}
+
+/// Whether the texts inside make one line. A later one with an id is one that a test will want to read.
+fn reads_as_one_line(scene: &Scene, owner: &Draft, pieces: &[Draft]) -> bool {
+    let texts = || pieces.iter().filter(|piece| piece.is_text());
+    matches!(
+        owner.element.role,
+        Role::Cell | Role::Button | Role::Tab | Role::Link | Role::Icon | Role::Switch
+    ) && is_row_sized(scene, owner.element.rect)
+        && texts().count() <= MAX_ROW_TEXTS
+        && !(owner.folded.is_empty() && texts().skip(1).any(|text| text.element.id.is_some()))
+}
+
+fn is_decoration(scene: &Scene, owner: &Draft, labelled: bool, piece: &Draft) -> bool {
+    match (owner.element.role, piece.element.role) {
+        // A row with no label of its own may say part of what it is with a picture.
+        (Role::Cell, Role::Image) => labelled || piece.folded.is_empty(),
+        (Role::Other, Role::Image) => is_row_sized(scene, owner.element.rect),
+        (_, Role::Image) => true,
+        (Role::Button | Role::Tab | Role::Icon, Role::Other) => piece.folded.is_empty(),
+        _ => false,
+    }
+}
+
+fn already_says(owner: &Draft, text: &Draft) -> bool {
+    let value = owner.element.value.as_deref().map(fold).unwrap_or_default();
+    (contains(&owner.folded, &text.folded) || contains(&value, &text.folded))
+        && text.element.value.iter().all(|theirs| fold(theirs) == value)
+}
+
+/// A row's first text is its label, and the others are its details.
+fn take_text(owner: &mut Draft, mut text: Draft) {
+    let value = text.element.value.take();
+    if owner.element.label.is_empty() {
+        owner.element.value = owner.element.value.take().or(value);
+    } else if text.element.seen {
+        owner.element.details.extend([text.element.label.clone()].into_iter().chain(value));
+    }
+    owner.absorb(text);
+}
+
+/// A picture names a control that has no other name.
+fn take_picture(owner: &mut Draft, mut picture: Draft, alone: bool) {
+    let own = &mut owner.element;
+    if own.label.is_empty() && alone && !own.role.takes_text() {
+        (own.label, owner.folded) = (std::mem::take(&mut picture.element.label), picture.folded);
+        own.id = own.id.take().or_else(|| picture.element.id.take());
+    }
+    owner.stand_for(picture.element);
+}
+
+/// Gives a cell up to the control that it only houses. Returns the cell if there is none.
+pub(super) fn yield_to_control(mut cell: Draft, pieces: &mut [Draft]) -> Option<Draft> {
+    let only_control = pieces.iter().filter(|piece| piece.element.role.is_control()).count() == 1;
+    let Some(control) = pieces.iter_mut().find(|piece| piece.is_housed_by(&cell, only_control)) else {
+        return Some(cell);
+    };
+    if control.element.role == Role::Button {
+        control.element.value = control.element.value.take().or(cell.element.value.take());
+    }
+    // The blank margin of a cell does not make what is in it seen.
+    cell.element.seen &= !cell.folded.is_empty();
+    control.absorb(cell);
+    None
+}
