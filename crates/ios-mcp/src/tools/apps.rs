@@ -21,7 +21,7 @@ pub(super) const TOOLS: &[Tool] = &[
     .verb("apps"),
     Tool::new(
         "launch_app",
-        Access::Adjusts,
+        Access::Acts,
         "Bring an app to the front. fresh, or any launch option, restarts it.",
         &[
             BUNDLE_ID.note("or the app's name"),

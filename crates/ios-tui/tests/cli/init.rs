@@ -1,0 +1,57 @@
+use std::fs;
+
+use crate::home::{Home, assert_has};
+
+#[test]
+fn it_adds_its_entry_once_and_keeps_every_other_byte() {
+    for (agent, file, before, after) in [
+        ("claude", ".mcp.json", "", ""),
+        (
+            "cursor",
+            ".cursor/mcp.json",
+            "{\n\t\"mcpServers\": {\n\t\t\"x\": {\"url\":\"a\"}",
+            "\n\t},\n\t\"z\": 1.50\n}",
+        ),
+        ("vscode", ".vscode/mcp.json", "\u{feff}{\r\n  // mine\r\n  \"inputs\": [],", "\r\n}\r\n"),
+        ("codex", ".codex/config.toml", "\u{feff}# mine\r\nmodel = 'x'", ""),
+    ] {
+        let home = Home::new();
+        home.write(file, format!("{before}{after}"));
+        assert_has(home.run(&format!("init {agent} --yes"), 0), "+ ");
+        let written = fs::read_to_string(home.path(file)).unwrap();
+        assert!(
+            written.starts_with(before) && written.ends_with(after) && written.contains("\"serve\""),
+            "{written}"
+        );
+        assert!(!before.contains('\r') || !written.replace("\r\n", "").contains('\n'), "{written:?}");
+        assert_has(home.run(&format!("init {agent} --yes"), 0), "already set up");
+    }
+}
+
+#[test]
+fn it_writes_nothing_unasked_and_leaves_a_broken_file_alone() {
+    let home = Home::new();
+    assert_has(home.run("init", 2), "Name one");
+    assert_has(home.run("init claude", 2), "--yes");
+    assert_has(home.run("init claude --dry-run", 0), "mcpServers");
+    home.answer("init claude", "");
+    assert!(!home.path(".mcp.json").exists());
+
+    for broken in ["{\"mcpServers\": ", "{\"mcpServers\": []}"] {
+        home.write(".mcp.json", broken);
+        home.run("init claude --yes", 2);
+        assert_eq!(fs::read_to_string(home.path(".mcp.json")).unwrap(), broken);
+    }
+}
+
+#[test]
+fn the_skills_examples_are_real_commands() {
+    let home = Home::new();
+    home.write(".claude/settings.json", "{}");
+    home.run("init --skill --yes", 0);
+    let skill = fs::read_to_string(home.path(".claude/skills/ios-agent/SKILL.md")).unwrap();
+    let examples: Vec<_> =
+        skill.lines().filter_map(|line| line.strip_prefix("ios-agent do ")?.split('#').next()).collect();
+    assert!(examples.len() > 5);
+    examples.iter().for_each(|line| assert!(ios_mcp::tools::ToolCall::from_line(line).is_ok(), "{line}"));
+}

@@ -1,0 +1,123 @@
+//! `do` and `approve`.
+
+use std::fs;
+use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+use std::thread;
+
+use serde_json::Value;
+
+use crate::home::{Home, assert_has, finish};
+
+const CALL: &str = "do open_url tel:5550100";
+
+/// A home with the virtual iPhone open, which is closed even if the test fails.
+struct Open(Home);
+
+impl Open {
+    fn new() -> Self {
+        let open = Self(Home::new());
+        open.0.run("do open --device virtual --app com.apple.Preferences", 0);
+        open
+    }
+}
+
+impl Drop for Open {
+    fn drop(&mut self) {
+        for line in ["do close", "do close --session other"] {
+            self.0.command(line).output().unwrap();
+        }
+    }
+}
+
+/// A background process removes its socket as it exits.
+fn background_processes(home: &Home) -> usize {
+    let entries = home.path(".ios-mcp/do").read_dir().unwrap();
+    entries.filter(|entry| entry.as_ref().unwrap().file_type().unwrap().is_socket()).count()
+}
+
+#[test]
+fn commands_turn_on_bold_text_and_close_leaves_no_process() {
+    let Open(home) = &Open::new();
+    assert_eq!(home.path(".ios-mcp/do").metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    home.run("do tap Accessibility", 0);
+    let screen = home.run("do tap 'Display & Text Size'", 0);
+    let reference =
+        screen.lines().find_map(|line| line.strip_suffix(" switch Bold Text =off")).expect(&screen);
+    home.run(&format!("do set {reference} on"), 0);
+    let checked: Value =
+        serde_json::from_str(&home.run("do expect 'Bold Text' --json --value on", 0)).unwrap();
+    assert!(checked["ok"] == true && checked["effect"] == "already_so", "{checked}");
+
+    let picture = home.run("do screenshot", 0);
+    assert!(fs::read(picture.lines().next().unwrap()).unwrap().starts_with(&[0xff, 0xd8]));
+    assert_has(home.run("do expect --timeout-s 0 -- --json", 1), "expectation_failed: expect \"--json\"");
+    assert_has(home.run("do tap A --colour red", 2), "no argument");
+    home.run("do close", 0);
+    assert_eq!(background_processes(home), 0);
+    assert_has(home.run("do status", 0), "no session");
+    assert_eq!(background_processes(home), 0);
+}
+
+#[test]
+fn parallel_first_commands_share_one_process() {
+    let Open(home) = &Open(Home::new());
+    thread::scope(|scope| {
+        (0..6).for_each(|_| drop(scope.spawn(|| home.run("do --device virtual observe", 0))))
+    });
+    assert_eq!(home.path(".ios-mcp/audit").read_dir().unwrap().count(), 1, "one session has one trail");
+}
+
+#[test]
+fn a_session_belongs_to_its_working_tree_or_its_name() {
+    let Open(home) = &Open(Home::new());
+    home.write(".git/HEAD", "");
+    home.write("inner/file", "");
+    home.write("nested/.git", "");
+    home.run("do open virtual", 0);
+    let status = |folder| finish(home.command("do status").current_dir(home.path(folder)), 0);
+    assert_has(status("inner"), "virtual");
+    assert_has(status("nested"), "no session");
+    assert_has(home.run("do open virtual-2 --session other", 0), "virtual-2");
+    assert_eq!(background_processes(home), 2);
+}
+
+#[test]
+fn open_replaces_a_process_of_another_build_or_with_other_settings() {
+    let Open(home) = &Open::new();
+    home.write("ios-mcp.toml", "policy.app_blocklist = ['com.apple.Preferences']");
+    assert_has(home.run("do observe", 0), "keeps the settings");
+    assert_has(home.run("do open virtual --app com.apple.Preferences", 1), "app_not_allowed");
+
+    // Another process makes the copy: a file that this one has open for writing could not be run.
+    let copy = [env!("CARGO_BIN_EXE_ios-agent").into(), home.path("newer")];
+    finish(std::process::Command::new("cp").args(copy), 0);
+    assert_has(finish(&mut home.command_of(home.path("newer"), "do tap General"), 1), "another build");
+    finish(&mut home.command_of(home.path("newer"), "do open virtual"), 0);
+    assert_has(home.run("do status", 1), "another build");
+}
+
+#[test]
+fn only_a_person_at_a_terminal_approves() {
+    let Open(home) = &Open::new();
+    assert_has(home.run(CALL, 1), "ios-agent approve");
+    assert_has(home.run("approve", 2), "not an interactive terminal");
+    assert_has(home.answer("approve", ""), "5550100");
+    assert_has(home.run(CALL, 1), "declined");
+
+    home.run(CALL, 1);
+    home.answer("approve", "y");
+    assert_has(home.run(CALL, 0), "Call 5550100");
+    home.run("do alert dismiss", 0);
+    assert_has(home.answer(CALL, "y"), "Call 5550100");
+}
+
+#[test]
+fn only_a_person_lifts_a_persons_halt() {
+    let Open(home) = &Open::new();
+    home.run("approve --halt", 0);
+    home.run("approve --resume", 2);
+    home.run("do resume", 1);
+    assert_has(home.run("do tap General", 1), "session_halted");
+    home.answer("approve --resume", "yes");
+    home.run("do tap General", 0);
+}
