@@ -105,7 +105,8 @@ impl Gate {
 
     fn concerns(&self, intent: &Intent, screen: &Screen) -> impl Iterator<Item = Concern> {
         let on_phone = self.hardware == Hardware::Phone;
-        let is_housekeeping = matches!(intent, Intent::Uninstall(_) | Intent::ResetData(_));
+        let is_housekeeping =
+            matches!(intent, Intent::Uninstall(_) | Intent::ResetData(_) | Intent::ResetKeychain);
         let concerns = Judge { settings: &self.settings, screen }.concerns(intent).into_iter();
         concerns.filter(move |c| {
             on_phone || !(is_housekeeping || matches!(c.risk, Risk::Permission | Risk::Security))

@@ -65,6 +65,8 @@ pub enum Intent<'a> {
     Uninstall(&'a str),
     /// Erasing the data of the app with this bundle id.
     ResetData(&'a str),
+    /// Emptying the keychain of every app.
+    ResetKeychain,
     /// Going to the home screen, which is allowed from any app.
     Leave,
     /// Scrolling, paging or pinching.
@@ -134,6 +136,7 @@ impl<'a> Intent<'a> {
             Self::Install => "install an app".to_owned(),
             Self::Uninstall(app) => format!("uninstall {app}"),
             Self::ResetData(app) => format!("erase the data of {app}"),
+            Self::ResetKeychain => "empty the keychain".to_owned(),
             Self::Leave => "go to the home screen".to_owned(),
             Self::Scroll => "scroll".to_owned(),
             Self::Device => "change a device setting".to_owned(),

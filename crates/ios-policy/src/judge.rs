@@ -49,7 +49,9 @@ impl Judge<'_> {
             Intent::OpenUrl(url) => because("the link", link::risks(url)),
             Intent::Siri => because("what Siri can do", [Risk::Automation]),
             Intent::Grant { .. } => because("the action", [Risk::Permission]),
-            Intent::Uninstall(_) | Intent::ResetData(_) => because("the action", [Risk::Destroy]),
+            Intent::Uninstall(_) | Intent::ResetData(_) | Intent::ResetKeychain => {
+                because("the action", [Risk::Destroy])
+            }
             Intent::OpenApp(_) | Intent::CloseApp(_) | Intent::Install => Vec::new(),
             Intent::Leave | Intent::Scroll | Intent::Device => Vec::new(),
         }

@@ -51,6 +51,7 @@ impl Run<'_> {
             action: say(&question.action),
             app: say(&question.app),
             reason: say(&question.reason),
+            context: say(&question.context),
             question: say(&question.to_string()),
         };
         let trusts_caller = self.shared.settings.policy.trust_caller_approval;

@@ -54,6 +54,8 @@ pub struct ApprovalRequest {
     pub app: SafeText,
     /// Why it was stopped.
     pub reason: SafeText,
+    /// The text of the dialog or row that the control is in; may be empty.
+    pub context: SafeText,
     /// All of that as one question.
     pub question: SafeText,
 }

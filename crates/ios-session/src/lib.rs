@@ -27,6 +27,7 @@ mod settle;
 mod sight;
 mod target;
 mod verbs;
+mod viewer;
 mod voice;
 
 pub use action::{

@@ -4,12 +4,13 @@ use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation as Turn;
 use image::{DynamicImage, ImageResult, Rgb, RgbImage};
 use ios_policy::SafeText;
-use ios_screen::{Element, Rect, Ref};
+use ios_screen::{NodeInfo, Rect, Ref, Screen};
 use ios_wda::Orientation;
 
 use crate::Code;
 use crate::failure::Fault;
 use crate::pipeline::Run;
+use crate::voice::Voice;
 
 const QUALITY: u8 = 80;
 const MASK: Rgb<u8> = Rgb([40, 40, 40]);
@@ -56,15 +57,37 @@ pub struct Layout {
     pub boxes: Vec<(Ref, Rect)>,
 }
 
+/// Where private text is drawn. Covered nodes count, since they show through a dimmed page, but not the
+/// wrappers that only repeat what their children say.
+fn private_rects(screen: &Screen, voice: &Voice) -> Vec<Rect> {
+    let rules = voice.rules();
+    let private: Vec<_> = screen
+        .nodes()
+        .enumerate()
+        .filter(|(_, node)| rules.hides(node.label) || rules.hides(node.value))
+        .collect();
+    let is_innermost = |&(at, (_, node)): &(usize, &(usize, NodeInfo))| {
+        private.get(at + 1).is_none_or(|(next, inner)| *next >= node.end || inner.rect.is_empty())
+    };
+    private.iter().enumerate().filter(is_innermost).map(|(_, (_, node))| node.rect).collect()
+}
+
 impl Layout {
+    /// A layout that hides what is private on the screens read before and after the picture.
+    pub(crate) fn masking([before, after]: [&Screen; 2], voice: &Voice, max_edge: u32) -> Self {
+        let masks = [before, after].into_iter().flat_map(|screen| private_rects(screen, voice)).collect();
+        Self { bounds: after.bounds(), max_edge, masks, ..Self::default() }
+    }
+
     /// The JPEG, and its width and height.
     pub fn render(&self, png: &[u8]) -> ImageResult<(Vec<u8>, u32, u32)> {
-        let (image, mut jpeg) = (DynamicImage::ImageRgb8(self.draw(png)?.pixels), Vec::new());
+        let (image, mut jpeg) = (DynamicImage::ImageRgb8(self.draw(png)?.0), Vec::new());
         image.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, QUALITY))?;
         Ok((jpeg, image.width(), image.height()))
     }
 
-    fn draw(&self, png: &[u8]) -> ImageResult<Canvas> {
+    /// The pixels, and how many of them make a point.
+    pub(crate) fn draw(&self, png: &[u8]) -> ImageResult<(RgbImage, f64)> {
         let mut image = image::load_from_memory(png)?;
         if image.width().max(image.height()) > self.max_edge {
             image = image.thumbnail(self.max_edge, self.max_edge);
@@ -78,7 +101,7 @@ impl Layout {
         };
         self.masks.iter().for_each(|&rect| canvas.fill(rect, MASK));
         self.boxes.iter().for_each(|&(reference, rect)| canvas.outline(reference, rect));
-        Ok(canvas)
+        Ok((canvas.pixels, canvas.scale))
     }
 
     fn is_landscape(&self) -> bool {
@@ -126,7 +149,7 @@ impl Canvas {
 }
 
 /// Runs image work off the async threads.
-async fn develop<T: Send + 'static>(
+pub(crate) async fn develop<T: Send + 'static>(
     work: impl FnOnce() -> ImageResult<T> + Send + 'static,
 ) -> Result<T, Fault> {
     let unusable = |cause: String| {
@@ -150,7 +173,7 @@ impl Run<'_> {
 
     pub(crate) async fn capture(&mut self) -> Result<(RgbImage, f64), Fault> {
         let (png, layout) = self.shoot(PictureOptions::default(), u32::MAX).await?;
-        develop(move || layout.draw(&png).map(|canvas| (canvas.pixels, canvas.scale))).await
+        develop(move || layout.draw(&png)).await
     }
 
     async fn shoot(&mut self, options: PictureOptions, max_edge: u32) -> Result<(Vec<u8>, Layout), Fault> {
@@ -162,29 +185,14 @@ impl Run<'_> {
         let after = self.look().await?;
         self.shared.admit(&after)?;
 
-        let masks =
-            before.elements().iter().chain(after.elements()).filter(|element| self.is_private(element));
-        let boxes =
-            after.visible().filter(|_| options.annotate).map(|element| (element.reference, element.rect));
-        let mut layout = Layout {
-            bounds: after.bounds(),
-            turned_clockwise: false,
-            max_edge,
-            masks: masks.map(|element| element.rect).collect(),
-            boxes: boxes.collect(),
-        };
+        let mut layout = Layout::masking([&before, &after], &self.shared.voice, max_edge);
+        if options.annotate {
+            layout.boxes = after.visible().map(|element| (element.reference, element.rect)).collect();
+        }
         if layout.is_landscape() {
             layout.turned_clockwise =
                 matches!(self.rig.link.wda.orientation().await, Ok(Orientation::LandscapeRight));
         }
         Ok((png, layout))
-    }
-
-    fn is_private(&self, element: &Element) -> bool {
-        let rules = self.shared.voice.rules();
-        std::iter::once(&element.label)
-            .chain(&element.value)
-            .chain(&element.details)
-            .any(|text| rules.hides(text))
     }
 }

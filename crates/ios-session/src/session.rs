@@ -19,6 +19,7 @@ use crate::pipeline::Run;
 use crate::replays::Replays;
 use crate::secrets::Secrets;
 use crate::sight::Sight;
+use crate::viewer::Window;
 use crate::voice::Voice;
 use crate::{
     Action, AuditEntry, Call, Code, Expectation, Failure, Observer, Outcome, RouteReport, Settings, Step,
@@ -38,6 +39,7 @@ pub(crate) struct Shared {
     pub settings: Settings,
     pub gate: Gate,
     pub voice: Voice,
+    pub window: Window,
     pub halt: Mutex<Halt>,
     pub audit: Mutex<Audit>,
     pub observers: Mutex<Vec<Arc<dyn Observer>>>,
@@ -80,6 +82,7 @@ impl Session {
         let hardware = if info.kind == DeviceKind::Phone { Hardware::Phone } else { Hardware::Simulator };
         let voice = Voice::new(&settings.policy, hardware, info.kind == DeviceKind::Virtual)?;
         settings.secrets.iter().for_each(|(name, secret)| voice.remember(name, secret));
+        let window = Window::new(lease.transport());
         let link = Link::new(lease, settings.request_timeout);
         let audit =
             link.ask(|| link.wda.prepare()).await.and_then(|()| Audit::open(settings.audit_dir.as_deref()));
@@ -97,6 +100,7 @@ impl Session {
             halt: Mutex::new(Halt::new(&settings.policy)),
             settings,
             voice,
+            window,
             audit: Mutex::new(audit),
             observers: Mutex::default(),
         };
@@ -106,6 +110,7 @@ impl Session {
     /// Waits for the running call, then gives the device back. Apps stay as they are.
     pub async fn close(&self) {
         if let Some(rig) = self.rig.lock().await.take() {
+            self.shared.window.show(None);
             rig.link.close().await;
         }
     }

@@ -144,7 +144,7 @@ impl Run<'_> {
     async fn watch_until_rest(&mut self, before: &Seen, watch: Watch<'_>) -> Result<(Glance, State), Fault> {
         let started = Instant::now();
         let deadline = started + self.shared.settings.max_wait;
-        let mut entered = (State::Pending, started);
+        let (mut entered, mut last_nodes) = ((State::Pending, started), 0);
         self.unfinished = None;
         if self.rig.sight.read_cost > DEAR_READ {
             self.await_resting_picture(started + LONGEST_ANIMATION).await;
@@ -152,12 +152,16 @@ impl Run<'_> {
         loop {
             let glance = self.glance().await?;
             let state = State::of(&glance.screen, &before.lean, watch);
+            let nodes = glance.screen.tree().node_count();
+            // A page that was whole while it slid in has nothing left to show once it lands.
+            let landed = entered.0 == State::Sliding && state == State::Resting(BRIEF) && nodes == last_nodes;
+            last_nodes = nodes;
             if state != entered.0 {
                 entered = (state, glance.began);
             }
             let mut next_read = glance.began + POLL;
             if let State::Resting(quiet) = state {
-                if glance.held >= quiet || self.picture_rests(&glance, quiet).await {
+                if landed || glance.held >= quiet || self.picture_rests(&glance, quiet).await {
                     return Ok((glance, state));
                 }
                 // A read that straddled the end of the quiet time would need another after it.

@@ -163,6 +163,7 @@ impl Run<'_> {
     pub(crate) fn disturb(&mut self) {
         self.rig.sight.forget();
         self.rig.sight.layout = None;
+        self.shared.window.outdate();
     }
 
     /// Turns a glance into the screen that callers are told of.
@@ -195,6 +196,7 @@ impl Run<'_> {
         }
         self.rig.sight.refs.assign(&mut screen);
         let screen = Arc::new(screen);
+        self.shared.window.show(self.shared.admit(&screen).is_ok().then(|| screen.clone()));
         self.rig.sight.seen = Some(Seen {
             screen: screen.clone(),
             steady: held > if lean.is_mid_transition() { LONGEST_PAUSE } else { Duration::ZERO },

@@ -20,7 +20,7 @@ impl DeviceAction {
             Self::Install(_) => Intent::Install,
             Self::Uninstall(bundle_id) => Intent::Uninstall(bundle_id),
             Self::ResetApp(bundle_id) => Intent::ResetData(bundle_id),
-            Self::ResetKeychain => Intent::ResetData("the keychain"),
+            Self::ResetKeychain => Intent::ResetKeychain,
             Self::Permission { bundle_id, service, grant: true } => Intent::Grant { bundle_id, service },
             _ => Intent::Device,
         }

@@ -55,9 +55,11 @@ async fn cards_and_on_a_phone_addresses_are_hidden_but_still_usable() {
     assert!(!said.contains("4111 1111") && !said.contains("ada@"), "{said}");
 
     let card = |screen: &ios_session::screen::Screen| {
-        screen.visible().find(|e| e.label.starts_with("Visa")).map(|e| e.rect)
+        screen.nodes().filter(|node| node.label.starts_with("Visa")).last().map(|node| node.rect)
     };
     let rect = bench.session.inspect(ms(0), &Call::default(), card).await.unwrap().unwrap();
+    let watched = bench.session.peek(874).await.unwrap();
+    assert_eq!(watched.get_pixel(rect.centre().x as u32, rect.centre().y as u32).0, [40; 3]);
     let (image, scale) = bench.session.capture(&Call::default()).await.unwrap();
     let middle = (rect.centre().y * scale) as u32;
     let across = (rect.x * scale) as u32 + 1..(rect.right() * scale) as u32;
