@@ -201,7 +201,7 @@ pub(crate) const GO_IOS: &[Symptom] = &[
         &[RUNNER_ABSENT],
         ToolchainMissing,
         "WebDriverAgent is not installed on the phone",
-        "Run `ios-mcp prepare-wda device`, or set wda.bundle_id to the runner that is installed.",
+        "Run `ios-mcp prepare-wda device`, or correct wda.bundle_id.",
     ),
     symptom(&["cannot start test runner"], SigningInvalid, "the phone refused to launch the runner", TRUST),
     symptom(

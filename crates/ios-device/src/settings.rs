@@ -44,7 +44,7 @@ pub struct WdaSettings {
     /// How long a phone's runner is kept without a request; 0 keeps it.
     #[serde(rename = "idle_timeout_s", with = "seconds")]
     pub idle_timeout: Duration,
-    /// The runner to start on a cabled phone when there is no build to read the id from.
+    /// A runner that the user installed on a cabled phone. Used only if changed, and if there is no build.
     pub bundle_id: String,
     /// A WebDriverAgent that someone else runs.
     pub base_url: Option<String>,

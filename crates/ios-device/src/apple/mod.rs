@@ -13,6 +13,7 @@ pub(crate) use discovery::phones;
 
 use crate::{
     Device, DeviceInfo, DeviceKind, DeviceSource, ErrorKind, Progress, Route, Settings,
+    diagnosis::DOWNLOAD_RUNTIME,
     error::Result,
     runner::Runner,
     tools::{
@@ -89,7 +90,7 @@ pub async fn create_simulator(settings: &Settings) -> Result<DeviceInfo> {
     let runtime = simctl::newest_runtime(&settings.host).await?;
     let model = runtime.newest_iphone().ok_or_else(|| {
         let cause = format!("the iOS {} runtime offers no iPhone", runtime.version);
-        ErrorKind::ToolchainMissing.because(cause, crate::diagnosis::DOWNLOAD_RUNTIME)
+        ErrorKind::ToolchainMissing.because(cause, DOWNLOAD_RUNTIME)
     })?;
     let create = simctl(&settings.host).args(["create", &model.name, &model.identifier, &runtime.identifier]);
     Ok(DeviceInfo {

@@ -8,6 +8,7 @@ use std::{
 use crate::{
     ErrorKind, Host, arguments,
     error::Result,
+    files,
     process::{Daemon, Ending, registry::Role},
     runner::readiness::Stage,
     tools::simctl::simctl,
@@ -24,7 +25,7 @@ impl Recording {
     pub async fn start(host: &Host, udid: &str, file: &Path) -> Result<Self> {
         let file = arguments::output_path(file)?;
         // The file is overwritten, so it had better be a video.
-        if !["mp4", "mov"].iter().any(|extension| crate::files::has_extension(&file, extension)) {
+        if !["mp4", "mov"].iter().any(|extension| files::has_extension(&file, extension)) {
             let cause = format!("{} is not the name of a video", file.display());
             return Err(ErrorKind::InvalidArgument.because(cause, "End it in .mp4 or .mov."));
         }

@@ -16,7 +16,7 @@ pub use signing::Signing;
 pub use source::WDA_VERSION;
 
 use crate::{
-    ErrorKind, Settings,
+    ErrorKind, Settings, WdaSettings, arguments,
     error::{AtPath, Result},
     files,
     tools::xcode::Xcode,
@@ -76,6 +76,21 @@ impl Build {
         let app = dir.join(format!("Debug-{}/WebDriverAgentRunner-Runner.app", platform.sdk()));
         let xctestrun = files::children(&dir).into_iter().find(named)?;
         app.is_dir().then_some(Self { xctestrun, app })
+    }
+}
+
+/// The runner for a phone; `None` stands for one that the user installed and named in `wda.bundle_id`.
+///
+/// A runner that merely happens to be installed is never started: it would stream video to the network.
+pub(crate) fn phone_runner(settings: &Settings, xcode: &Result<Xcode>) -> Result<Option<PathBuf>> {
+    if let Some(app) = &settings.wda.runner_app_path {
+        return arguments::existing_path(app).map(Some);
+    }
+    match xcode.as_ref().map_err(Clone::clone).and_then(|xcode| Build::find(settings, xcode, Platform::Phone))
+    {
+        Ok(build) => Ok(Some(build.app)),
+        Err(_) if settings.wda.bundle_id != WdaSettings::default().bundle_id => Ok(None),
+        Err(error) => Err(error),
     }
 }
 

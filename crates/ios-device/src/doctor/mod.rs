@@ -9,10 +9,11 @@ use jiff::{SignedDuration, Timestamp};
 pub use report::{Check, CheckStatus, Report};
 
 use crate::{
-    Attached, DeviceInfo, DeviceSource, ErrorKind, Repair, Route, Settings, WDA_VERSION, apple, arguments,
-    build::{Build, Platform, Profile},
+    Attached, DeviceInfo, DeviceSource, Repair, Route, Settings, WDA_VERSION, apple, arguments,
+    build::{Build, Platform, Profile, phone_runner},
     error::Result,
     runner::tunnel::Tunnel,
+    select::TRY_VIRTUAL,
     tools::{
         go_ios,
         simctl::{self, Runtime, Simulator},
@@ -40,7 +41,7 @@ pub async fn doctor(settings: &Settings) -> Report {
     let mut notes = Vec::new();
     match phones {
         Ok(phones) => {
-            let checks = phones.iter().map(|phone| check_phone(settings, xcode.as_ref().ok(), phone));
+            let checks = phones.iter().map(|phone| check_phone(settings, &xcode, phone));
             ways.extend(join_all(checks.collect::<Vec<_>>()).await);
         }
         Err(error) if xcode.is_ok() => notes.push(Check::warn("phones", error.to_string(), error.remedy())),
@@ -79,7 +80,7 @@ fn check_simulators(
     let xcode = match xcode {
         Ok(xcode) => xcode,
         Err(error) => {
-            let remedy = format!("{} {}", error.remedy(), crate::select::TRY_VIRTUAL);
+            let remedy = format!("{} {}", error.remedy(), TRY_VIRTUAL);
             return vec![Check::fail("Xcode", error.to_string(), remedy)];
         }
     };
@@ -108,7 +109,7 @@ fn check_simulators(
     checks
 }
 
-async fn check_phone(settings: &Settings, xcode: Option<&Xcode>, phone: &DeviceInfo) -> Vec<Check> {
+async fn check_phone(settings: &Settings, xcode: &Result<Xcode>, phone: &DeviceInfo) -> Vec<Check> {
     let mut checks = vec![check_device("phone", phone)];
     if !phone.booted {
         return checks;
@@ -128,15 +129,10 @@ async fn check_phone(settings: &Settings, xcode: Option<&Xcode>, phone: &DeviceI
     checks
 }
 
-fn check_signing(settings: &Settings, xcode: Option<&Xcode>, phone: &DeviceInfo) -> Result<Check> {
+fn check_signing(settings: &Settings, xcode: &Result<Xcode>, phone: &DeviceInfo) -> Result<Check> {
     let name = PHONE_RUNNER;
-    let app = match (&settings.wda.runner_app_path, xcode) {
-        (Some(app), _) => arguments::existing_path(app)?,
-        (None, Some(xcode)) => Build::find(settings, xcode, Platform::Phone)?.app,
-        (None, None) => {
-            let remedy = "Set wda.runner_app_path to a runner that a Mac signed.";
-            return Err(ErrorKind::ToolchainMissing.because("there is no Xcode to build one", remedy));
-        }
+    let Some(app) = phone_runner(settings, xcode)? else {
+        return Ok(Check::pass(name, format!("{}, from wda.bundle_id; not checked", settings.wda.bundle_id)));
     };
     let remedy = "Run `ios-mcp prepare-wda device`.";
     let Some(profile) = Profile::of_app(&app) else {

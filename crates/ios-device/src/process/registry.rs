@@ -16,6 +16,7 @@ use super::{Ending, Program};
 use crate::{
     Host,
     error::{AtPath, Result},
+    files,
 };
 
 const POLL: Duration = Duration::from_millis(100);
@@ -130,7 +131,7 @@ pub(super) async fn record(
 pub(crate) fn records(host: &Host) -> Vec<Record> {
     let read = |path: PathBuf| serde_json::from_slice::<Record>(&fs::read(path).ok()?).ok();
     let consistent = |record: &Record| record.members.iter().all(|member| member.group == record.group);
-    crate::files::children(&dir(host)).into_iter().filter_map(read).filter(consistent).collect()
+    files::children(&dir(host)).into_iter().filter_map(read).filter(consistent).collect()
 }
 
 /// Stops the runner and tunnel that an earlier owner of the device kept warm or left behind.

@@ -16,7 +16,7 @@ use crate::{
     DeviceInfo, DeviceKind, ErrorKind, Progress, Route, Settings,
     apps::Bundle,
     arguments,
-    build::{Build, Platform, Profile},
+    build::{Build, Platform, Profile, phone_runner},
     diagnosis::RUNNER_ABSENT,
     error::Result,
     process::{
@@ -157,19 +157,9 @@ impl Launch<'_> {
         }
     }
 
-    /// The runner to install. With none, one that the user installed may still be there.
     async fn signed_runner(&self) -> Result<Option<Bundle>> {
         let host = &self.settings.host;
-        let app = match &self.settings.wda.runner_app_path {
-            Some(app) => app.clone(),
-            None => {
-                let xcode = Xcode::selected(host).await;
-                match xcode.and_then(|xcode| Build::find(self.settings, &xcode, Platform::Phone)) {
-                    Ok(build) => build.app,
-                    Err(_) => return Ok(None),
-                }
-            }
-        };
+        let Some(app) = phone_runner(self.settings, &Xcode::selected(host).await)? else { return Ok(None) };
         Profile::of_app(&app).map_or(Ok(()), |profile| profile.check(&self.device.id))?;
         Bundle::open(host, &app, DeviceKind::Phone).await.map(Some)
     }

@@ -23,8 +23,8 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    DeviceError, DeviceInfo, DeviceKind, ErrorKind, Progress, Settings, diagnosis::UNLOCK, error::Result,
-    tools::devicectl,
+    DeviceError, DeviceInfo, DeviceKind, ErrorKind, Progress, Route, Settings, diagnosis::UNLOCK,
+    error::Result, tools::devicectl,
 };
 
 const MOST_RESTARTS: usize = 3;
@@ -133,7 +133,7 @@ impl Runner {
 
     pub async fn local_ports(&self) -> Vec<u16> {
         match &self.0.state.lock().await.phase {
-            Phase::Up(running) if self.device().route != crate::Route::Wifi => {
+            Phase::Up(running) if self.device().route != Route::Wifi => {
                 vec![running.ports.wda, running.ports.video]
             }
             _ => Vec::new(),
