@@ -1,1 +1,22 @@
-//! Parses, runs, records and reports Maestro flows.
+//! Parses, runs, records and reports flows in Maestro's YAML, with no model.
+//!
+//! A [`Flow`] is one checked file, and [`run`] plays it on a session. A [`Suite`] is the flows that some paths
+//! name, played on any number of devices. A [`Recorder`] writes what a session did as a flow.
+
+mod access;
+mod problem;
+mod record;
+mod report;
+mod run;
+mod script;
+mod selector;
+mod suite;
+mod syntax;
+
+pub use access::Access;
+pub use problem::{LoadError, Place, Problem};
+pub use record::{RecordError, Recorder, Recording, Saved};
+pub use report::{Attempt, FlowFailure, FlowReport, Status, StepRecord, SuiteReport, Verdict};
+pub use run::{Resume, RunOptions, run};
+pub use suite::{Lane, Selection, Shard, Suite};
+pub use syntax::Flow;

@@ -1,0 +1,173 @@
+//! Writes what a session did as a flow.
+
+mod draft;
+mod log;
+mod naming;
+mod translate;
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ios_session::{Observer, Session, StepEvent};
+
+use self::draft::{Draft, Writer, quoted};
+use self::log::{Log, Opening};
+use crate::access::has_extension;
+use crate::report::count;
+use crate::syntax::FLOW_EXTENSIONS;
+
+/// Why a flow was not written.
+#[derive(Debug, thiserror::Error)]
+pub enum RecordError {
+    /// No step has worked in an app yet.
+    #[error("there is nothing to save; do something in an app first")]
+    Empty,
+    /// The name is not a flow's.
+    #[error("{} would not be found as a flow; end its name in .yaml", .0.display())]
+    NotYaml(PathBuf),
+    /// The file is there, and replacing it was not asked for.
+    #[error("{} exists; choose another name, or ask to overwrite it", .0.display())]
+    Exists(PathBuf),
+    /// The file could not be written.
+    #[error("cannot write {}: {cause}; choose another path", path.display())]
+    Unwritable {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: io::Error,
+    },
+}
+
+/// A recorded flow.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Recording {
+    /// The file's text. It holds nothing that the session would redact.
+    pub yaml: String,
+    /// How many commands it has.
+    pub steps: usize,
+    /// The variables that stand for secrets. An unset `SECRET_X` is the replaying session's secret `X`.
+    pub variables: Vec<String>,
+    /// What was left out, or may not replay.
+    pub notes: Vec<String>,
+}
+
+/// A recording in a file. Its `Display` is what to tell the person who asked.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Saved {
+    /// The file.
+    pub path: PathBuf,
+    /// What is in it.
+    pub recording: Recording,
+}
+
+impl fmt::Display for Saved {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Recording { steps, variables, notes, .. } = &self.recording;
+        write!(f, "saved {} to {}", count(*steps, "step"), self.path.display())?;
+        variables
+            .iter()
+            .try_for_each(|name| write!(f, "\nto replay, set IOS_MCP_{name} or pass -e {name}=…"))?;
+        notes.iter().try_for_each(|note| write!(f, "\n{note}"))
+    }
+}
+
+/// Watches a session, and gives the steps that worked as a flow. Clones share the record.
+#[derive(Clone)]
+pub struct Recorder {
+    session: Session,
+    watcher: Arc<Watcher>,
+}
+
+/// Apart from the recorder, since a session that held its own recorder would never be dropped.
+#[derive(Default)]
+struct Watcher(Mutex<Log>);
+
+impl Watcher {
+    fn log(&self) -> MutexGuard<'_, Log> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Observer for Watcher {
+    fn step(&self, event: &StepEvent<'_>) {
+        self.log().add(event);
+    }
+}
+
+impl Recorder {
+    /// Records every later step of the session.
+    pub fn attach(session: &Session) -> Self {
+        let watcher = Arc::new(Watcher::default());
+        session.watch(watcher.clone());
+        Self { session: session.clone(), watcher }
+    }
+
+    /// Forgets the steps so far.
+    pub fn clear(&self) {
+        *self.watcher.log() = Log::default();
+    }
+
+    /// The flow so far, with `name` in its header if given.
+    pub fn recording(&self, name: Option<&str>) -> Result<Recording, RecordError> {
+        let log = self.watcher.log();
+        let opening = log.opening.as_ref().ok_or(RecordError::Empty)?;
+        let redact = |text: &str| self.session.redact(text).to_string();
+        let mut writer = Writer { redact: &redact, variables: Default::default(), notes: Vec::new() };
+        if opening.is_deep {
+            writer
+                .notes
+                .push("recording began past the app's first page, so the flow expects that page".into());
+        }
+        let mut commands = vec![writer.write(&launch(opening, log.met_prompt))];
+        commands.extend(log.drafts().map(|draft| writer.write(draft)));
+        commands.dedup_by(|a, b| a == b && a.starts_with("- assert"));
+
+        let name = name.map(|name| format!("name: {}\n", quoted(&redact(name)))).unwrap_or_default();
+        let mut variables: Vec<_> = writer.variables.into_values().collect();
+        variables.sort();
+        Ok(Recording {
+            yaml: format!("appId: {}\n{name}---\n{}\n", opening.app, commands.join("\n")),
+            steps: commands.iter().filter(|command| command.starts_with('-')).count(),
+            variables,
+            notes: writer.notes,
+        })
+    }
+
+    /// Says whether [`Self::save`] would refuse this path, so that a long run need not end in that.
+    pub fn check_path(path: &Path, overwrite: bool) -> Result<(), RecordError> {
+        if !has_extension(path, FLOW_EXTENSIONS) {
+            return Err(RecordError::NotYaml(path.to_owned()));
+        }
+        if !overwrite && path.symlink_metadata().is_ok() {
+            return Err(RecordError::Exists(path.to_owned()));
+        }
+        Ok(())
+    }
+
+    /// Writes the flow so far. A file that is there is replaced only if `overwrite`.
+    pub fn save(&self, path: &Path, overwrite: bool) -> Result<Saved, RecordError> {
+        Self::check_path(path, overwrite)?;
+        let recording = self.recording(None)?;
+        let write = || {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            if overwrite { File::create(path) } else { File::create_new(path) }?
+                .write_all(recording.yaml.as_bytes())
+        };
+        write().map_err(|cause| RecordError::Unwritable { path: path.to_owned(), cause })?;
+        Ok(Saved { path: path.to_owned(), recording })
+    }
+}
+
+fn launch(opening: &Opening, met_prompt: bool) -> Draft {
+    if !opening.launches {
+        return Draft::Fixed("pressKey: Home".into());
+    }
+    // Maestro would otherwise grant every permission, and the recorded prompt would not come.
+    let options =
+        [(opening.is_deep, "\n    stopApp: false"), (met_prompt, "\n    permissions: { all: unset }")];
+    let options: String = options.into_iter().filter_map(|(applies, line)| applies.then_some(line)).collect();
+    Draft::Launch { command: format!("launchApp:{options}"), options: opening.options.clone() }
+}

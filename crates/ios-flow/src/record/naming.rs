@@ -1,0 +1,176 @@
+//! Chooses selectors. Each is tried on the screen, by the code that will replay it, before it is offered.
+
+use ios_session::screen::{Element, Point, Reach, Role, Screen};
+
+use super::draft::Name;
+use crate::selector::{Item, Scene, Selector};
+use crate::syntax::fields::FromNode;
+use crate::syntax::yaml;
+
+/// How many things beside an element are tried as its anchor, and how many of a page as its sign.
+const MAX_TRIED: usize = 6;
+/// How far up the tree an element's row is looked for.
+const MAX_CLIMB: usize = 4;
+/// Longer text is content, which changes.
+const LONGEST_SIGN: usize = 60;
+
+pub(super) struct Namer<'s> {
+    screen: &'s Screen,
+    scene: Scene<'s>,
+}
+
+impl<'s> Namer<'s> {
+    pub fn of(screen: &'s Screen) -> Self {
+        Self { screen, scene: Scene::of(screen, None) }
+    }
+
+    /// The nodes in view that a name selects.
+    pub fn shown(&self, name: &Name) -> Vec<usize> {
+        selector(name).map(|selector| self.scene.shown(&selector)).unwrap_or_default()
+    }
+
+    /// The names that pick this element and no other, sturdiest first.
+    pub fn names(&self, element: &Element) -> Vec<Name> {
+        self.names_of(&self.nodes_of(element))
+    }
+
+    /// The names of the segment or button with this label, inside an element.
+    pub fn names_of_part(&self, label: &str, element: &Element) -> Vec<Name> {
+        let is_it =
+            |item: &Item| item.label == label && element.parts.iter().any(|part| part.rect == item.rect);
+        self.names_of(&self.nodes_where(is_it))
+    }
+
+    /// As [`Self::names`], with its position as the last resort.
+    pub fn names_or_point(&self, element: &Element) -> Vec<Name> {
+        let at = if let Reach::Touch(point) = element.reach { point } else { element.rect.centre() };
+        self.names(element).into_iter().chain([Name::default().with("point", self.percent(at))]).collect()
+    }
+
+    pub fn percent(&self, point: Point) -> String {
+        let bounds = self.screen.bounds();
+        format!("\"{:.0}%,{:.0}%\"", point.x / bounds.width * 100.0, point.y / bounds.height * 100.0)
+    }
+
+    /// Names of things that show here and did not on the page before, so that they prove the move.
+    pub fn signs(&self, before: &Screen) -> Vec<Name> {
+        let (before, title) = (Namer::of(before), self.screen.title());
+        let is_lasting = |text: &&str| {
+            !text.is_empty() && text.len() <= LONGEST_SIGN && !text.contains(|c: char| c.is_ascii_digit())
+        };
+        let labels = self.screen.visible().filter(|element| element.role != Role::Spinner);
+        let labels = labels.filter_map(|element| self.own_texts(&self.nodes_of(element)).first().copied());
+        let names = title.into_iter().chain(labels).filter(is_lasting).map(by_text);
+        let mut signs: Vec<_> = names
+            .filter(|name| before.shown(name).is_empty() && !self.shown(name).is_empty())
+            .take(2)
+            .collect();
+        signs.extend(title.map(by_text).filter(|name| !self.shown(name).is_empty()));
+        signs
+    }
+
+    fn names_of(&self, nodes: &[usize]) -> Vec<Name> {
+        let ids = nodes.iter().map(|&node| self.scene.items[node].id).filter(|id| !id.is_empty());
+        let (made_up, ids): (Vec<_>, Vec<_>) = ids.partition(|id| looks_generated(id));
+        let texts = self.own_texts(nodes);
+        let mut plain: Vec<_> =
+            ids.iter().map(|id| by_id(id)).chain(texts.iter().map(|text| by_text(text))).collect();
+        plain.extend(
+            ids.first().zip(texts.first()).map(|(id, text)| by_text(text).with_text("id", &literal(id), id)),
+        );
+        plain.extend(made_up.into_iter().map(by_id));
+
+        let mut names: Vec<_> = plain.iter().filter(|name| self.is_only(name, nodes)).cloned().collect();
+        if names.is_empty() {
+            let rows = self.rows(nodes);
+            let in_rows =
+                rows.iter().flat_map(|row| plain.iter().map(|name| name.clone().with_name("childOf", row)));
+            names.extend(in_rows.filter(|name| self.is_only(name, nodes)).take(2));
+            names.extend(plain.iter().filter_map(|name| self.counted(name, nodes)));
+        }
+        names
+    }
+
+    fn nodes_of(&self, element: &Element) -> Vec<usize> {
+        self.nodes_where(|item| {
+            item.element.is_some_and(|own| {
+                own.reference == element.reference && own.rect == element.rect && own.label == element.label
+            })
+        })
+    }
+
+    fn nodes_where(&self, test: impl Fn(&Item) -> bool) -> Vec<usize> {
+        (0..self.scene.items.len()).filter(|&node| test(&self.scene.items[node])).collect()
+    }
+
+    /// What these nodes are called. A caption comes before a label that adds a state to it, as in `Wi-Fi, Off`.
+    fn own_texts(&self, nodes: &[usize]) -> Vec<&'s str> {
+        let items = || nodes.iter().map(|&node| &self.scene.items[node]);
+        let mut texts: Vec<_> = items()
+            .map(|item| item.label)
+            .chain(items().map(|item| item.placeholder))
+            .filter(|text| !text.trim().is_empty())
+            .collect();
+        let whole = texts.first().copied().unwrap_or_default();
+        texts.retain(|text| whole.starts_with(text) || items().any(|item| item.placeholder == *text));
+        texts.sort_by_key(|text| (!whole.starts_with(text), text.len()));
+        texts.dedup();
+        texts
+    }
+
+    fn is_only(&self, name: &Name, nodes: &[usize]) -> bool {
+        let shown = self.shown(name);
+        !shown.is_empty() && shown.iter().all(|node| nodes.contains(node))
+    }
+
+    /// Names for what is around these nodes: by its id, or by a caption that it holds.
+    fn rows(&self, nodes: &[usize]) -> Vec<Name> {
+        let items = &self.scene.items;
+        let around = std::iter::successors(nodes.first().and_then(|&node| items[node].parent), |&node| {
+            items[node].parent
+        });
+        let names = around.take(MAX_CLIMB).flat_map(|row| {
+            let id = Some(items[row].id).filter(|id| !id.is_empty() && !looks_generated(id)).map(by_id);
+            let beside = (row + 1..items[row].end)
+                .filter(move |node| items[*node].parent == Some(row) && !nodes.contains(node));
+            let captions = beside.map(|node| items[node].label).filter(|label| !label.is_empty()).take(2);
+            id.into_iter()
+                .chain(captions.map(|label| Name::default().with_name("containsChild", &by_text(label))))
+        });
+        names.take(MAX_TRIED).collect()
+    }
+
+    fn counted(&self, name: &Name, nodes: &[usize]) -> Option<Name> {
+        let mut all = self.scene.find(&selector(name)?);
+        self.scene.sort_by_place(&mut all);
+        let index = all.iter().position(|node| nodes.contains(node))?;
+        Some(name.clone().with("index", index)).filter(|name| self.is_only(name, nodes))
+    }
+}
+
+pub(super) fn by_text(text: &str) -> Name {
+    Name::default().with_text("text", &literal(text), text)
+}
+
+pub(super) fn by_part_of_text(text: &str) -> Name {
+    Name::default().with_text("text", &format!(".*{}.*", literal(text)), text)
+}
+
+fn by_id(id: &str) -> Name {
+    Name::default().with_text("id", &literal(id), id)
+}
+
+/// A pattern for just this text. Dots stay as they are: they match themselves, and ids are full of them.
+fn literal(text: &str) -> String {
+    text.chars().flat_map(|c| r"\+*?()|[]{}^$".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+/// Whether an id holds what looks like a UUID, an address or a row of a database.
+fn looks_generated(id: &str) -> bool {
+    let is_serial = |run: &str| run.chars().filter(char::is_ascii_digit).count() >= 4;
+    id.split(|c: char| !c.is_ascii_hexdigit() && c != '-').any(is_serial) || id.starts_with("_Tt")
+}
+
+fn selector(name: &Name) -> Option<Selector> {
+    Selector::from_node(yaml::documents(&name.inline()).ok()?.first()?).ok()
+}

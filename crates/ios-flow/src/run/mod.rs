@@ -1,0 +1,184 @@
+//! Runs a flow on a session.
+
+mod apps;
+mod blocks;
+mod lookup;
+mod perform;
+mod pictures;
+mod random;
+mod resume;
+mod variables;
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ios_session::screen::one_line;
+use ios_session::{Call, Code, Failure, SafeText, Session};
+use tokio::time::Instant;
+
+pub use self::resume::Resume;
+pub(crate) use self::variables::SECRET_PREFIX;
+use crate::report::{Attempt, FlowFailure, FlowReport, StepRecord};
+use crate::script::Engine;
+use crate::selector::Lookup;
+use crate::{Access, Flow, Place};
+
+/// How to run flows. By default nothing can be approved, and no file or host can be reached.
+#[derive(Clone, Default)]
+pub struct RunOptions {
+    /// Variables. As in Maestro, a flow's own `env` overrides them.
+    pub env: BTreeMap<String, String>,
+    /// Who approves risky steps, where progress goes, and how the run is cancelled.
+    pub call: Call,
+    /// What the flow may reach. Under limits it writes only inside `output_dir`.
+    pub access: Access,
+    /// Where screenshots, videos and diff pictures go.
+    pub output_dir: PathBuf,
+    /// Keeps a picture of each step, for the HTML report.
+    pub pictures: bool,
+    /// Makes `assertScreenshot` write its baseline, and compare nothing.
+    pub update_baselines: bool,
+    /// How many more times to run a flow that fails.
+    pub retries: u32,
+    /// The step to start at, on the screen as it is.
+    pub from: Option<Resume>,
+}
+
+/// Runs a flow, and again while it fails and has retries left.
+pub async fn run(flow: &Flow, session: &Session, options: &RunOptions) -> FlowReport {
+    let mut report = FlowReport::of(flow, Some(session.device().clone()));
+    loop {
+        let attempt = Runner::new(session, options).attempt(flow).await;
+        let is_worth_repeating =
+            attempt.failure.as_ref().is_some_and(|failure| may_pass_next_time(failure.cause.code));
+        report.attempts.push(attempt);
+        if !is_worth_repeating || report.attempts.len() > options.retries as usize {
+            return report;
+        }
+    }
+}
+
+/// A refusal would only be asked again, and an action of unknown outcome is never sent twice.
+fn may_pass_next_time(code: Code) -> bool {
+    !code.is_refusal()
+        && !matches!(code, Code::Cancelled | Code::OutcomeUnknown | Code::NotSupported | Code::SecretNotFound)
+}
+
+type Stopped = Box<FlowFailure>;
+
+/// The state of one attempt.
+struct Runner<'a> {
+    session: &'a Session,
+    options: &'a RunOptions,
+    call: Call,
+    variables: BTreeMap<String, String>,
+    concealed: HashSet<String>,
+    /// The variables that the current step used and nobody had set.
+    unset: Vec<String>,
+    engine: Option<Engine>,
+    copied_text: Option<String>,
+    /// The `appId` of the file that is running, as written.
+    app: String,
+    /// The open steps, outermost first, each with its index in `records`.
+    open: Vec<(Place, usize)>,
+    records: Vec<StepRecord>,
+    /// What the current step last looked for.
+    sought: Option<Arc<Lookup>>,
+    /// Lookups count their time from here, so that several share one wait.
+    last_interaction: Instant,
+    /// The step that has yet to be reached, when resuming.
+    skip_to: Option<&'a Resume>,
+    is_recording: bool,
+}
+
+impl<'a> Runner<'a> {
+    fn new(session: &'a Session, options: &'a RunOptions) -> Self {
+        let call = &options.call;
+        Self {
+            session,
+            options,
+            call: Call { scripted: true, idem_key: None, cancel: call.cancel.child_token(), ..call.clone() },
+            variables: BTreeMap::new(),
+            concealed: HashSet::new(),
+            unset: Vec::new(),
+            engine: None,
+            copied_text: None,
+            app: String::new(),
+            open: Vec::new(),
+            records: Vec::new(),
+            sought: None,
+            last_interaction: Instant::now(),
+            skip_to: options.from.as_ref(),
+            is_recording: false,
+        }
+    }
+
+    async fn attempt(mut self, flow: &Flow) -> Attempt {
+        // A script runs on another thread, and must end if this future is dropped.
+        let _stop_scripts = self.call.cancel.clone().drop_guard();
+        let started = Instant::now();
+        let stem = flow.file.file_stem().unwrap_or_default().to_string_lossy();
+        let built_in = [
+            ("MAESTRO_FILENAME", &*stem),
+            ("MAESTRO_DEVICE_UDID", &self.session.device().id),
+            ("MAESTRO_SHARD_ID", "1"),
+            ("MAESTRO_SHARD_INDEX", "0"),
+        ];
+        for (name, value) in built_in.into_iter().chain(self.options.env.iter().map(|(k, v)| (&**k, &**v))) {
+            self.set(name, value.to_owned()).await;
+        }
+        let mut result = self.flow(flow).await;
+        if let Some(from) = self.skip_to.filter(|_| result.is_ok()) {
+            let cause = self.failure(
+                Code::InvalidArgument,
+                &format!("no step is at {from}"),
+                "Give the lines that the failure named.",
+            );
+            result = Err(self.before_steps(flow, cause));
+        }
+        self.end_recording().await;
+        let failure = result
+            .err()
+            .map(|failure| FlowFailure { command: self.resume_command(flow, &failure), ..*failure });
+        Attempt { steps: self.records, failure, duration: started.elapsed() }
+    }
+
+    /// A failure of our own, as safe to show as the session's.
+    fn failure(&self, code: Code, message: &str, hint: &str) -> Failure {
+        Failure { code, message: self.safe(message), hint: self.safe(hint), screen: self.safe("") }
+    }
+
+    /// One redacted line.
+    fn safe(&self, text: &str) -> SafeText {
+        self.session.redact(&one_line(&self.session.redact(text)))
+    }
+
+    fn heed_cancel(&self) -> Result<(), Failure> {
+        if self.call.cancel.is_cancelled() {
+            return Err(self.failure(Code::Cancelled, "the run was cancelled", "Run it again."));
+        }
+        Ok(())
+    }
+
+    async fn pause(&self, duration: std::time::Duration) -> Result<(), Failure> {
+        self.call.cancel.run_until_cancelled(tokio::time::sleep(duration)).await;
+        self.heed_cancel()
+    }
+
+    fn record(&mut self) -> Option<&mut StepRecord> {
+        self.records.get_mut(self.open.last()?.1)
+    }
+
+    fn note(&mut self, text: &str) {
+        let text = self.safe(text);
+        self.record().into_iter().for_each(|record| record.notes.push(text.clone()));
+    }
+
+    fn warn(&mut self, text: &str) {
+        let text = self.safe(text);
+        if let Some(record) = self.record().filter(|record| !record.warnings.contains(&text)) {
+            record.warnings.push(text);
+        }
+    }
+}

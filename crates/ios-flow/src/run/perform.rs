@@ -1,0 +1,245 @@
+//! Turns each command into the session's actions.
+
+use std::time::Duration;
+
+use ios_session::screen::{Point, Role, Screen};
+use ios_session::{
+    Action, Appearance, Code, DeviceAction, Direction, Effect, Failure, Outcome, Target, Text, Typing,
+};
+use tokio::time::Instant;
+
+use super::Runner;
+use crate::report::Status;
+use crate::selector::MASK;
+use crate::syntax::command::{Aim, Command, Tap};
+use crate::syntax::{Step, template};
+
+impl Runner<'_> {
+    pub(super) async fn perform(&mut self, command: Command, step: &Step) -> Result<Status, Failure> {
+        let (is_optional, file) = (step.is_optional, &*step.place.file);
+        if !matches!(command, Command::Evaluated) {
+            for name in std::mem::take(&mut self.unset) {
+                self.warn(&format!("{name} is not set, so it reads \"undefined\"; give it with -e or env"));
+            }
+        }
+        match command {
+            Command::Act(action) => self.just(action).await?,
+            Command::Ignored => {
+                self.warn("this does nothing on iOS");
+                return Ok(Status::Skipped);
+            }
+            Command::Tap(tap) => self.tap(tap, is_optional).await?,
+            Command::SwipeFrom { from, direction, duration } => {
+                self.swipe(&from, direction, duration, is_optional).await?
+            }
+            Command::ScrollUntil { element, direction, timeout } => {
+                self.scroll_until(&element, direction, timeout).await?
+            }
+            Command::SetValue { control, value } => {
+                let target = self.aim(&control, is_optional).await?;
+                self.act(Action::SetValue { target, value }, is_optional).await?;
+            }
+            Command::Drag { from, to, duration } => {
+                let (to, from) =
+                    (self.target(&to, is_optional).await?, self.target(&from, is_optional).await?);
+                self.act(Action::Drag { from, to, duration }, is_optional).await?;
+            }
+            Command::Type(text) => self.input(text, step).await?,
+            Command::TypeRandom(kind) => self.type_text(Text::Plain(kind.generate())).await?,
+            Command::Copy(selector) => {
+                let text =
+                    self.read(&selector, is_optional, |item| item.texts().next().map(str::to_owned)).await?;
+                self.copy(text)?;
+            }
+            Command::SetClipboard(text) => self.copied_text = Some(text),
+            Command::Paste => match self.copied_text.clone() {
+                Some(text) => self.type_text(Text::Plain(text)).await?,
+                None => self.warn("nothing has been copied, so nothing was pasted"),
+            },
+            Command::Assert(condition) => self.assert(&condition, is_optional).await?,
+            Command::AssertDark(wanted) => self.assert_dark(wanted).await?,
+            Command::ToggleDark => {
+                let other = if self.session.is_dark(&self.call).await? {
+                    Appearance::Light
+                } else {
+                    Appearance::Dark
+                };
+                self.change(DeviceAction::Appearance(other)).await?;
+            }
+            Command::WaitForAnimation(timeout) => {
+                // Every action has settled already, so only what started by itself is left to wait for.
+                let at_rest =
+                    |screen: &Screen| (!screen.is_busy() && !screen.is_mid_transition()).then_some(());
+                self.session.inspect(timeout, &self.call, at_rest).await?;
+            }
+            Command::TakeScreenshot(shot) => self.take_screenshot(&shot, is_optional).await?,
+            Command::AssertScreenshot { shot, threshold } => {
+                self.assert_screenshot(&shot, threshold, step).await?
+            }
+            Command::StartRecording(name) => self.start_recording(&name).await?,
+            Command::AddMedia(names) => self.add_media(&names, file).await?,
+            Command::Travel { points, speed } => self.travel(&points, speed).await?,
+            Command::Launch(launch) => self.launch(launch, file).await?,
+            Command::Stop { app } => {
+                let app = self.app_or_own(app, file).await?;
+                self.just(Action::Terminate(app)).await?;
+            }
+            Command::ClearState { app } => {
+                let app = self.app_or_own(app, file).await?;
+                self.change(DeviceAction::ResetApp(app)).await?;
+            }
+            Command::Permit { app, permissions } => {
+                let app = self.app_or_own(app, file).await?;
+                self.permit(&app, &permissions).await?;
+            }
+            Command::Evaluated => self.last_interaction = Instant::now(),
+            Command::Run { .. } | Command::Repeat { .. } | Command::Retry { .. } => {}
+        }
+        Ok(Status::Passed)
+    }
+
+    pub(super) async fn act(&mut self, action: Action, is_optional: bool) -> Result<Effect, Failure> {
+        self.is_recording &= !matches!(action, Action::Device(DeviceAction::StopVideo));
+        let outcome = self.session.act(action, &self.patient_call(is_optional)).await?;
+        self.last_interaction = Instant::now();
+        self.warn_of_several();
+        Ok(self.keep(outcome))
+    }
+
+    /// An action that has no element to wait for.
+    pub(super) async fn just(&mut self, action: Action) -> Result<(), Failure> {
+        self.act(action, false).await.map(drop)
+    }
+
+    pub(super) async fn change(&mut self, change: DeviceAction) -> Result<(), Failure> {
+        self.just(Action::Device(change)).await
+    }
+
+    pub(super) fn keep(&mut self, outcome: Outcome) -> Effect {
+        if let Some(record) = self.record() {
+            record.notes.push(outcome.summary);
+            record.change = Some(outcome.screen).filter(|change| !change.is_empty());
+        }
+        outcome.effect
+    }
+
+    async fn aim(&mut self, aim: &Aim, is_optional: bool) -> Result<Target, Failure> {
+        match aim {
+            Aim::Element(selector) => self.target(selector, is_optional).await,
+            Aim::Place(position) => Ok(position.on_screen()),
+            Aim::Within(selector, position) => {
+                Ok(position.within(self.frame(selector, is_optional).await?).into())
+            }
+        }
+    }
+
+    async fn tap(&mut self, tap: Tap, is_optional: bool) -> Result<(), Failure> {
+        let mut target = self.aim(&tap.aim, is_optional).await?;
+        if let (Aim::Element(selector), 2..) = (&tap.aim, tap.times) {
+            // A counter's label changes with each tap, so repeats go to the same place.
+            target = self.frame(selector, is_optional).await?.centre().into();
+        }
+        let action = Action::Tap { target, style: tap.style };
+        let mut effect = self.act(action.clone(), is_optional).await?;
+        for _ in 1..tap.times {
+            self.pause(tap.delay).await?;
+            effect = self.act(action.clone(), is_optional).await?;
+        }
+        if effect == Effect::NoChange && tap.again_if_no_change {
+            self.warn("the first tap changed nothing, so it was repeated");
+            effect = self.act(action, is_optional).await?;
+        }
+        if effect == Effect::NoChange {
+            self.warn("the tap changed nothing on the screen");
+        }
+        Ok(())
+    }
+
+    async fn swipe(
+        &mut self,
+        from: &Aim,
+        direction: Direction,
+        duration: Duration,
+        is_optional: bool,
+    ) -> Result<(), Failure> {
+        let action = match self.aim(from, is_optional).await? {
+            Target::Point(start) => {
+                let bounds =
+                    self.session.inspect(Duration::ZERO, &self.call, |screen| Some(screen.bounds())).await?;
+                let bounds = bounds.unwrap_or_default();
+                let end = match direction {
+                    Direction::Up => Point::new(start.x, bounds.height * 0.1),
+                    Direction::Down => Point::new(start.x, bounds.height * 0.9),
+                    Direction::Left => Point::new(bounds.width * 0.1, start.y),
+                    Direction::Right => Point::new(bounds.width * 0.9, start.y),
+                };
+                Action::Drag { from: start.into(), to: end.into(), duration }
+            }
+            target => Action::Swipe { direction, target: Some(target) },
+        };
+        self.act(action, is_optional).await.map(drop)
+    }
+
+    /// Types `inputText`. An expression that goes into a password field is a secret, whatever its name.
+    async fn input(&mut self, text: String, step: &Step) -> Result<(), Failure> {
+        let mut arguments = step.arguments.clone();
+        let Some(written) = arguments.pending().first().map(|scalar| scalar.text.clone()) else {
+            return self.type_text(Text::Plain(text)).await;
+        };
+        if let Some(name) = self.session_secret(&written) {
+            return self.type_text(Text::Secret(name)).await;
+        }
+        if !self.concealed.contains(&text) && self.is_password_focused().await? {
+            self.conceal(template::scripts(&written).next().unwrap_or_default(), &text).await;
+        }
+        self.type_text(Text::Plain(text)).await
+    }
+
+    async fn is_password_focused(&self) -> Result<bool, Failure> {
+        let fields = |screen: &Screen| {
+            let fields = screen.elements().iter().filter(|element| element.role == Role::SecureField);
+            Some(fields.map(|field| field.rect).collect::<Vec<_>>()).filter(|frames| !frames.is_empty())
+        };
+        let Some(frames) = self.session.inspect(Duration::ZERO, &self.call, fields).await? else {
+            return Ok(false);
+        };
+        Ok(self
+            .session
+            .focus(&self.call)
+            .await?
+            .is_some_and(|focus| frames.iter().any(|frame| frame.contains(focus.centre()))))
+    }
+
+    async fn type_text(&mut self, text: Text) -> Result<(), Failure> {
+        self.just(Action::Type(Typing { text, target: None, clear_first: false, submit: false })).await
+    }
+
+    fn copy(&mut self, text: Option<String>) -> Result<(), Failure> {
+        let why = match &text {
+            None => "the element has no text to copy",
+            Some(text) if MASK.is_match(text) => "the element shows a secret, which cannot be copied",
+            // Scripts can reshape text past any redaction, so under limits they never get what is private.
+            Some(text) if self.options.access.is_limited() && self.hides(text) => {
+                "the element shows private data, which cannot be copied here"
+            }
+            Some(_) => {
+                self.copied_text = text;
+                return Ok(());
+            }
+        };
+        Err(self.failure(Code::ExpectationFailed, why, "Select another element."))
+    }
+
+    fn hides(&self, text: &str) -> bool {
+        let text = text.replace(char::is_control, " ");
+        *self.session.redact(&text) != text
+    }
+
+    async fn assert_dark(&self, wanted: bool) -> Result<(), Failure> {
+        if self.session.is_dark(&self.call).await? == wanted {
+            return Ok(());
+        }
+        let message = if wanted { "the device is in light mode" } else { "the device is in dark mode" };
+        Err(self.failure(Code::ExpectationFailed, message, "Use setDarkMode first."))
+    }
+}

@@ -1,0 +1,143 @@
+//! Variables, `${…}`, and which of their values are secret.
+
+use std::path::Path;
+
+use ios_session::{Code, Failure};
+
+use super::Runner;
+use crate::script::{Engine, Job};
+use crate::syntax::Step;
+use crate::syntax::command::Command;
+use crate::syntax::fields::Named;
+use crate::syntax::template::{self, Piece};
+
+/// A variable with this prefix that nobody has set is the session's secret of that name.
+pub(crate) const SECRET_PREFIX: &str = "SECRET_";
+const SECRET_PARTS: [&str; 8] =
+    ["password", "passwd", "passcode", "passphrase", "secret", "token", "apikey", "credential"];
+const SECRET_WORDS: [&str; 7] = ["pass", "pw", "pwd", "pin", "otp", "cvv", "cvc"];
+
+/// Whether a variable's name says that its value is a secret. A flag such as `SHOW_PASSWORD=true` is none.
+fn is_secret(name: &str, value: &str) -> bool {
+    let mut spaced = String::new();
+    for (letter, previous) in name.chars().zip(std::iter::once(' ').chain(name.chars())) {
+        spaced.extend((letter.is_uppercase() && previous.is_lowercase()).then_some(' '));
+        spaced.push(letter.to_ascii_lowercase());
+    }
+    let words: Vec<_> = spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let is_named_so = SECRET_PARTS.iter().any(|part| words.concat().contains(part))
+        || words.iter().any(|word| SECRET_WORDS.contains(word))
+        || matches!(words[..], [_, .., "key"]);
+    is_named_so
+        && value.chars().count() > 2
+        && !matches!(value, "true" | "false" | "yes" | "off" | "undefined" | "null")
+}
+
+impl Runner<'_> {
+    pub(super) async fn set(&mut self, name: &str, value: String) {
+        if is_secret(name, &value) {
+            self.conceal(name, &value).await;
+        }
+        self.variables.insert(name.to_owned(), value);
+    }
+
+    pub(super) async fn conceal(&mut self, name: &str, value: &str) {
+        if self.concealed.insert(value.to_owned()) {
+            self.session.conceal(name, value.into()).await;
+        }
+    }
+
+    /// Sets a block of variables. As in Maestro, its entries do not see each other.
+    pub(super) async fn define(&mut self, env: &Named<String>, file: &Path) -> Result<(), Failure> {
+        let mut values = Vec::new();
+        for (name, template) in &env.0 {
+            values.push((name, self.fill(template, file).await?));
+        }
+        for (name, value) in values {
+            self.set(name, value).await;
+        }
+        Ok(())
+    }
+
+    /// The step's command, with its expressions evaluated now.
+    pub(super) async fn command_of(&mut self, step: &Step) -> Result<Command, Failure> {
+        let mut arguments = step.arguments.clone();
+        for scalar in arguments.pending() {
+            scalar.text = self.fill(&scalar.text, &step.place.file).await?;
+            (scalar.is_pending, scalar.is_quoted) = (false, true);
+        }
+        let hint = "Check the variables that this step uses.";
+        step.command(&arguments)
+            .map_err(|mistake| self.failure(Code::InvalidArgument, &mistake.message, hint))
+    }
+
+    pub(super) async fn fill(&mut self, template: &str, file: &Path) -> Result<String, Failure> {
+        let mut filled = String::new();
+        for piece in template::pieces(template) {
+            match piece {
+                Piece::Text(text) => filled += text,
+                // Most expressions are a variable's name, and need no engine.
+                Piece::Script(name) if self.variables.contains_key(name) => filled += &self.variables[name],
+                Piece::Script(source) => {
+                    let value = self.evaluate(source, file).await?;
+                    if value == "undefined" && is_name(source) && !source.starts_with(SECRET_PREFIX) {
+                        self.unset.push(source.to_owned());
+                    }
+                    filled += &value;
+                }
+            }
+        }
+        Ok(filled)
+    }
+
+    pub(super) async fn evaluate(&mut self, source: &str, file: &Path) -> Result<String, Failure> {
+        let engine =
+            self.engine.clone().map_or_else(|| Engine::new(&self.options.access, &self.call.cancel), Ok);
+        let value = match engine {
+            Ok(engine) => {
+                let job = Job {
+                    source: source.trim_start_matches('\u{feff}').to_owned(),
+                    variables: self.variables.clone(),
+                    copied_text: self.copied_text.clone(),
+                    folder: file.parent().unwrap_or(file).to_owned(),
+                };
+                let evaluated = self.engine.insert(engine).evaluate(job).await;
+                self.copied_text = evaluated.copied_text;
+                evaluated.log.iter().for_each(|line| self.note(&format!("log: {line}")));
+                evaluated.value
+            }
+            Err(error) => Err(error),
+        };
+        self.heed_cancel()?;
+        value.map_err(|error| self.failure(Code::InvalidArgument, &error.to_string(), "Correct the script."))
+    }
+
+    /// The name of the session's secret that a template asks for, if it is one unset `${SECRET_NAME}`.
+    pub(super) fn session_secret(&self, template: &str) -> Option<String> {
+        let [Piece::Script(name)] = template::pieces(template)[..] else { return None };
+        name.strip_prefix(SECRET_PREFIX)
+            .filter(|_| is_name(name) && !self.variables.contains_key(name))
+            .map(str::to_owned)
+    }
+}
+
+fn is_name(source: &str) -> bool {
+    source.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_secret;
+
+    #[test]
+    fn names_say_which_values_are_secret() {
+        for name in ["PASSWORD", "userPass", "db_pwd", "API_KEY", "authToken", "PIN", "SECRET_BANK", "PASS2"]
+        {
+            assert!(is_secret(name, "s3cret"), "{name}");
+        }
+        for name in ["PASSENGER", "KEY", "SHIPPING", "KEYWORD", "EMAIL"] {
+            assert!(!is_secret(name, "s3cret"), "{name}");
+        }
+        assert!(!is_secret("SHOW_PASSWORD", "true"));
+    }
+}

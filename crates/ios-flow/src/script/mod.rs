@@ -1,0 +1,209 @@
+//! JavaScript as Maestro runs it, on QuickJS: no files, no processes, and `http` only where allowed.
+
+mod http;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use ios_session::CancellationToken;
+use rquickjs::context::EvalOptions;
+use rquickjs::{CatchResultExt, CaughtError, Coerced, Context, Ctx, Exception, Function, Object, Runtime};
+
+use crate::Access;
+
+const MAX_TIME: Duration = Duration::from_secs(5);
+const MAX_MEMORY: usize = 64 << 20;
+const MAX_STACK: usize = 1 << 20;
+const MAX_LOG_LINES: usize = 100;
+const MAX_LOG_CHARS: usize = 2000;
+/// The names that a variable cannot replace.
+const GLOBALS: [&str; 6] = ["output", "maestro", "http", "json", "relativePoint", "console"];
+
+/// Defines Maestro's globals, and gives the function that runs a script among a set of variables.
+/// Through the proxy an unknown name reads as `undefined`, which `${NAME || 'default'}` relies on.
+const PRELUDE: &str = r"(log, send) => {
+    const call = (method) => (url, options) => JSON.parse(send(JSON.stringify({ method, ...options, ...(method && { method }), url })));
+    const print = (...parts) => log(parts.map((part) => part?.constructor === Object ? JSON.stringify(part) : String(part)).join(' '));
+    Object.assign(globalThis, {
+        output: {},
+        maestro: { platform: 'ios' },
+        json: (text) => JSON.parse(text),
+        relativePoint: (x, y) => `${Math.ceil(x * 100)}%,${Math.ceil(y * 100)}%`,
+        console: { log: print, info: print, debug: print, warn: print, error: print },
+        http: { get: call('GET'), post: call('POST'), put: call('PUT'), delete: call('DELETE'), request: call() },
+    });
+    const run = Function('with (arguments[1]) return eval(arguments[2])');
+    return (source, variables) => {
+        const has = (known, name) => name in known || !(name in globalThis || name === 'arguments');
+        return String(run(null, new Proxy(Object.assign(Object.create(null), variables), { has }), source));
+    };
+}";
+
+/// Why a script gave no value.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum ScriptError {
+    #[error("the script ran past the limit of 5 s")]
+    TooSlow,
+    #[error("the script went past the limit of 64 MB")]
+    TooLarge,
+    #[error("the script threw {0}")]
+    Threw(String),
+}
+
+/// One evaluation.
+pub(crate) struct Job {
+    pub source: String,
+    pub variables: BTreeMap<String, String>,
+    pub copied_text: Option<String>,
+    /// What an upload's path is relative to.
+    pub folder: PathBuf,
+}
+
+/// What an evaluation gave and left.
+pub(crate) struct Evaluated {
+    pub value: Result<String, ScriptError>,
+    pub copied_text: Option<String>,
+    pub log: Vec<String>,
+}
+
+/// The running evaluation, as the engine's callbacks see it.
+struct Running {
+    /// Real time, not tokio's: a script that spins must stop on a paused clock too.
+    started: Instant,
+    /// Time spent waiting for servers, which has a limit of its own.
+    waited: Duration,
+    folder: PathBuf,
+    log: Vec<String>,
+}
+
+impl Running {
+    fn new(folder: PathBuf) -> Self {
+        Self { started: Instant::now(), waited: Duration::ZERO, folder, log: Vec::new() }
+    }
+
+    fn is_late(&self) -> bool {
+        self.started.elapsed().saturating_sub(self.waited) > MAX_TIME
+    }
+}
+
+#[derive(Clone)]
+struct Shared(Arc<Mutex<Running>>);
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Running> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The scripts of one run of a flow, which share `output`.
+#[derive(Clone)]
+pub(crate) struct Engine {
+    context: Context,
+    running: Shared,
+}
+
+/// Where the prelude's function is kept between evaluations.
+const RUN: &str = "__run";
+
+impl Engine {
+    pub fn new(access: &Access, cancel: &CancellationToken) -> Result<Self, ScriptError> {
+        let running = Shared(Arc::new(Mutex::new(Running::new(PathBuf::new()))));
+        let start = || {
+            let runtime = Runtime::new()?;
+            runtime.set_memory_limit(MAX_MEMORY);
+            runtime.set_max_stack_size(MAX_STACK);
+            let (watched, stop) = (running.clone(), cancel.clone());
+            runtime.set_interrupt_handler(Some(Box::new(move || {
+                stop.is_cancelled() || watched.lock().is_late()
+            })));
+            let context = Context::full(&runtime)?;
+            context.with(|ctx| install(&ctx, &running, http::Client::new(access, cancel)))?;
+            Ok(context)
+        };
+        let context = start().map_err(|error: rquickjs::Error| ScriptError::Threw(error.to_string()))?;
+        Ok(Self { context, running })
+    }
+
+    pub async fn evaluate(&self, job: Job) -> Evaluated {
+        let (engine, copied_text) = (self.clone(), job.copied_text.clone());
+        let evaluated = tokio::task::spawn_blocking(move || engine.evaluate_here(job)).await;
+        evaluated.unwrap_or_else(|error| Evaluated {
+            value: Err(ScriptError::Threw(error.to_string())),
+            copied_text,
+            log: Vec::new(),
+        })
+    }
+
+    fn evaluate_here(&self, mut job: Job) -> Evaluated {
+        *self.running.lock() = Running::new(job.folder);
+        job.variables.retain(|name, _| !GLOBALS.contains(&name.as_str()));
+        let value = self.context.with(|ctx| {
+            let run = || {
+                let maestro: Object = ctx.globals().get("maestro")?;
+                maestro.set("copiedText", job.copied_text.as_deref())?;
+                let value = ctx.globals().get::<_, Function>(RUN)?.call((job.source, job.variables))?;
+                job.copied_text = maestro.get::<_, Option<Coerced<String>>>("copiedText")?.map(|text| text.0);
+                Ok(value)
+            };
+            run().catch(&ctx).map_err(explain)
+        });
+        let mut running = self.running.lock();
+        let value = if running.is_late() { Err(ScriptError::TooSlow) } else { value };
+        Evaluated { value, copied_text: job.copied_text, log: std::mem::take(&mut running.log) }
+    }
+}
+
+fn install(ctx: &Ctx, running: &Shared, client: http::Client) -> rquickjs::Result<()> {
+    let (logged, waiting) = (running.clone(), running.clone());
+    let log = move |line: String| {
+        let log = &mut logged.lock().log;
+        // A line is never cut, since half a secret might not be recognised.
+        let line = if line.len() > MAX_LOG_CHARS { format!("({} bytes)", line.len()) } else { line };
+        log.extend((log.len() < MAX_LOG_LINES).then_some(line));
+    };
+    let send = move |ctx: Ctx, request: String| {
+        let (folder, waited) = {
+            let running = waiting.lock();
+            (running.folder.clone(), running.waited)
+        };
+        let started = Instant::now();
+        let response = client.send(&request, &folder, waited);
+        waiting.lock().waited += started.elapsed();
+        response.map_err(|why| Exception::throw_message(&ctx, &why))
+    };
+    let mut options = EvalOptions::default();
+    options.strict = false;
+    let prelude: Function = ctx.eval_with_options(PRELUDE, options)?;
+    let run: Function =
+        prelude.call((Function::new(ctx.clone(), log)?, Function::new(ctx.clone(), send)?))?;
+    ctx.globals().set(RUN, run)
+}
+
+fn explain(error: CaughtError) -> ScriptError {
+    match error {
+        CaughtError::Exception(exception) => {
+            let message = exception.message().unwrap_or_default();
+            let name = exception.get::<_, String>("name").unwrap_or_else(|_| "Error".into());
+            let line = exception.stack().and_then(|stack| line_in(&stack)).unwrap_or_default();
+            if message == "out of memory" {
+                ScriptError::TooLarge
+            } else {
+                ScriptError::Threw(format!("{name}: {message}{line}"))
+            }
+        }
+        // With no memory left for an error, QuickJS throws null.
+        CaughtError::Value(value) if value.is_null() => ScriptError::TooLarge,
+        CaughtError::Value(value) => {
+            ScriptError::Threw(value.get::<Coerced<String>>().map(|text| text.0).unwrap_or_default())
+        }
+        CaughtError::Error(error) => ScriptError::Threw(error.to_string()),
+    }
+}
+
+/// The script's own line in a stack trace, unless it is the first.
+fn line_in(stack: &str) -> Option<String> {
+    let line: usize = stack.split_once("<input>:")?.1.split(':').next()?.parse().ok()?;
+    (line > 1).then(|| format!(", at its line {line}"))
+}

@@ -1,0 +1,172 @@
+//! Which nodes a selector picks, by Maestro's rules. Each test is one pass over the tree.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use ios_session::screen::{Element, Reach, Role, one_line};
+
+use super::pattern::Pattern;
+use super::{Item, Relation, Scene, Selector, State};
+use crate::syntax::words::Trait;
+
+const LONG_TEXT_CHARS: usize = 200;
+const SQUARE_WITHIN: f64 = 0.03;
+const MAX_CANDIDATES: usize = 3;
+const CANDIDATE_CHARS: usize = 80;
+
+impl Scene<'_> {
+    /// The matching nodes in tree order, covered ones included.
+    pub fn find(&self, selector: &Selector) -> Vec<usize> {
+        self.find_in(selector, 0..self.items.len())
+    }
+
+    /// The matching nodes that a person can see.
+    pub fn shown(&self, selector: &Selector) -> Vec<usize> {
+        let mut found = self.find(selector);
+        found.retain(|&node| self.items[node].element.is_some_and(|element| element.is_visible()));
+        found
+    }
+
+    fn find_in(&self, selector: &Selector, mut scope: Range<usize>) -> Vec<usize> {
+        for (_, parent) in selector.relations.iter().filter(|(relation, _)| *relation == Relation::ChildOf) {
+            scope = self.find_in(parent, scope).first().map_or(0..0, |&node| node..self.items[node].end);
+        }
+        let mut found: Vec<_> = scope.clone().filter(|&node| self.is_present(&self.items[node])).collect();
+        if let Some(id) = &selector.id {
+            found = self.with_id(&found, id);
+        }
+        if selector.tests_the_node() {
+            found.retain(|&node| self.passes(&self.items[node], selector));
+            found = found.iter().copied().filter(|&node| !self.has_descendant(node, &found)).collect();
+        }
+        for (relation, other) in
+            selector.relations.iter().filter(|(relation, _)| *relation != Relation::ChildOf)
+        {
+            self.relate(&mut found, *relation, &self.find_in(other, scope.clone()));
+        }
+        match selector.index {
+            Some(index) => self.nth(found, index).into_iter().collect(),
+            None => found,
+        }
+    }
+
+    fn with_id(&self, nodes: &[usize], id: &Pattern) -> Vec<usize> {
+        let those = |test: &dyn Fn(&Item) -> bool| -> Vec<usize> {
+            nodes.iter().copied().filter(|&node| test(&self.items[node])).collect()
+        };
+        let named = those(&|item| {
+            id.matches(item.id) || item.id.rsplit_once('/').is_some_and(|(_, last)| id.matches(last))
+        });
+        // WebDriverAgent's XML does not tell an identifier that repeats the label from none at all.
+        if named.is_empty() {
+            those(&|item| item.id.is_empty() && item.label == id.source && !item.label.is_empty())
+        } else {
+            named
+        }
+    }
+
+    fn passes(&self, item: &Item, selector: &Selector) -> bool {
+        let fits = |wanted: Option<f64>, size: f64| {
+            wanted.is_none_or(|wanted| (size.round() - wanted).abs() <= selector.tolerance)
+        };
+        let is_so = |&(state, wanted): &(State, bool)| match state {
+            State::Enabled => item.enabled == wanted,
+            State::Selected => item.selected == wanted,
+            State::Checked => self.is_checked(item) == wanted,
+            State::Focused => (self.focus == Some(item.rect)) == wanted,
+        };
+        let has = |wanted: &Trait| match wanted {
+            Trait::Text => item.texts().next().is_some(),
+            Trait::LongText => item.texts().any(|text| text.chars().count() > LONG_TEXT_CHARS),
+            Trait::Square => (1.0 - item.rect.width / item.rect.height).abs() < SQUARE_WITHIN,
+        };
+        selector.text.as_ref().is_none_or(|pattern| item.texts().any(|text| pattern.matches(text)))
+            && fits(selector.width, item.rect.width)
+            && fits(selector.height, item.rect.height)
+            && selector.states.iter().all(is_so)
+            && selector.traits.0.iter().all(has)
+    }
+
+    /// The caption of a switch that is on must not pass for `checked: false`.
+    fn is_checked(&self, item: &Item) -> bool {
+        let is_on =
+            |element: &Element| element.role == Role::Switch && element.value.as_deref() == Some("on");
+        item.checked.unwrap_or_else(|| item.element.is_some_and(is_on))
+    }
+
+    /// Whether any of `nodes`, which are in tree order, lies beneath this one.
+    fn has_descendant(&self, node: usize, nodes: &[usize]) -> bool {
+        nodes
+            .get(nodes.partition_point(|&other| other <= node))
+            .is_some_and(|&next| next < self.items[node].end)
+    }
+
+    fn relate(&self, found: &mut Vec<usize>, relation: Relation, anchors: &[usize]) {
+        // Only top left corners are compared, so each side is one number that must pass some anchor's.
+        let edge: fn(&Item) -> f64 = match relation {
+            Relation::Below => |item| item.rect.y,
+            Relation::Above => |item| -item.rect.y,
+            Relation::RightOf => |item| item.rect.x,
+            Relation::LeftOf => |item| -item.rect.x,
+            Relation::ContainsChild => {
+                let parents: HashSet<_> =
+                    anchors.iter().filter_map(|&node| self.items[node].parent).collect();
+                return found.retain(|node| parents.contains(node));
+            }
+            Relation::ContainsDescendant => return found.retain(|&node| self.has_descendant(node, anchors)),
+            Relation::ChildOf => return,
+        };
+        let least = anchors.iter().map(|&node| edge(&self.items[node])).fold(f64::INFINITY, f64::min);
+        found.retain(|&node| edge(&self.items[node]) > least);
+    }
+
+    /// The order that `index` counts in: down the screen, then across.
+    pub fn sort_by_place(&self, nodes: &mut [usize]) {
+        nodes.sort_by(|&a, &b| {
+            let (a, b) = (self.items[a].rect, self.items[b].rect);
+            a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x))
+        });
+    }
+
+    fn nth(&self, mut nodes: Vec<usize>, index: i64) -> Option<usize> {
+        self.sort_by_place(&mut nodes);
+        let index = if index < 0 { index.saturating_add(nodes.len() as i64) } else { index };
+        nodes.get(usize::try_from(index).ok()?).copied()
+    }
+
+    /// The texts and ids that are most like those of a selector which matched nothing.
+    pub fn nearest(&self, selector: &Selector, redact: &dyn Fn(&str) -> String) -> Vec<String> {
+        let short = |text: &str| text.chars().take(CANDIDATE_CHARS).collect::<String>();
+        let Some(wanted) = selector.text.as_ref().or(selector.id.as_ref()) else { return Vec::new() };
+        let wanted = short(wanted.source.trim_matches(['.', '*'])).to_lowercase();
+        let mut scored = Vec::new();
+        for (item, element) in self.items.iter().filter_map(|item| Some((item, item.element?))) {
+            for (key, text) in item.texts().map(|text| ("text", text)).chain([("id", item.id)]) {
+                let lower = short(text).to_lowercase();
+                let bonus = if lower.contains(&wanted) { 0.5 } else { 0.0 };
+                scored.push((strsim::normalized_levenshtein(&wanted, &lower) + bonus, key, text, element));
+            }
+        }
+        scored.retain(|(score, _, text, _)| *score >= 0.4 && !text.is_empty());
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut seen = HashSet::new();
+        let lines =
+            scored.into_iter().filter(|(_, key, text, _)| seen.insert((*key, *text))).take(MAX_CANDIDATES);
+        lines
+            .map(|(_, key, text, element)| {
+                format!("{key} \"{}\" ({})", one_line(&short(&redact(text))), state_of(element))
+            })
+            .collect()
+    }
+}
+
+fn state_of(element: &Element) -> String {
+    let state = match (&element.reach, &element.value) {
+        (Reach::Scroll { .. }, _) => ", out of view".into(),
+        (Reach::Covered { by }, _) => format!(", covered by {by}"),
+        _ if !element.enabled => ", disabled".into(),
+        (_, Some(value)) if element.role == Role::Switch => format!(", {}", one_line(value)),
+        _ => String::new(),
+    };
+    format!("{}{state}", element.role)
+}

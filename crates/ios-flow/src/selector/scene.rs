@@ -1,0 +1,82 @@
+//! A screen as selectors see it: the nodes of its tree, each tied to the element that a finger would touch.
+
+use std::collections::HashSet;
+
+use ios_session::screen::{Element, Reach, Rect, Screen};
+
+/// Maestro drops a node with less than this share of itself on the screen.
+const LEAST_SHARE: f64 = 0.1;
+
+/// One node.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Item<'s> {
+    pub label: &'s str,
+    pub id: &'s str,
+    pub value: &'s str,
+    pub placeholder: &'s str,
+    pub rect: Rect,
+    pub enabled: bool,
+    pub selected: bool,
+    pub checked: Option<bool>,
+    pub parent: Option<usize>,
+    /// One past the last node of its subtree.
+    pub end: usize,
+    /// `None` if it is not drawn.
+    pub element: Option<&'s Element>,
+}
+
+impl<'s> Item<'s> {
+    /// Its texts, in the order in which `copyTextFrom` prefers them.
+    pub fn texts(&self) -> impl Iterator<Item = &'s str> + use<'s> {
+        [self.value, self.placeholder, self.label].into_iter().filter(|text| !text.is_empty())
+    }
+}
+
+pub(crate) struct Scene<'s> {
+    pub items: Vec<Item<'s>>,
+    pub(super) focus: Option<Rect>,
+    bounds: Rect,
+}
+
+impl<'s> Scene<'s> {
+    pub fn of(screen: &'s Screen, focus: Option<Rect>) -> Self {
+        let nodes = screen.nodes().enumerate().map(|(index, node)| Item {
+            label: node.label,
+            id: node.id,
+            value: node.value,
+            placeholder: node.placeholder,
+            rect: node.rect,
+            enabled: node.enabled,
+            selected: node.selected,
+            checked: node.is_switch.then_some(node.value == "1"),
+            parent: node.parent,
+            end: node.end,
+            element: screen.element_for(index),
+        });
+        let mut items: Vec<_> = nodes.collect();
+        // A system prompt may be missing from the tree, and known only by what it says.
+        for element in screen.elements().iter().filter(|element| element.reach == Reach::ByName) {
+            let (label, end) = (element.label.as_str(), items.len() + 1);
+            items.push(Item { label, enabled: true, end, element: Some(element), ..Item::default() });
+        }
+        Self { items, focus, bounds: screen.bounds() }
+    }
+
+    /// Whether it is drawn and lies on the screen, covered or not.
+    pub(super) fn is_present(&self, item: &Item) -> bool {
+        let is_mostly_out = || {
+            item.rect
+                .intersection(self.bounds)
+                .is_none_or(|part| part.area() < LEAST_SHARE * item.rect.area())
+        };
+        // A container far taller than the screen is still in view.
+        item.element.is_some_and(|element| element.is_visible() || !is_mostly_out())
+    }
+
+    /// The elements behind these nodes, each once.
+    pub fn elements(&self, nodes: &[usize]) -> Vec<&'s Element> {
+        let mut seen = HashSet::new();
+        let elements = nodes.iter().filter_map(|&node| self.items[node].element);
+        elements.filter(|&element| seen.insert(std::ptr::from_ref(element))).collect()
+    }
+}

@@ -1,0 +1,229 @@
+//! Reads a flow and what it includes, and gathers every problem rather than the first.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+
+use super::command::Command;
+use super::fields::{Fields, FromNode};
+use super::shape::{Parts, body_keys, name_and_arguments, split, take_optional, title};
+use super::words::Platform;
+use super::yaml::Node;
+use super::{Body, Flow, Step, baseline_paths, beside, grammar, png_name, template};
+use crate::problem::{Mark, Parsed, cannot_read};
+use crate::{Access, LoadError, Place, Problem};
+
+pub(crate) const FLOW_EXTENSIONS: &[&str] = &["yaml", "yml"];
+const SCRIPT_EXTENSIONS: &[&str] = &["js", "mjs", "cjs"];
+const MAX_INCLUDE_DEPTH: usize = 32;
+const HEADER_KEYS: [&str; 2] = ["jsEngine", "androidWebViewHierarchy"];
+static USES_FAKER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(^|[^\w.@])faker\.\w+\(").expect("a valid pattern"));
+
+pub(crate) struct Loader<'a> {
+    access: &'a Access,
+    /// Each file is read once, however often it is included; `None` if it is unusable.
+    loaded: HashMap<PathBuf, Option<Arc<Flow>>>,
+    open: Vec<PathBuf>,
+    /// The pictures that earlier steps take, which need not exist yet.
+    pictures: HashSet<String>,
+    /// Whether this run writes baselines, so that they need not exist either.
+    pub makes_baselines: bool,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(access: &'a Access) -> Self {
+        Self {
+            access,
+            loaded: HashMap::new(),
+            open: Vec::new(),
+            pictures: HashSet::new(),
+            makes_baselines: false,
+            problems: Vec::new(),
+        }
+    }
+
+    /// Loads a file that a person named. `None` leaves its problems for [`Self::finish`].
+    pub fn top(&mut self, file: &Path) -> Result<Option<Arc<Flow>>, LoadError> {
+        self.file(file).map_err(|error| LoadError::unreadable(file, &error))
+    }
+
+    pub fn finish<T>(self, loaded: Option<T>) -> Result<T, LoadError> {
+        loaded.filter(|_| self.problems.is_empty()).ok_or(LoadError::Invalid(self.problems))
+    }
+
+    /// The warnings of every file read so far.
+    pub fn warnings(&self) -> Vec<Problem> {
+        let mut warnings: Vec<_> =
+            self.loaded.values().flatten().flat_map(|flow| flow.warnings.clone()).collect();
+        warnings.sort_by_key(|warning| (warning.place.file.clone(), warning.place.line));
+        warnings
+    }
+
+    fn file(&mut self, file: &Path) -> io::Result<Option<Arc<Flow>>> {
+        self.access.admit(file)?;
+        let real = file.canonicalize()?;
+        if self.open.contains(&real) {
+            return Err(io::Error::other("it includes itself; use `repeat` for a loop"));
+        }
+        let known = self.loaded.get(&real).cloned();
+        if self.open.len() + known.iter().flatten().map(|flow| flow.height).max().unwrap_or(1)
+            > MAX_INCLUDE_DEPTH + 1
+        {
+            return Err(io::Error::other(format!("includes go over the limit of {MAX_INCLUDE_DEPTH} deep")));
+        }
+        if let Some(known) = known {
+            return Ok(known);
+        }
+        let source = self.access.read_source(file, FLOW_EXTENSIONS)?;
+        self.open.push(real.clone());
+        let flow = self.parse(&source, file);
+        self.open.pop();
+        self.loaded.insert(real, flow.clone());
+        Ok(flow)
+    }
+
+    pub fn parse(&mut self, source: &str, file: &Path) -> Option<Arc<Flow>> {
+        let file = file.into();
+        let flow = self.flow(source, &file);
+        self.keep(flow, &file).map(Arc::new)
+    }
+
+    fn keep<T>(&mut self, parsed: Parsed<T>, file: &Path) -> Option<T> {
+        parsed.map_err(|mistake| self.problems.push(mistake.in_file(file))).ok()
+    }
+
+    fn flow(&mut self, source: &str, file: &Arc<Path>) -> Parsed<Flow> {
+        let (header, commands) = split(source)?;
+        let mut fields = Fields::of(&header);
+        let app = fields.get("appId")?.or(fields.get("url")?);
+        let mut flow = Flow {
+            file: file.clone(),
+            app: app.ok_or_else(|| fields.lacks("the header has no appId; add `appId: com.example.app`"))?,
+            name: fields
+                .get("name")?
+                .unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into()),
+            tags: fields.get("tags")?.unwrap_or_default(),
+            properties: fields.get("properties")?.unwrap_or_default(),
+            env: fields.get("env")?.unwrap_or_default(),
+            on_start: self.steps(fields.get("onFlowStart")?.unwrap_or_default(), file),
+            steps: self.steps(commands, file),
+            on_complete: self.steps(fields.get("onFlowComplete")?.unwrap_or_default(), file),
+            warnings: Vec::new(),
+            height: 1,
+        };
+        flow.env.0.iter().try_for_each(|(_, value)| refuse_faker(template::scripts(value), header.mark))?;
+        HEADER_KEYS.into_iter().try_for_each(|key| fields.ignore::<Node>(key))?;
+        flow.warnings = fields.ignored(file);
+        flow.height += flow.all_steps().map(height).max().unwrap_or(0);
+        Ok(flow)
+    }
+
+    fn steps(&mut self, nodes: Vec<Node>, file: &Arc<Path>) -> Vec<Step> {
+        let load = |node| {
+            let step = self.step(node, file);
+            self.keep(step, file)
+        };
+        nodes.into_iter().filter_map(load).collect()
+    }
+
+    fn step(&mut self, node: Node, file: &Arc<Path>) -> Parsed<Step> {
+        let (name, mut arguments) = name_and_arguments(node)?;
+        let reader = grammar::reader(&name)?;
+        let label = arguments.take("label");
+        let is_optional = take_optional(&mut arguments)?;
+        let parts = Parts::take(&name, &mut arguments);
+        let title =
+            label.map_or_else(|| title(&name, &arguments, parts.file.as_ref()), |label| label.to_string());
+        let env = parts.env.as_ref().map(FromNode::from_node).transpose()?.unwrap_or_default();
+        refuse_faker(
+            arguments.pending().iter().flat_map(|scalar| template::scripts(&scalar.text)),
+            name.mark,
+        )?;
+        let place = Place { file: file.clone(), line: name.mark.line };
+        let mut step = Step { place, title, is_optional, arguments, reader, env, body: Body::None };
+        match step.command(&step.arguments)? {
+            // What only another platform runs may use what only that platform has.
+            Command::Run { when } if when.platform == Some(Platform::Other) => {}
+            Command::Run { .. } | Command::Repeat { .. } | Command::Retry { .. } => {
+                step.body = self.body(&name, parts, file)?;
+            }
+            command => self.check_files(&command, &step).map_err(|why| step.arguments.mark.mistake(why))?,
+        }
+        Ok(step)
+    }
+
+    fn body(&mut self, name: &Node, parts: Parts, file: &Arc<Path>) -> Parsed<Body> {
+        let named = match (parts.file, parts.commands) {
+            (None, Some(commands)) => return Ok(Body::Steps(self.steps(Vec::from_node(&commands)?, file))),
+            (Some(named), None) => named,
+            (Some(named), Some(_)) => return Err(named.mark.mistake("give `file` or `commands`, not both")),
+            (None, None) => {
+                let keys: Vec<_> = body_keys(name).iter().filter(|key| **key != "env").copied().collect();
+                return Err(name
+                    .mark
+                    .mistake(format!("`{name}` needs `{}`, indented under it", keys.join("` or `"))));
+            }
+        };
+        let path = beside(file, &String::from_node(&named)?);
+        let unreadable = |error| named.mark.mistake(cannot_read(&path, &error));
+        if name.text() != "runScript" {
+            return Ok(self.file(&path).map_err(unreadable)?.map_or(Body::None, Body::Flow));
+        }
+        let source = self.access.read_source(&path, SCRIPT_EXTENSIONS).map_err(unreadable)?;
+        refuse_faker([source.as_str()], named.mark)?;
+        Ok(Body::Script { file: path, source })
+    }
+
+    /// Names a picture that is absent. One whose name is an expression is looked for when the step runs.
+    fn check_files(&mut self, command: &Command, step: &Step) -> Result<(), String> {
+        let file = &step.place.file;
+        let find = |path: &PathBuf| {
+            self.access
+                .admit(path)
+                .and_then(|()| path.metadata())
+                .map(drop)
+                .map_err(|error| cannot_read(path, &error))
+        };
+        match command {
+            _ if step.is_optional => Ok(()),
+            Command::TakeScreenshot(shot) => {
+                self.pictures.insert(png_name(&shot.path));
+                Ok(())
+            }
+            Command::AssertScreenshot { shot, .. } if !template::has_holes(&shot.path) => {
+                let paths = baseline_paths(file, &shot.path, Path::new(""));
+                let is_there = self.pictures.contains(&png_name(&shot.path))
+                    || paths.iter().any(|path| find(path).is_ok());
+                if is_there || self.makes_baselines {
+                    Ok(())
+                } else {
+                    find(&paths[0]).map_err(|why| format!("{why}, or make it with --update-baselines"))
+                }
+            }
+            Command::AddMedia(names) => names
+                .iter()
+                .filter(|name| !template::has_holes(name))
+                .try_for_each(|name| find(&beside(file, name))),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn height(step: &Step) -> usize {
+    match &step.body {
+        Body::Flow(flow) => flow.height,
+        _ => step.children().into_iter().map(height).max().unwrap_or(0),
+    }
+}
+
+fn refuse_faker<'s>(scripts: impl IntoIterator<Item = &'s str>, mark: Mark) -> Parsed<()> {
+    if scripts.into_iter().any(|script| USES_FAKER.is_match(script)) {
+        return Err(mark.mistake("`faker` is not available; use the inputRandom commands or Math.random()"));
+    }
+    Ok(())
+}
