@@ -18,7 +18,8 @@ use crate::geometry::SCALE;
 use crate::{Dropped, VirtualPhone};
 
 const LARGEST_BODY: usize = 32 << 20;
-const STREAM_HEAD: &str = "HTTP/1.0 200 OK\r\nServer: WDA MJPEG Server\r\nConnection: close\r\nCache-Control: no-cache, private\r\n\
+const STREAM_HEAD: &str = "HTTP/1.0 200 OK\r\nServer: WDA MJPEG Server\r\nConnection: close\r\n\
+    Cache-Control: no-cache, private\r\n\
     Content-Type: multipart/x-mixed-replace; boundary=--BoundaryString\r\n\r\n";
 
 impl VirtualPhone {

@@ -50,21 +50,22 @@ impl Device {
         }
     }
 
-    /// Sets a slider or a wheel directly, as XCTest's `adjust` calls do.
-    pub fn adjust(&mut self, target: &Target, value: &str) -> Option<()> {
-        let Target::Row(uid, part) = target else { return None };
-        let row = self.app()?.row(*uid).filter(|row| !self.faults.dead_controls.contains(&row.label))?;
-        let key = match (&row.kind, part) {
-            (Kind::Wheels(wheels), Part::Item(index)) => {
+    /// Drags the slider or wheel at `point` to a value, as XCTest's `adjust` calls do.
+    pub fn adjust(&mut self, point: Point, value: &str) -> Option<()> {
+        let zone = self.zones_at(point).into_iter().next().filter(|zone| !self.is_dead(zone))?;
+        let row = self.row_of(&zone)?;
+        self.note_touch(Gesture::Drag, point, zone.label);
+        let (key, value) = match (&row.kind, zone.target) {
+            (Kind::Wheels(wheels), Target::Row(_, Part::Item(index))) => {
                 // XCTest matches the text on the wheel, which is the spoken phrase less its unit.
-                let wheel = wheels.get(*index)?.clone();
+                let wheel = wheels.get(index)?;
                 let shows = |option: &&String| *option == value || option.split(' ').next() == Some(value);
-                self.store(self.front?, &wheel.key, wheel.options.iter().find(shows)?);
-                return Some(());
+                (&wheel.key, wheel.options.iter().find(shows)?.as_str())
             }
-            _ => row.key.clone(),
+            (Kind::Slider, _) => (&row.key, value),
+            _ => return None,
         };
-        self.store(self.front?, &key, value);
+        self.store(self.front?, key, value);
         Some(())
     }
 

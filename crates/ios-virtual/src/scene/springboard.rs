@@ -1,9 +1,12 @@
 //! The home screen, the lock screen and the status bar.
 
 use super::{Font, Ink, Look, Node, Target};
+use crate::apps::{CONTACTS, MESSAGES, SAFARI, WALLET};
 use crate::device::Device;
 use crate::geometry::Rect;
 use crate::ui::App;
+
+const DOCKED: [&str; 4] = [CONTACTS, MESSAGES, WALLET, SAFARI];
 
 pub(super) fn window(device: &Device) -> Node {
     let screen = device.screen();
@@ -15,27 +18,37 @@ pub(super) fn window(device: &Device) -> Node {
             line(120.0, "9:41", white(96).bold()),
             line(760.0, "Swipe up to open", white(15)),
         ]),
-        false => {
-            let icons = device.apps.iter().enumerate().map(|(index, app)| icon(index, &app.original));
-            Node::other(screen)
-                .id(Some("Home screen icons"))
-                .child(Node::other(screen).with(icons).wrapped(1))
-        }
+        false => home_screen(device, screen),
     };
     Node::new("Window", screen).look(Look::Wallpaper).takes(Target::Wall).child(content.wrapped(1))
 }
 
-fn icon(index: usize, app: &App) -> Node {
-    let rect = Rect::new(28.0 + 92.0 * (index % 4) as f64, 88.0 + 100.0 * (index / 4) as f64, 69.0, 91.0);
+fn home_screen(device: &Device, screen: Rect) -> Node {
+    let apps = device.apps.iter().map(|app| &app.original);
+    let (docked, others): (Vec<_>, Vec<_>) = apps.partition(|app| DOCKED.contains(&app.bundle.as_str()));
+    let column = |index: usize| 28.0 + 92.0 * (index % 4) as f64;
+    let grid = others.iter().enumerate().map(|(index, app)| {
+        let rect = Rect::new(column(index), 88.0 + 100.0 * (index / 4) as f64, 69.0, 91.0);
+        let caption = Rect::new(rect.x - 10.0, rect.y + 69.0, 89.0, 20.0);
+        icon(rect, app).child(Node::words(caption, &app.name, Font::sized(12).ink(Ink::WHITE).centred()))
+    });
+    let shelf = Rect::new(12.0, screen.height - 122.0, screen.width - 24.0, 101.0);
+    let docked = docked
+        .iter()
+        .enumerate()
+        .map(|(index, app)| icon(Rect::new(column(index), shelf.y + 16.0, 69.0, 69.0), app));
+    let dock = Node::other(shelf).fill(Ink::WHITE.faded(0.25), 38).with(docked);
+    Node::other(screen).id(Some("Home screen icons")).with([Node::other(screen).with(grid).wrapped(1), dock])
+}
+
+fn icon(rect: Rect, app: &App) -> Node {
     let tile = Rect::new(rect.x + 2.0, rect.y + 2.0, 65.0, 65.0);
     let glyph: String = app.glyph.into_iter().chain(app.name.chars()).take(1).collect();
-    let caption = Rect::new(rect.x - 10.0, rect.y + 69.0, 89.0, 20.0);
     Node::element("Icon", rect, &app.name, "UpdatesFrequently")
         .control(Target::Icon(app.bundle.clone()), &app.name)
         .with([
             Node::other(tile).fill(Ink::rgb(app.colour), 16).wrapped(1),
             Node::words(tile, &glyph, Font::sized(42).ink(Ink::WHITE).centred()),
-            Node::words(caption, &app.name, Font::sized(12).ink(Ink::WHITE).centred()),
         ])
 }
 

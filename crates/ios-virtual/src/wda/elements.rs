@@ -23,7 +23,8 @@ impl Call {
         let cached = self.state().elements.iter().copied().rfind(|identity| uuid(*identity) == id);
         let identity = cached.ok_or_else(|| {
             Code::StaleElement.because(format!(
-                "The element identified by \"{id}\" is either not present or it has expired from the internal cache. Try to find it again"
+                "The element identified by \"{id}\" is either not present \
+                 or it has expired from the internal cache. Try to find it again"
             ))
         })?;
         self.snapshot().await?.element(identity).cloned().ok_or_else(|| {
@@ -159,9 +160,7 @@ pub(super) async fn set_value(call: Call) -> Reply {
 /// XCTest only logs a failure to adjust, so the reply says nothing of it.
 async fn adjust(call: &Call, node: &Node, value: &str) {
     spend(call.costs().event).await;
-    if let Some((target, _)) = node.target.as_ref().filter(|_| node.hittable && !node.disabled) {
-        call.phone.change(|device| device.adjust(target, value));
-    }
+    call.phone.change(|device| device.adjust(node.rect.centre(), value));
     call.idle().await;
 }
 

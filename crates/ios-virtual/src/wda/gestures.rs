@@ -146,7 +146,8 @@ pub(super) async fn dismiss_keyboard(call: Call) -> Reply {
     }
     if call.phone.look(|device| device.process().is_some_and(|process| process.shows_keyboard())) {
         spend(Duration::from_secs(3)).await;
-        let message = "Did not know how to dismiss the keyboard. Try to dismiss it in the way supported by your application under test.";
+        let message = "Did not know how to dismiss the keyboard. \
+                       Try to dismiss it in the way supported by your application under test.";
         return Err(Code::InvalidElementState.because(message));
     }
     DONE

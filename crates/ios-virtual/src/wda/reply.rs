@@ -63,7 +63,8 @@ impl LaunchError {
     pub(super) fn opening(self, what: &str) -> Failure {
         match self {
             Self::NotInstalled => Code::InvalidArgument.because(format!(
-                "The request to open \"{what}\" failed. Application info provider (FBSApplicationLibrary) returned nil for \"{what}\""
+                "The request to open \"{what}\" failed. \
+                 Application info provider (FBSApplicationLibrary) returned nil for \"{what}\""
             )),
             Self::Locked => Code::Unknown.because(format!(
                 "Unable to launch {what} because the device was not, or could not be, unlocked."

@@ -99,9 +99,8 @@ async fn the_shop_goes_from_sign_in_to_one_purchase() {
     client.tap("Email").await;
     client.keys("a@example.com\tcorrect-horse\t2125550100").await;
     let source = client.source().await;
-    assert!(
-        source.contains("(212) 555-0100") && source.contains("•••••••••••••") && !source.contains("horse")
-    );
+    assert!(source.contains("(212) 555-0100"));
+    assert!(source.contains(&"•".repeat(13)) && !source.contains("horse"));
     client.tap_at(client.centre("name == 'signIn'").await).await;
     for label in ["Green Tea, $8.50", "Increment", "Add to Cart", "Checkout", "Place Order"] {
         client.tap(label).await;
