@@ -1,5 +1,6 @@
 //! The library's front door, and the real `ios-mcp` binary.
 
+mod apple;
 mod catalogue;
 mod config;
 mod grammar;
@@ -47,4 +48,10 @@ fn text(message: &Value) -> &str {
 fn assert_has(text: impl ToString, part: &str) {
     let text = text.to_string();
     assert!(text.contains(part), "{part:?} is not in:\n{text}");
+}
+
+#[test]
+#[ignore = "the entry point of the stand-in tools"]
+fn stand_in() {
+    ios_stand_ins::run_tool();
 }

@@ -1,0 +1,87 @@
+//! The binary on a make-believe Mac: from nothing built to a tap, and then killed.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use ios_stand_ins::{Link, Mac, Phone, Simulator, World};
+use serde_json::{Value, json};
+
+use crate::{SETTINGS, assert_has, stateless_meta, text};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_ios-mcp");
+const CHILDREN: [&str; 3] = ["test-without-building", "runwda", "tunnel start"];
+
+struct Server(Child);
+
+impl Server {
+    fn call(&mut self, tool: &str, arguments: Value) -> String {
+        let params = json!({"name": tool, "arguments": arguments, "_meta": stateless_meta(&json!({}))});
+        let request = json!({"jsonrpc": "2.0", "id": tool, "method": "tools/call", "params": params});
+        writeln!(self.0.stdin.as_ref().unwrap(), "{request}").unwrap();
+        let lines = BufReader::new(self.0.stdout.as_mut().unwrap()).lines();
+        let mut messages = lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        let reply = messages.find(|message| message["id"] == tool).unwrap();
+        assert_ne!(reply["result"]["isError"], true, "{reply}");
+        text(&reply).to_owned()
+    }
+}
+
+/// SIGKILL.
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+fn children(mac: &Mac) -> usize {
+    mac.survivors().iter().filter(|process| CHILDREN.iter().any(|child| process.contains(child))).count()
+}
+
+fn tap_then_kill(world: World, platform: &str, expected_children: usize) {
+    let mac = Mac::new(world);
+    let command = || {
+        let mut command = mac.command(BINARY);
+        command.env("IOS_MCP_WDA__ALLOW_WIFI", "true");
+        command
+    };
+    let prepared = command().args(["prepare-wda", platform]).output().unwrap();
+    assert!(prepared.status.success(), "{prepared:?}");
+
+    let mut server = Server(command().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    let opened = server.call("ios_open_session", json!({"device": "Mine", "app": SETTINGS}));
+    assert!(!opened.contains("Display & Text Size"), "{opened}");
+    assert_has(server.call("ios_tap", json!({"target": "Accessibility"})), "Display & Text Size");
+    assert_eq!(children(&mac), expected_children);
+
+    drop(server);
+    sleep(Duration::from_secs(1));
+    assert_eq!(children(&mac), 0, "{:?}", mac.survivors());
+    // A watchdog leaves last, once it has told the simulator to end the runner.
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !mac.survivors().is_empty() {
+        assert!(Instant::now() < deadline, "{:?}", mac.survivors());
+        sleep(Duration::from_millis(50));
+    }
+}
+
+fn with_phone(link: Link) -> World {
+    World { phones: vec![Phone::ready("PHONE-1", "Mine", link)], ..World::default() }
+}
+
+#[test]
+fn a_simulator_is_tapped_and_sigkill_leaves_no_child() {
+    let simulators = vec![Simulator::iphone("SIM-1", "Mine", false)];
+    tap_then_kill(World { simulators, ..World::default() }, "simulator", 1);
+}
+
+#[test]
+fn a_cabled_phone_is_tapped_and_sigkill_leaves_no_child() {
+    tap_then_kill(with_phone(Link::Usb), "device", 2);
+}
+
+#[test]
+fn a_wireless_phone_is_tapped_and_sigkill_leaves_no_child() {
+    tap_then_kill(with_phone(Link::Wifi), "device", 1);
+}
