@@ -1,0 +1,107 @@
+//! What can truthfully be said of an action once it has run.
+
+use ios_screen::Screen;
+use ios_wda::SPRINGBOARD;
+
+use super::Run;
+use super::reply::Snapshot;
+use crate::failure::Fault;
+use crate::frames::Still;
+use crate::outcome::Done;
+use crate::{Code, Effect};
+
+impl Run<'_> {
+    /// Says what the screens show a finished action to have done.
+    pub(super) async fn conclude(
+        &mut self,
+        done: Done,
+        picture: Option<Snapshot>,
+    ) -> Result<(Effect, String), Fault> {
+        let Done { mut summary, effect } = done;
+        let seen = self
+            .before
+            .clone()
+            .zip(self.latest())
+            .map_or(Effect::Unseen, |(before, after)| compare(&before, &after));
+        let mut effect = effect.unwrap_or(seen);
+        if effect == Effect::NoChange
+            && let Some(before) = picture
+            && let Some(after) = self.picture_like(&before).await
+            && Still::new(after).differs_from(&Still::new(before.image))
+        {
+            effect = Effect::Changed;
+            summary += "; the picture changed but the tree did not";
+        }
+        if let Some(error) = &self.lost {
+            if matches!(effect, Effect::NoChange | Effect::Unseen) {
+                return Err(Fault::unknown_outcome(format!(
+                    "{error}, and the screen shows nothing of the action"
+                )));
+            }
+            summary += "; the device's reply was lost, so this is judged from the screen";
+        }
+        if let Some(note) = self.unfinished {
+            summary += &format!("; {note}");
+        }
+        if let Some(Err(fault)) =
+            self.latest().filter(|_| self.has_sent).map(|screen| self.shared.admit(&screen))
+        {
+            return Err(Fault { message: format!("{summary}, but {}", fault.message), ..fault });
+        }
+        Ok((effect, summary))
+    }
+
+    /// Adds to a fault what the caller must know of gestures already sent.
+    pub(super) async fn qualify(&mut self, fault: Fault) -> Fault {
+        let unseen = self.has_sent && self.latest().is_none() && self.look().await.is_err();
+        match &self.lost {
+            Some(error) if fault.code != Code::AppCrashed => {
+                Fault::unknown_outcome(format!("{error}; {}", fault.message))
+            }
+            None if unseen => {
+                Fault::unknown_outcome(format!("the action was sent, but then {}", fault.message))
+            }
+            _ => fault,
+        }
+    }
+
+    /// Fails if the app that was in front has exited.
+    pub async fn require_alive(&mut self, before: &Screen, after: &Screen) -> Result<(), Fault> {
+        match before.bundle_id().filter(|&app| app != SPRINGBOARD && Some(app) != after.bundle_id()) {
+            Some(app) => self.require_running(app).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Fails, with its crash report where there is one, if an app has no process.
+    pub async fn require_running(&mut self, app: &str) -> Result<(), Fault> {
+        // System services that show sheets of their own come and go.
+        let transient = app.starts_with("com.apple.") && (app.ends_with("Service") || app.ends_with("UI"));
+        if transient || self.is_running(app).await? {
+            return Ok(());
+        }
+        let report = self.rig.link.device.crash_report(app, self.started).await.ok().flatten();
+        let lines = report.map(|report| report.to_string()).unwrap_or_default();
+        let cause: String = lines.lines().map(|line| format!("\n> {}", ios_screen::one_line(line))).collect();
+        Err(Fault::new(
+            Code::AppCrashed,
+            format!("{app} exited during the step{cause}"),
+            "Read its logs, then launch it again.",
+        ))
+    }
+
+    pub async fn is_running(&self, app: &str) -> Result<bool, Fault> {
+        let link = &self.rig.link;
+        link.ask(|| link.wda.is_running(app)).await
+    }
+}
+
+fn compare(before: &Screen, after: &Screen) -> Effect {
+    if before.content_hash() == after.content_hash() {
+        Effect::NoChange
+    } else if after.same_page(before) {
+        Effect::Changed
+    } else {
+        Effect::NewScreen
+    }
+}
