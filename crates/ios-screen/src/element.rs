@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use crate::{Point, Rect, Ref, Tier};
+use crate::{Point, Rect, Ref, Tier, fold};
 
 /// What kind of thing an element is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -223,6 +223,14 @@ impl Element {
     /// Whether a person can see it now.
     pub fn is_visible(&self) -> bool {
         self.seen
+    }
+
+    /// Whether it is a spinner, or a text that stands in for one.
+    pub(crate) fn is_loading(&self) -> bool {
+        let says_so =
+            |label: String| label == "loading" || label.starts_with("loading") && label.ends_with("...");
+        let is_text = matches!(self.role, Role::Text | Role::Other | Role::Cell) && !self.navigates;
+        self.role == Role::Spinner || is_text && self.label.len() < 40 && says_so(fold(&self.label))
     }
 
     /// Its id, and those of the nodes merged into it.

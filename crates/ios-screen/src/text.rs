@@ -4,6 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use unicode_normalization::UnicodeNormalization;
 
+/// Characters of one text that a digest shows.
+pub(crate) const USUAL_LENGTH: usize = 200;
+
 /// Characters that draw nothing, and so can hide or reorder what is around them.
 fn is_invisible(c: char) -> bool {
     matches!(

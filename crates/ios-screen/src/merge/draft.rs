@@ -75,7 +75,11 @@ impl Draft {
         let agrees = cell.folded.is_empty() || self.folded.is_empty() || contains(&self.folded, &cell.folded);
         let fills = matches!(role, Role::Button | Role::Link | Role::Icon)
             && rect.area() >= cell.element.rect.area() * 0.6;
-        role.is_control() && (same_words || agrees && (fills || role.is_captioned() && only_control))
+        // A row that also leads somewhere is a second thing to tap.
+        let leads_on = cell.element.navigates && role.is_captioned();
+        role.is_control()
+            && !leads_on
+            && (same_words || agrees && (fills || role.is_captioned() && only_control))
     }
 }
 

@@ -64,8 +64,8 @@ impl Merger<'_> {
             return;
         }
         match node.kind {
-            Kind::Other | Kind::Map if self.is_card(index) => self.add_owner(index),
-            Kind::Other | Kind::Map => self.add_wrapper(index),
+            Kind::Other | Kind::Map | Kind::Picker if self.is_card(index) => self.add_owner(index),
+            Kind::Other | Kind::Map | Kind::Picker => self.add_wrapper(index),
             Kind::Image if node.label.is_empty() => self.add_wrapper(index),
             Kind::Image | Kind::Cell => self.add_owner(index),
             _ if node.speaks() => self.add_owner(index),

@@ -5,7 +5,7 @@ use super::draft::Draft;
 use super::{MAX_ROW_TEXTS, is_row_sized};
 use crate::Role;
 use crate::scene::Scene;
-use crate::text::{contains, fold};
+use crate::text::{USUAL_LENGTH, fold, occurrences};
 
 /// Returns the pieces that stay elements of their own.
 pub(super) fn fold_into(scene: &Scene, owner: &mut Draft, pieces: Vec<Draft>) -> Vec<Draft> {
@@ -67,10 +67,15 @@ fn is_decoration(scene: &Scene, owner: &Draft, labelled: bool, piece: &Draft) ->
     }
 }
 
+/// A text that a long label says only past the point where a digest cuts it is not said.
 fn already_says(owner: &Draft, text: &Draft) -> bool {
     let value = owner.element.value.as_deref().map(fold).unwrap_or_default();
-    (contains(&owner.folded, &text.folded) || contains(&value, &text.folded))
-        && text.element.value.iter().all(|theirs| fold(theirs) == value)
+    let says = |whole: &str| {
+        occurrences(whole, &text.folded)
+            .next()
+            .is_some_and(|(before, _)| before.chars().count() < USUAL_LENGTH * 3 / 4)
+    };
+    (says(&owner.folded) || says(&value)) && text.element.value.iter().all(|theirs| fold(theirs) == value)
 }
 
 /// A row's first text is its label, and the others are its details.

@@ -65,6 +65,12 @@ fn reach(scene: &Scene, draft: &Draft, target: Rect) -> Option<Reach> {
     Some(Reach::Covered { by: if under_keyboard { "the keyboard" } else { "another view" }.to_owned() })
 }
 
+/// A control takes touches from a little way outside its frame.
+fn padded(rect: Rect) -> Rect {
+    const SLOP: f64 = 4.0;
+    Rect::new(rect.x - SLOP, rect.y - SLOP, rect.width + 2.0 * SLOP, rect.height + 2.0 * SLOP)
+}
+
 /// Moves each touch off any control in front of it, such as a Buy button in the middle of a row.
 fn avoid_other_controls(scene: &Scene, placed: &mut [(Element, Rect)]) {
     let is_backdrop = |element: &Element| scene.share(element.rect) > 0.5;
@@ -78,7 +84,7 @@ fn avoid_other_controls(scene: &Scene, placed: &mut [(Element, Rect)]) {
             let panels = scene.live().map(|index| scene.node(index));
             panels
                 .filter(|node| matches!(node.kind, Kind::Popover | Kind::Sheet))
-                .for_each(|node| taken.paint(node.rect));
+                .for_each(|node| taken.paint(padded(node.rect)));
         }
         let spot = |x: f64, y: f64| Point::new(clear.x + clear.width * x, clear.y + clear.height * y);
         let mut spots = FRACTIONS.iter().flat_map(|&y| FRACTIONS.map(|x| spot(x, y)));
@@ -88,7 +94,7 @@ fn avoid_other_controls(scene: &Scene, placed: &mut [(Element, Rect)]) {
             element.reach = Reach::Touch(free);
         }
         if element.role.is_control() && element.role != Role::Pages {
-            taken.paint(scene.clear(element.node));
+            taken.paint(padded(scene.clear(element.node)));
         }
     }
 }

@@ -10,7 +10,7 @@ use identity::{Keys, TIERS};
 use serde::{Serialize, Serializer};
 
 use crate::text::hash;
-use crate::{Role, Screen, Tier};
+use crate::{Element, Role, Screen, Tier};
 
 /// Keys in one generation of memory. Two are kept, so the older half is forgotten at a time.
 const GENERATION: usize = 30_000;
@@ -62,14 +62,23 @@ struct Memory {
     visits: HashMap<u64, u64>,
 }
 
+/// One of the pages that share a title, such as one contact's card.
+#[derive(Debug, Clone, Copy)]
+struct Visit {
+    title: u64,
+    id: u64,
+    /// Whether it has shown the content that says which page it is.
+    loaded: bool,
+}
+
 /// The refs of one session.
 #[derive(Debug, Clone, Default)]
 pub struct Refs {
     issued: u64,
     recent: Memory,
     older: Memory,
-    /// The page last seen without a dialog, and the visit to it.
-    page: Option<(u64, u64)>,
+    /// The page last seen without a dialog.
+    current: Option<Visit>,
 }
 
 impl Refs {
@@ -128,27 +137,27 @@ impl Refs {
         known
     }
 
-    /// Tells apart pages that share a title, such as two contacts' cards, by the text that they begin with.
+    /// Tells apart pages that share a title by the text that they begin with.
     fn visit(&mut self, screen: &Screen) -> u64 {
         if screen.dialog().is_some() {
             return 0;
         }
-        let page = hash((screen.app(), screen.title()));
-        let content = screen
-            .elements()
-            .iter()
-            .filter(|e| !(screen.is_in_bar(e) || e.role == Role::Image || e.label.is_empty()));
-        let mut openings = content.map(|element| hash((page, &element.label))).peekable();
-        let Some(&opening) = openings.peek() else {
-            return self.page.filter(|(last, _)| *last == page).map_or(0, |(_, visit)| visit);
+        let title = hash((screen.app(), screen.title()));
+        let fresh = Visit { title, id: self.issued, loaded: false };
+        let mut visit = self.current.filter(|visit| visit.title == title).unwrap_or(fresh);
+        let says_which = |e: &&Element| {
+            !(screen.is_in_bar(e) || e.role == Role::Image || e.label.is_empty() || e.is_loading())
         };
-        let remembered = |key| self.recent.visits.get(&key).or_else(|| self.older.visits.get(&key)).copied();
-        let visit = match self.page {
-            Some((last, visit)) if last == page => visit,
-            _ => openings.find_map(remembered).unwrap_or(opening),
-        };
-        self.recent.visits.insert(opening, visit);
-        self.page = Some((page, visit));
-        visit
+        let mut texts =
+            screen.elements().iter().filter(says_which).map(|e| hash((title, &e.label))).peekable();
+        if let Some(&opening) = texts.peek() {
+            if !visit.loaded {
+                let known = |text| self.recent.visits.get(&text).or_else(|| self.older.visits.get(&text));
+                visit = Visit { id: texts.find_map(known).map_or(visit.id, |id| *id), loaded: true, title };
+            }
+            self.recent.visits.insert(opening, visit.id);
+        }
+        self.current = Some(visit);
+        visit.id
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Redact;
 use super::line::{Pen, could_mislead, quote};
-use crate::text::{contains, fold};
+use crate::text::{contains, fold, words};
 use crate::{DialogKind, Element, Rect, Ref, Role, Screen, ScrollArea};
 
 /// Characters of one text once the budget is short.
@@ -163,12 +163,12 @@ fn whereabouts(rect: Rect, screen: Rect) -> &'static str {
     NINTHS[third(rect.centre().y, screen.height)][third(rect.centre().x, screen.width)]
 }
 
-/// Our own lines begin in lower case, so a title that does is labelled and quoted.
+/// Our own lines begin with a word in lower case, so a title that does is labelled and quoted.
 fn header(screen: &Screen, pen: Pen) -> String {
     let pen = Pen { length: SHORT_LENGTH * 2, ..pen };
     let name = pen.cut(screen.title().unwrap_or(screen.app_name()));
-    let plain =
-        name.starts_with(|c: char| c.is_alphanumeric() && !c.is_ascii_lowercase()) && !could_mislead(&name);
+    let lower_case = |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    let plain = !words(&name).next().is_none_or(lower_case) && !could_mislead(&name);
     let name = match name.as_str() {
         "" => "Untitled".to_owned(),
         _ if plain => name,

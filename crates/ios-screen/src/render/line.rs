@@ -1,11 +1,8 @@
 //! One element on one line, with screen text kept apart from our own marks.
 
 use super::Redact;
-use crate::text::{one_line, words};
+use crate::text::{USUAL_LENGTH, one_line, words};
 use crate::{Element, Ref, Role};
-
-/// Characters of one text that a digest shows.
-pub(super) const USUAL_LENGTH: usize = 200;
 
 /// Prints screen text: redacted, on one line, cut to length, and quoted if it could pass for our marks.
 #[derive(Clone, Copy)]

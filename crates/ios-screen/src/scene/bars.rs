@@ -2,8 +2,8 @@
 
 use super::Scene;
 use super::layers::Held;
-use crate::Rect;
 use crate::tree::Kind;
+use crate::{DialogKind, Rect};
 
 /// No real screen has more, and each is tried against every container.
 const MAX_BARS: usize = 16;
@@ -21,6 +21,8 @@ impl Scene {
     pub(super) fn clear_bars(&mut self, held: &[Held]) {
         self.mark_strips(held);
         let bars = self.bars(held);
+        // UIKit keeps an alert clear of the keyboard.
+        let in_alert = self.dialog.is_some_and(|(_, kind)| kind != DialogKind::Custom);
         let mut below_header = vec![None; self.places.len()];
         for index in 0..self.places.len() {
             let (node, clip) = (self.node(index), self.places[index].clip);
@@ -29,10 +31,10 @@ impl Scene {
                     let rows = below_header[parent].filter(|_| node.kind == Kind::Cell);
                     rows.unwrap_or(self.places[parent].window).clipped(clip)
                 }
-                _ if self.input.contains(&index) => clip,
+                _ if self.places[index].input || in_alert => clip,
                 _ => self.keyboard.as_ref().map_or(clip, |keyboard| clear_of(clip, keyboard.rect, false)),
             };
-            if node.scrolls() && self.places[index].bar.is_none() && !self.input.contains(&index) {
+            if node.scrolls() && self.places[index].bar.is_none() && !self.places[index].input {
                 window = bars.iter().fold(window, |window, bar| self.narrow(window, index, bar));
                 below_header[index] =
                     self.pinned_header(index, window, held).map(|h| clear_of(window, h, true));
@@ -70,12 +72,11 @@ impl Scene {
         let is_bar = |&index: &usize| {
             let (node, place) = (self.node(index), self.places[index]);
             let drawn = node.visible != Some(false) || held[index].own.seen;
-            // A toolbar can be reported at the size of the screen, around buttons that float.
-            place.strip || node.kind.is_bar() && place.bar.is_some() && drawn && self.share(node.rect) < 0.4
+            place.strip || node.kind.is_bar() && place.bar.is_some() && drawn
         };
         let middle = self.bounds.centre().y;
         let bar = |node: usize| {
-            let rect = self.node(node).rect.intersection(self.places[node].clip)?;
+            let rect = self.bar_frame(node)?.intersection(self.places[node].clip)?;
             let at_top = self.node(node).kind == Kind::NavigationBar || rect.centre().y < middle * 0.8;
             Some(Bar { node, rect, at_top })
         };
@@ -84,6 +85,18 @@ impl Scene {
             |bar: &Bar| if bar.at_top { bar.rect.y } else { self.bounds.bottom() - bar.rect.bottom() };
         bars.sort_by(|a, b| from_edge(a).total_cmp(&from_edge(b)));
         bars
+    }
+
+    /// A bar can be reported at the size of the screen, around buttons that float at one edge.
+    pub(super) fn bar_frame(&self, bar: usize) -> Option<Rect> {
+        let is_narrow = |rect: &Rect| self.share(*rect) < 0.4;
+        let frame = self.node(bar).rect;
+        let buttons = || {
+            let leaves = self.tree.subtree(bar).filter(|&index| self.places[index].leaf);
+            let extent = leaves.map(|index| self.node(index).rect).reduce(|a, b| a.union(b))?;
+            Some(Rect { y: extent.y, height: extent.height, ..frame }).filter(is_narrow)
+        };
+        Some(frame).filter(is_narrow).or_else(buttons)
     }
 
     fn narrow(&self, window: Rect, scroller: usize, bar: &Bar) -> Rect {

@@ -13,15 +13,17 @@ impl Scene {
     fn has_overlap(&self) -> bool {
         let (mut drawn, mut bars) = (Mask::new(self.bounds), Mask::new(self.bounds));
         let mut holds_leaf = vec![false; self.places.len()];
-        for index in self.live().rev().filter(|&index| !self.input.contains(&index)) {
+        for index in self.live().rev().filter(|&index| !self.places[index].input) {
             let (node, place, clear) = (self.node(index), self.places[index], self.clear(index));
             if place.bar.is_some() {
                 if node.kind == Kind::NavigationBar && !clear.is_empty() && bars.is_painted(clear.centre()) {
                     return true;
                 }
-                if node.kind.is_bar() && self.share(clear) < 0.4 {
-                    bars.paint(clear);
-                    drawn.paint(clear);
+                if node.kind.is_bar()
+                    && let Some(frame) = self.bar_frame(index)
+                {
+                    bars.paint(frame);
+                    drawn.paint(frame);
                 }
                 continue;
             }
@@ -60,7 +62,7 @@ impl Scene {
         let mut frames: Vec<Rect> = Vec::with_capacity(self.places.len());
         for (index, (node, place)) in self.tree.nodes.iter().zip(&self.places).enumerate() {
             let frame = node.parent.map_or(self.bounds, |parent| frames[parent]);
-            let exempt = place.bar.is_some() || place.in_web || self.input.contains(&index);
+            let exempt = place.bar.is_some() || place.in_web || place.input;
             if place.leaf && !exempt && self.is_seen(index) && frame.intersection(node.rect).is_none() {
                 return true;
             }

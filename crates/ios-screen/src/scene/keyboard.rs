@@ -1,5 +1,7 @@
 //! The on-screen keyboard.
 
+use std::ops::Range;
+
 use super::Scene;
 use crate::Rect;
 use crate::tree::{Kind, Node};
@@ -21,6 +23,7 @@ const RETURN_KEYS: [&str; 12] = [
     "continue",
     "emergency call",
 ];
+const TALLEST_ACCESSORY: f64 = 150.0;
 const OTHER_KEYS: [&str; 6] = ["shift", "emoji", "dictation", "delete", "more", "space"];
 
 /// A key that does something other than type.
@@ -56,14 +59,33 @@ impl Scene {
         let Some(keys) = (0..self.places.len()).rfind(is_up) else { return };
         let low = |&index: &usize| self.node(index).rect.y > self.bounds.height / 4.0;
         let tray = self.tree.lineage(keys).take_while(low).last().unwrap_or(keys);
-        self.input = match self.input_window(keys) {
-            Some(window) => window..self.places.len(),
-            None => self.tree.subtree(tray),
-        };
         let rect = self.node(tray).rect.union(self.node(keys).rect);
+        let nodes =
+            self.input_window(keys).map_or(self.tree.subtree(tray), |window| window..self.places.len());
+        self.mark_input(nodes, rect);
         let keys = &self.tree.nodes[self.tree.subtree(keys)];
         let hide_key = keys.iter().find(|key| is_named(key, &["hide keyboard", "dismiss"])).map(key);
         self.keyboard = Some(Keyboard { rect, return_key: return_key(keys).map(key), hide_key });
+    }
+
+    /// The keyboard's windows may also hold a prompt, such as the offer to save a password.
+    fn mark_input(&mut self, nodes: Range<usize>, keyboard: Rect) {
+        let mut index = nodes.start;
+        while index < nodes.end {
+            let Node { kind, rect, end, .. } = *self.node(index);
+            if kind.is_dialog() {
+                index = end;
+            } else if rect.y >= keyboard.y - TALLEST_ACCESSORY && !self.holds_dialog(index) {
+                self.places[index..end].iter_mut().for_each(|place| place.input = true);
+                index = end;
+            } else {
+                index += 1;
+            }
+        }
+    }
+
+    fn holds_dialog(&self, index: usize) -> bool {
+        self.tree.nodes[self.tree.subtree(index)].iter().any(|node| node.kind.is_dialog())
     }
 
     /// The first window after the app's own that holds the keys or their accessory view.

@@ -52,7 +52,7 @@ struct Layer {
 impl Scene {
     pub(super) fn holdings(&self) -> Vec<Held> {
         let mut held = vec![Held::default(); self.places.len()];
-        for index in self.live().rev().filter(|index| !self.input.contains(index)) {
+        for index in self.live().rev().filter(|&index| !self.places[index].input) {
             let (node, place) = (self.node(index), self.places[index]);
             let mut own = held[index].own;
             if let Some(rect) = node.rect.intersection(place.clip) {
@@ -99,7 +99,7 @@ impl Scene {
     fn cover_with_alert(&mut self, held: &[Held]) -> bool {
         let is_up = |&index: &usize| {
             let node = self.node(index);
-            matches!(node.kind, Kind::Alert | Kind::Sheet)
+            node.kind.is_dialog()
                 && !self.places[index].in_web
                 && !node.rect.is_empty()
                 && held[index].own.seen
@@ -109,7 +109,7 @@ impl Scene {
         let inside = self.tree.subtree(front);
         self.doubt |= alerts.iter().any(|&alert| self.node(alert).end <= front);
         for index in 0..self.places.len() {
-            let spared = self.input.contains(&index) || self.node(index).dismisses_popover();
+            let spared = self.places[index].input || self.node(index).dismisses_popover();
             if !inside.contains(&index) && !spared {
                 self.doubt |= index >= inside.end && self.places[index].leaf && self.in_view(index);
                 self.mark(index..index + 1, Status::Covered);

@@ -20,10 +20,8 @@ pub use scroll::ScrollArea;
 use crate::tree::{Kind, Node};
 use crate::{DialogKind, Rect, Tree};
 
-/// Less than this at the edge of a container is not seen.
+/// Less than this at the edge of a container or a bar is not seen.
 const SLIVER: f64 = 4.0;
-/// Bars blur what is next to them, so more has to show there.
-const SLIVER_AT_BAR: f64 = 8.0;
 /// The smallest iPhone, assumed around a tree that is only part of a screen.
 const SMALLEST_SCREEN: Rect = Rect::new(0.0, 0.0, 320.0, 568.0);
 
@@ -61,6 +59,8 @@ pub(crate) struct Place {
     pub leaf: bool,
     /// Whether it is a header or footer that the app floats over its list.
     pub strip: bool,
+    /// Whether it is part of the keyboard or rides on it.
+    pub input: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -71,8 +71,6 @@ pub(crate) struct Scene {
     /// For each node, the frame around all that it holds.
     contents: Vec<Option<Rect>>,
     pub keyboard: Option<Keyboard>,
-    /// The nodes that ride on the keyboard, and so are not under it.
-    pub input: Range<usize>,
     pub dialog: Option<(usize, DialogKind)>,
     /// Whether the alert in front has portrait frames over a landscape app.
     pub sideways: bool,
@@ -89,7 +87,7 @@ impl Scene {
             bounds,
             contents: Vec::new(),
             keyboard: None,
-            input: 0..0,
+
             dialog: None,
             sideways: false,
             doubt,
@@ -126,12 +124,8 @@ impl Scene {
 
     /// Whether geometry leaves enough of a node in view to be seen.
     pub(crate) fn in_view(&self, index: usize) -> bool {
-        let rect = self.node(index).rect;
-        let (unclipped, clear) = (rect.clipped(self.places[index].clip), self.clear(index));
-        !clear.is_empty()
-            && clear.width >= SLIVER.min(rect.width)
-            && unclipped.height >= SLIVER.min(rect.height)
-            && clear.height >= SLIVER_AT_BAR.min(unclipped.height)
+        let (rect, clear) = (self.node(index).rect, self.clear(index));
+        !clear.is_empty() && clear.width >= SLIVER.min(rect.width) && clear.height >= SLIVER.min(rect.height)
     }
 
     /// Whether a person sees the node, by geometry and by the device's word if it gave one.

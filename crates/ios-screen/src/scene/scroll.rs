@@ -134,9 +134,10 @@ impl Scene {
     pub(crate) fn is_sliding(&self) -> bool {
         let screen = self.bounds;
         let (mut sliding, mut skip_to) = (false, 0);
-        for index in self.live().filter(|index| !self.input.contains(index)) {
-            let (node, place) = (self.node(index), self.places[index]);
-            if index < skip_to {
+        for (index, (node, place)) in self.tree.nodes.iter().zip(&self.places).enumerate() {
+            // A page that has only just begun to slide is still astray.
+            let in_front = matches!(place.status, Status::Live | Status::Astray);
+            if index < skip_to || !in_front || place.input {
                 continue;
             }
             let page = place.scroller.is_none()

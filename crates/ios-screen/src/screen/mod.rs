@@ -183,13 +183,7 @@ impl Screen {
 
     /// Whether a spinner or a "Loading…" text shows.
     pub fn is_busy(&self) -> bool {
-        let loading = |label: &str| {
-            let label = fold(label);
-            label == "loading" || label.starts_with("loading") && label.ends_with("...")
-        };
-        self.visible().any(|e| {
-            e.role == Role::Spinner || !e.role.is_control() && e.label.len() < 40 && loading(&e.label)
-        })
+        self.visible().any(Element::is_loading)
     }
 
     /// Whether nothing shows but bars.

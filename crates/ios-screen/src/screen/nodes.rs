@@ -85,7 +85,7 @@ impl Screen {
 
     fn stand_in(&self, node: usize) -> Option<Element> {
         let scene = &self.scene;
-        let is_key = scene.places[node].status == Status::Chrome && scene.input.contains(&node);
+        let is_key = scene.places[node].status == Status::Chrome && scene.places[node].input;
         if !(scene.is_live(node) || is_key) || scene.node(node).rect.is_empty() {
             return None;
         }

@@ -98,6 +98,10 @@ impl Kind {
         matches!(self, Self::NavigationBar | Self::TabBar | Self::Toolbar)
     }
 
+    pub(crate) fn is_dialog(self) -> bool {
+        matches!(self, Self::Alert | Self::Sheet)
+    }
+
     /// Whether it is worth listing even with nothing to say.
     pub(crate) fn is_control(self) -> bool {
         use Kind::*;
@@ -134,7 +138,7 @@ impl Node {
         let said = |text: &str| !text.trim().is_empty();
         match self.kind {
             Kind::Text => said(&self.label) || said(&self.value) || said(&self.id),
-            Kind::Other | Kind::Cell | Kind::Map => said(&self.label),
+            Kind::Other | Kind::Cell | Kind::Map | Kind::Picker => said(&self.label),
             Kind::Spinner => self.value != "0",
             Kind::Progress | Kind::Pages => true,
             kind => kind.is_control(),

@@ -1,0 +1,12 @@
+//! Trees in, text out.
+
+mod build;
+mod controls;
+mod locating;
+mod modals;
+mod parsing;
+mod properties;
+mod refs;
+mod rendering;
+mod settling;
+mod visibility;
