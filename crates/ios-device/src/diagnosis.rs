@@ -70,7 +70,7 @@ pub(crate) const SIMULATOR: &[Symptom] = &[
         &["Host recording is already in progress"],
         DeviceNotReady,
         "another recording is running on this Mac, or was killed",
-        "Stop it, or run `ios-mcp reset`. After a killed recording, restart the simulator or the Mac.",
+        "Stop it, or run `ios-mcp reset --yes`. After a killed recording, restart the simulator or the Mac.",
     ),
     symptom(
         &["Operation timed out"],

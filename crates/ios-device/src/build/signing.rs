@@ -46,12 +46,6 @@ impl Signer {
 }
 
 impl Signing {
-    /// From the variables `UDID`, `TEAM_ID` and `WDA_BUNDLE_ID`.
-    pub fn from_env() -> Self {
-        let read = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
-        Self { udid: read("UDID"), team: read("TEAM_ID"), bundle_id: read("WDA_BUNDLE_ID") }
-    }
-
     pub(super) async fn phone(&self, settings: &Settings) -> Result<DeviceInfo> {
         let mut phones = apple::phones(settings).await?;
         phones.retain(|phone| phone.booted);

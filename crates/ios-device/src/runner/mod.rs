@@ -31,7 +31,7 @@ const MOST_RESTARTS: usize = 3;
 const RESTART_WINDOW: Duration = Duration::from_secs(300);
 /// A request gives up on a waking runner before its caller's deadline, so that it is known to be unsent.
 const LONGEST_WAKE: Duration = Duration::from_secs(20);
-const REOPEN: &str = "Run `ios-mcp doctor`, then close the session and open it again.";
+const REOPEN: &str = "Close the session and open it again.";
 
 /// One device's runner. As a [`Transport`] it leads to whichever process is current.
 #[derive(Clone)]
@@ -56,8 +56,8 @@ enum Phase {
     Up(Box<Running>),
     /// Stopped on purpose; the next request starts it.
     Resting,
-    /// Failed to start; only `revive` tries again.
-    Down,
+    /// Not running, for this reason; only `revive` tries again.
+    Down(DeviceError),
 }
 
 impl State {
@@ -75,14 +75,17 @@ impl State {
 
     fn spend_restart(&mut self) -> Result<()> {
         self.restarts.retain(|restart| restart.elapsed() < RESTART_WINDOW);
-        if self.restarts.len() >= MOST_RESTARTS {
-            let minutes = RESTART_WINDOW.as_secs() / 60;
-            let cause =
-                format!("WebDriverAgent failed again after {MOST_RESTARTS} restarts in {minutes} minutes");
-            return Err(ErrorKind::RunnerCrashed.because(cause, REOPEN));
+        if self.restarts.len() < MOST_RESTARTS {
+            self.restarts.push(Instant::now());
+            return Ok(());
         }
-        self.restarts.push(Instant::now());
-        Ok(())
+        let spent = format!("after {MOST_RESTARTS} restarts in {} minutes", RESTART_WINDOW.as_secs() / 60);
+        Err(match &self.phase {
+            Phase::Down(last) => {
+                last.kind().because(format!("{last}, {spent}"), format!("{} {REOPEN}", last.remedy()))
+            }
+            _ => ErrorKind::RunnerCrashed.because(format!("WebDriverAgent failed again {spent}"), REOPEN),
+        })
     }
 }
 
@@ -121,14 +124,14 @@ impl Runner {
                 running.child.was_evicted()
             }
             Phase::Resting => true,
-            Phase::Down => false,
+            Phase::Down(_) => false,
         };
         self.launch(&mut state, planned, &logged()).await
     }
 
     pub async fn shutdown(&self) {
         self.0.closed.cancel();
-        self.0.state.lock().await.stop(Phase::Down).await;
+        self.0.state.lock().await.stop(Phase::Down(closed())).await;
     }
 
     pub async fn local_ports(&self) -> Vec<u16> {
@@ -154,8 +157,10 @@ impl Runner {
             if !planned {
                 state.spend_restart()?;
             }
-            state.stop(Phase::Down).await;
-            state.phase = Phase::Up(Box::new(Launch { settings, device, progress }.start().await?));
+            state.stop(Phase::Down(stopped())).await;
+            let started = Launch { settings, device, progress }.start().await;
+            let running = started.inspect_err(|error| state.phase = Phase::Down(error.clone()))?;
+            state.phase = Phase::Up(Box::new(running));
             self.0.used.send_replace(());
             Ok(())
         };
@@ -167,7 +172,7 @@ impl Runner {
         if matches!(state.phase, Phase::Resting) {
             self.launch(&mut state, true, &logged()).await?;
         }
-        state.transport().ok_or_else(|| ErrorKind::RunnerCrashed.because("its runner has stopped", REOPEN))
+        state.transport().ok_or_else(stopped)
     }
 
     fn current(&self) -> Option<Arc<HttpTransport>> {
@@ -221,6 +226,10 @@ async fn rest_when_idle(runner: Weak<Shared>, mut uses: watch::Receiver<()>, idl
 
 fn logged() -> Progress {
     Arc::new(|line| tracing::info!("{line}"))
+}
+
+fn stopped() -> DeviceError {
+    ErrorKind::RunnerCrashed.because("its runner has stopped", "Run `ios-mcp doctor`.")
 }
 
 fn closed() -> DeviceError {

@@ -36,7 +36,7 @@ impl Ports {
         }
         Err(ErrorKind::DeviceNotReady.because(
             format!("no port from {first} to {last} is free"),
-            "Widen wda.port_range, or run `ios-mcp reset`.",
+            "Widen wda.port_range, or run `ios-mcp reset --yes`.",
         ))
     }
 }

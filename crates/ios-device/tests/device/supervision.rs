@@ -27,6 +27,18 @@ async fn restarts_are_asked_for_and_bounded() {
 }
 
 #[tokio::test]
+async fn spent_restarts_do_not_hide_why_they_failed() {
+    let rig = Rig::phone(Link::Wifi).await;
+    let (_pool, lease) = rig.open(PHONE).await;
+    rig.crash("test-without-building").await;
+    rig.fail("test-without-building", "the Developer App Certificate is not trusted", Some(65));
+    for _ in 0..4 {
+        assert_fails(lease.revive().await, "signing_invalid", "Device Management");
+    }
+    assert_eq!(rig.count("test-without-building"), 4);
+}
+
+#[tokio::test]
 async fn auto_heal_can_be_turned_off() {
     let mut rig = Rig::simulator().await;
     rig.settings.wda.auto_heal = false;
