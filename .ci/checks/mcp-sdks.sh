@@ -10,7 +10,7 @@ python=$target/ci/mcp-python
 
 use_node_tools
 token=interop-$RANDOM
-IOS_MCP_SERVER__TOKEN=$token serve_http
+IOS_MCP_SERVER__TOKEN=$token serve_http --host 127.0.0.1
 cp tests/interop/typescript_sdk.mjs "$node_tools"
 node "$node_tools/typescript_sdk.mjs" "$ios_mcp" "$home" "$url" "$token"
 

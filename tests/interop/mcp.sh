@@ -26,7 +26,7 @@ use_node_tools() {
 # Starts the server on a free loopback port, and sets $url.
 serve_http() {
   mkfifo "$home/url"
-  (cd "$home" && HOME=$home exec "$ios_mcp" serve --transport http --port 0 --log-level error "$@") >"$home/url" &
+  (cd "$home" && HOME=$home exec "$ios_mcp" serve --transport http --port 0 "$@") >"$home/url" &
   server=$!
   read -r url <"$home/url"
   export url

@@ -12,6 +12,8 @@ use std::sync::Arc;
 use ios_session::device::Progress;
 use ios_session::{Call, Code, Failure, Session};
 use tokio::signal::unix::{SignalKind, signal};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 pub use maintenance::Maintenance;
 pub use serve::Serve;
@@ -66,7 +68,12 @@ impl Globals {
         let config = Config::load_from(&Sources { file: self.config.clone(), ..Sources::default() })?;
         config.notes.iter().for_each(|note| warn(format!("note: {note}")));
         let level = self.log_level.unwrap_or(config.log_level);
-        tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).init();
+        // Libraries log whole requests and replies, which may hold keys, tokens and typed text.
+        let ours = Targets::new().with_target("ios_", level);
+        tracing_subscriber::registry()
+            .with(tracing_subscriber::fmt::layer().with_writer(io::stderr))
+            .with(ours)
+            .init();
 
         // The device does the slow work, so more threads would only cost memory.
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();

@@ -38,7 +38,7 @@ impl Server {
     }
 
     /// The whole response. HTTP/1.0 keeps it unchunked, and a header given here replaces the usual one.
-    fn post(&self, given: &Headers, body: &str) -> String {
+    fn send(&self, method: &str, given: &Headers, body: &str) -> String {
         let mut headers = vec![
             ("host", self.address.clone()),
             ("authorization", self.authorization.clone()),
@@ -51,9 +51,13 @@ impl Server {
             headers.iter().chain(given).map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let (mut stream, mut response) = (TcpStream::connect(&self.address).unwrap(), String::new());
         // A refusal may close the connection before the body is written or after the reply is.
-        let _ = stream.write_all(format!("POST /mcp HTTP/1.0\r\n{head}\r\n{body}").as_bytes());
+        let _ = stream.write_all(format!("{method} /mcp HTTP/1.0\r\n{head}\r\n{body}").as_bytes());
         let _ = stream.read_to_string(&mut response);
         response
+    }
+
+    fn post(&self, given: &Headers, body: &str) -> String {
+        self.send("POST", given, body)
     }
 }
 
@@ -162,6 +166,19 @@ fn no_client_reaches_anothers_device_or_question() {
         assert_has(&other.request(call.clone())["error"], "another call");
     }
     assert_eq!(owner.request(call)["result"]["isError"], false);
+}
+
+#[test]
+fn a_client_that_ends_its_session_frees_its_device() {
+    let (server, device) = (Server::start(), json!({"device": "virtual"}));
+    let (mut first, mut second) = (Client::new(&server, REVISIONS[3]), Client::new(&server, STATELESS));
+    first.call("open_session", device.clone()).unwrap();
+    server.send("DELETE", &first.headers, "");
+    let is_freed = (0..100).any(|_| {
+        thread::sleep(Duration::from_millis(50));
+        second.call("open_session", device.clone()).is_ok()
+    });
+    assert!(is_freed);
 }
 
 /// Takes turns on a device that others want too, and checks that it reads back only its own words.

@@ -12,9 +12,6 @@ use ios_mcp::policy::{Hardware, Redactor};
 use ios_mcp::screen::{self, Refs, Screen, Tree, TreeError, View};
 use ios_mcp::{Code, Config, Failure};
 
-/// The size past which a tree is refused, and so past which nothing need be read.
-const MAX_BYTES: usize = 32 << 20;
-
 #[derive(clap::Args)]
 pub struct Args {
     /// WebDriverAgent's or Appium's XML or JSON; - for standard input
@@ -45,7 +42,7 @@ impl Args {
 
     fn tree(&self) -> Result<Tree, Failure> {
         let bytes = self.read().map_err(|error| self.unusable(error))?;
-        if bytes.len() > MAX_BYTES {
+        if bytes.len() > Tree::MAX_BYTES {
             return Err(self.unusable(TreeError::TooLarge));
         }
         let source = String::from_utf8(bytes).map_err(|_| self.unusable("it is not UTF-8 text"))?;
@@ -59,7 +56,7 @@ impl Args {
             Box::new(File::open(&self.file)?)
         };
         let mut bytes = Vec::new();
-        source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+        source.take(Tree::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     }
 
     fn unusable(&self, cause: impl Display) -> Failure {
