@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use ios_session::device::{Apple, Attached, DeviceKind, DeviceSource, Listing, Pool, PoolOptions};
-use ios_session::{Action, Call, Code, Failure, LaunchOptions, Session};
+use ios_session::device::{Apple, Attached, DeviceKind, DeviceSource, Lease, Listing, Pool, PoolOptions};
+use ios_session::{Action, Call, Code, Failure, LaunchOptions, Session, Settings};
 
-use crate::Config;
 use crate::virtual_device::VirtualSource;
+use crate::{Config, SelfTest, selftest};
 
 /// Every device that this machine can reach. Clones share them.
 #[derive(Clone)]
@@ -63,14 +63,26 @@ impl Devices {
         self.pool.shutdown().await;
     }
 
+    /// Runs the [`selftest`] on a device, named as for [`Devices::open`].
+    pub async fn selftest(&self, device: Option<&str>, call: &Call) -> Result<SelfTest, Failure> {
+        let (lease, settings) = self.lease(device, call).await?;
+        selftest(lease, settings, call).await
+    }
+
     async fn connect(&self, device: Option<&str>, call: &Call) -> Result<Session, Failure> {
+        let (lease, settings) = self.lease(device, call).await?;
+        Session::open(lease, settings).await
+    }
+
+    /// A device, and the settings for its kind.
+    async fn lease(&self, device: Option<&str>, call: &Call) -> Result<(Lease, Settings), Failure> {
         let progress = call.progress.clone().unwrap_or_else(|| Arc::new(|_| {}));
         let lease = self.pool.acquire(device.or(self.config.default_device.as_deref()), &progress).await?;
         let mut settings = self.config.session.clone();
         if let (DeviceKind::Phone, Some(policy)) = (lease.info().kind, &self.config.phone_policy) {
             settings.policy = policy.clone();
         }
-        Session::open(lease, settings).await
+        Ok((lease, settings))
     }
 }
 

@@ -24,6 +24,7 @@ mod config;
 mod desk;
 mod devices;
 mod reply;
+mod selftest;
 mod server;
 mod spelling;
 mod toolbox;
@@ -32,7 +33,7 @@ mod virtual_device;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use config::{Config, ConfigError, ServerSettings, ServerTransport, Sources, Variable};
+pub use config::{Config, ConfigError, FlowSettings, ServerSettings, ServerTransport, Sources, Variable};
 pub use desk::{Desk, Question, private_dir};
 pub use devices::Devices;
 pub use ios_session::{
@@ -40,8 +41,9 @@ pub use ios_session::{
     Failure, Outcome, SafeText, Session, Step, Target, device, policy, screen, wda,
 };
 pub use reply::Reply;
+pub use selftest::{SelfTest, selftest};
 pub use toolbox::Toolbox;
-pub use virtual_device::open_virtual;
+pub use virtual_device::{lease_virtual, open_virtual};
 pub use {ios_flow as flow, ios_session as session, ios_virtual as virtual_phone};
 
 /// The data behind this crate's locks stays valid if a holder panics.

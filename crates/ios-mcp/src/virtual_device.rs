@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use ios_session::device::{
     App, AppKind, Capability, CrashReport, Device, DeviceError, DeviceInfo, DeviceKind, DeviceSource,
-    ErrorKind, LogQuery, Pool, PoolOptions, Progress, Route,
+    ErrorKind, Lease, LogQuery, Pool, PoolOptions, Progress, Route,
 };
 use ios_session::wda::{Frames, Transport, TransportError};
 use ios_session::{Failure, Session, Settings};
@@ -23,9 +23,14 @@ type Result<T, E = DeviceError> = std::result::Result<T, E>;
 
 /// Opens a session on a virtual iPhone that the caller keeps, to set it up and to see what really happened on it.
 pub async fn open_virtual(phone: &VirtualPhone, settings: Settings) -> Result<Session, Failure> {
+    Session::open(lease_virtual(phone).await?, settings).await
+}
+
+/// The same phone as a device, with no session on it yet.
+pub async fn lease_virtual(phone: &VirtualPhone) -> Result<Lease> {
     let pool = Pool::new(vec![Arc::new(VirtualSource { held: Some(phone.clone()) })], PoolOptions::default());
     let quiet: Progress = Arc::new(|_| {});
-    Session::open(pool.acquire(Some(NAME), &quiet).await?, settings).await
+    pool.acquire(Some(NAME), &quiet).await
 }
 
 /// `virtual`, `virtual-2` and so on. It offers no default, so each is opened only by name.

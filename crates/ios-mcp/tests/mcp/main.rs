@@ -6,6 +6,7 @@ mod config;
 mod grammar;
 mod http;
 mod layering;
+mod selftest;
 mod stdio;
 mod toolbox;
 

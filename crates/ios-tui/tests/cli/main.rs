@@ -1,6 +1,8 @@
 //! The real `ios-agent` binary.
 
 mod basics;
+mod goal;
 mod home;
 mod init;
+mod selftest;
 mod shell;
