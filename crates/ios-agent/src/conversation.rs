@@ -90,12 +90,12 @@ mod tests {
             conversation.note(Passage::Trusted(format!("note {turn}")));
             conversation.note(Passage::Screen("x".repeat(2_000)));
             trims += usize::from(conversation.trim());
-            conversation.hear(Reply { native: Some(turn.into()), ..Reply::say("ok") });
+            conversation.hear(Reply { native: Some(std::sync::Arc::new(turn)), ..Reply::say("ok") });
         }
         let text = format!("{:?}", conversation.messages());
-        assert!(text.matches('x').count() < MAX_SCREEN_BYTES + 3 * 2_000);
+        assert!(text.matches("xx").count() * 2 < MAX_SCREEN_BYTES + 3 * 2_000);
         assert!(text.contains("note 0") && text.contains(DROPPED));
-        assert!(!text.contains("Number(0)") && text.contains("Number(239)"));
+        assert_eq!(text.matches("native: Some").count(), 11);
         assert_eq!(trims, 19);
     }
 }

@@ -1,6 +1,8 @@
 //! What the loop needs of a language model.
 
+use std::any::Any;
 use std::ops::AddAssign;
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -119,7 +121,7 @@ pub struct Reply {
     /// Whether it hit the output limit, and so may lack its end.
     pub is_truncated: bool,
     /// The reply as its provider wants it back, with any signed reasoning.
-    pub native: Option<Value>,
+    pub native: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 /// A model's call of a tool.

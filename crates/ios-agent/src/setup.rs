@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ios_mcp::device::Check;
 use ios_mcp::screen::one_line;
-use ios_mcp::{Code, Config, Failure};
+use ios_mcp::{Code, Config, Desk, Failure};
 
 use crate::model::{Message, Passage, Prompt, Request};
 use crate::provider::{Connection, Provider};
@@ -25,6 +25,8 @@ pub struct Setup {
     pub limits: Limits,
     /// Where each run's trace is sent.
     pub collector: Option<Collector>,
+    /// Where a person halts every client, with `ios-agent approve --halt`.
+    pub desk: Option<Arc<Desk>>,
 }
 
 /// What one goal may take.
@@ -84,7 +86,7 @@ impl Default for Limits {
 impl Setup {
     /// One model, with the default limits.
     pub fn new(model: Arc<dyn Model>) -> Self {
-        Self { model, route_model: None, limits: Limits::default(), collector: None }
+        Self { model, route_model: None, limits: Limits::default(), collector: None, desk: None }
     }
 
     /// Reads the `IOS_AGENT_*` variables and the provider's key. It sends nothing.
@@ -95,7 +97,10 @@ impl Setup {
             (Some(input), Some(output)) => Some(Price::flat(input, output)),
             (None, None) => None,
             _ => {
-                return Err(invalid("USD_PER_MTOK_IN", "and IOS_AGENT_USD_PER_MTOK_OUT must be set together"));
+                return Err(invalid(
+                    "USD_PER_MTOK_IN",
+                    "and IOS_AGENT_USD_PER_MTOK_OUT must be set together",
+                ));
             }
         };
         let model = Provider::new(connection.clone(), connection.model(variables)?, price)?;
@@ -114,7 +119,13 @@ impl Setup {
             usd: usd.unwrap_or(defaults.usd),
         };
         let route_model = route_model.map(|model| Arc::new(model) as Arc<dyn Model>);
-        Ok(Self { model: Arc::new(model), route_model, limits, collector: Collector::read(variables)? })
+        Ok(Self {
+            model: Arc::new(model),
+            route_model,
+            limits,
+            collector: Collector::read(variables)?,
+            desk: Some(Desk::new(config).into()),
+        })
     }
 
     /// Sends the model one short request with the real tools, to see whether it answers and calls one.

@@ -26,7 +26,7 @@ pub(crate) struct Record {
     pub phase: Phase,
     /// Actions that moved nothing, since anything last moved.
     dead: Vec<String>,
-    /// Actions that a person declined.
+    /// Actions that a person declined, or that nobody could approve.
     declined: Vec<String>,
 }
 
@@ -109,7 +109,9 @@ impl Record {
             Ok(Effect::NoChange) | Err(Code::ValueMismatch | Code::OutcomeUnknown) => {
                 self.dead.push(key(event.step))
             }
-            Err(Code::ActionRejectedByPolicy) => self.declined.push(key(event.step)),
+            Err(Code::ActionRejectedByPolicy | Code::ActionRequiresApproval) => {
+                self.declined.push(key(event.step))
+            }
             Ok(Effect::NewScreen | Effect::Changed) => self.dead.clear(),
             _ => {}
         }

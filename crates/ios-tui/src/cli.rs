@@ -2,11 +2,13 @@
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use ios_mcp::Config;
 use ios_mcp::cli::{Exit, Globals, Maintenance, Serve};
 
-use crate::commands::{approve, demo, digest, init, quickstart, shell, virtual_phone};
+use crate::commands::{approve, demo, digest, init, quickstart, run, selftest, shell, test, virtual_phone};
 
 /// Drives an iOS simulator or iPhone, and reports only what it saw happen.
 #[derive(Parser)]
@@ -14,18 +16,26 @@ use crate::commands::{approve, demo, digest, init, quickstart, shell, virtual_ph
 struct Cli {
     #[command(flatten)]
     globals: Globals,
+    #[command(flatten)]
+    bare: run::Args,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Carry out a goal; the same as `ios-agent "GOAL"`
+    Run(run::Args),
     /// Watch a short scripted task on the virtual iPhone
     Demo,
     /// Go from nothing to a simulator that can be driven
     Quickstart(quickstart::Args),
     /// Run one tool, keeping the device open between commands
     Do(shell::Args),
+    /// Run flows in Maestro's YAML, with no model
+    Test(test::Args),
+    /// Check what we assume of WebDriverAgent against a device, and measure its costs
+    Selftest(selftest::Args),
     /// Set up a coding agent in this project
     Init(init::Args),
     /// Answer the questions of a client that cannot ask them, or halt every client
@@ -44,22 +54,53 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Cli { globals, command } = Cli::parse();
+    let Cli { globals, bare, command } = Cli::parse_checked().unwrap_or_else(|error| error.exit());
+    let command = command.unwrap_or(Command::Run(bare));
     globals.run(async |config| command.run(&globals, config).await)
+}
+
+impl Cli {
+    /// Refuses what would otherwise be misread: a goal's option ahead of a command, or a misspelt command as a goal.
+    fn parse_checked() -> Result<Self, clap::Error> {
+        let matches = Self::command().get_matches();
+        let cli = Self::from_arg_matches(&matches)?;
+        let is_one_word = |goal: &&str| !goal.is_empty() && goal.bytes().all(|byte| byte.is_ascii_graphic());
+        let problem = match cli.bare.goal.as_deref().filter(is_one_word) {
+            _ if cli.command.is_some() && has_goal_arguments(&matches) => {
+                "put options after the command".into()
+            }
+            Some(word) => {
+                format!("'{word}' is not a command; for a goal of one word, use `ios-agent run {word}`")
+            }
+            None => return Ok(cli),
+        };
+        Err(Self::command().error(ErrorKind::InvalidSubcommand, problem))
+    }
+}
+
+fn has_goal_arguments(matches: &ArgMatches) -> bool {
+    let is_given =
+        |arg: &clap::Arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
+    run::Args::augment_args(clap::Command::new("run")).get_arguments().any(is_given)
 }
 
 impl Command {
     async fn run(self, globals: &Globals, config: &Config) -> Exit {
         match self {
+            Self::Run(args) => args.run(config).await,
             Self::Demo => demo::run().await,
             Self::Quickstart(args) => args.run(config).await,
             Self::Do(args) => args.run(globals, config).await,
+            Self::Test(args) => args.run(config).await,
+            Self::Selftest(args) => args.run(config).await,
             Self::Init(args) => args.run(),
             Self::Approve(args) => args.run(config),
             Self::Digest(args) => args.run(config),
             Self::Virtual(args) => args.run().await,
             Self::Serve(args) => args.run(config).await,
-            Self::Maintenance(command) => command.run(config, async || Vec::new()).await,
+            Self::Maintenance(command) => {
+                command.run(config, async || vec![run::model_check(config).await]).await
+            }
             Self::Background(args) => args.run(config).await,
         }
     }

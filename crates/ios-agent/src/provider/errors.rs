@@ -34,6 +34,10 @@ pub fn classify(error: &genai::Error, key: Option<&str>) -> ModelError {
                 transient(format!("the connection failed or was cut: {}", said(&with_causes(error.as_ref()))))
             }
         },
+        // All that the library keeps of Gemini's `promptFeedback`.
+        genai::Error::ChatResponse { body, .. } if body.get("finishReason").is_some() => {
+            ModelError::Declined("the prompt was blocked".into())
+        }
         genai::Error::ChatResponse { body, .. } => {
             transient(format!("the stream reported an error: {}", said(&body.to_string())))
         }

@@ -1,5 +1,7 @@
 //! The conversation in the client library's terms, and its reply in ours.
 
+use std::sync::Arc;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use genai::adapter::AdapterKind;
 use genai::chat::{
@@ -60,8 +62,7 @@ fn prompt_messages(prompt: &Prompt, adapter: AdapterKind) -> Vec<ChatMessage> {
 }
 
 fn reply_content(reply: &Reply) -> MessageContent {
-    let native =
-        reply.native.clone().and_then(|native| serde_json::from_value::<Vec<ContentPart>>(native).ok());
+    let native = reply.native.as_ref().and_then(|native| native.downcast_ref::<Vec<ContentPart>>()).cloned();
     let mut parts = native.unwrap_or_else(|| {
         let calls = reply.calls.iter().map(|call| {
             ContentPart::ToolCall(chat::ToolCall {
@@ -111,7 +112,7 @@ pub fn reply(end: StreamEnd, adapter: AdapterKind) -> Result<Reply, ModelError> 
         calls: calls.collect(),
         usage: end.captured_usage.and_then(|counted| usage(counted, adapter)),
         is_truncated,
-        native: serde_json::to_value(content.parts()).ok(),
+        native: Some(Arc::new(content.into_parts())),
     })
 }
 

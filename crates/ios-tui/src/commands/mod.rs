@@ -5,7 +5,10 @@ pub mod demo;
 pub mod digest;
 pub mod init;
 pub mod quickstart;
+pub mod run;
+pub mod selftest;
 pub mod shell;
+pub mod test;
 pub mod virtual_phone;
 
 use std::io::{self, IsTerminal, Write};
