@@ -69,7 +69,8 @@ impl Merger<'_> {
             Kind::Image if node.label.is_empty() => self.add_wrapper(index),
             Kind::Image | Kind::Cell => self.add_owner(index),
             _ if node.speaks() => self.add_owner(index),
-            Kind::Application | Kind::Window | Kind::Spinner | Kind::Text => {}
+            // A navigation bar's id is only its title again.
+            Kind::Application | Kind::Window | Kind::NavigationBar | Kind::Spinner | Kind::Text => {}
             _ if !node.id.is_empty() => self.containers.push(Draft::new(self.scene, index)),
             _ => {}
         }

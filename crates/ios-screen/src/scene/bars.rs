@@ -43,19 +43,19 @@ impl Scene {
         }
     }
 
-    /// Marks the short, wide views drawn after a scrolling container and over it or against it.
+    /// Marks the short, wide views that lie over the largest scrolling container, or against it.
     fn mark_strips(&mut self, held: &[Held]) {
-        let mut beneath: Option<usize> = None;
+        let frames =
+            self.live().filter(|&index| self.node(index).scrolls()).map(|index| self.node(index).rect);
+        let Some(list) = frames.max_by(|a, b| self.share(*a).total_cmp(&self.share(*b))) else { return };
         let mut skip_to = 0;
         for (index, held) in held.iter().enumerate() {
             let (node, place) = (self.node(index), self.places[index]);
-            if index < skip_to || !self.is_live(index) || place.bar.is_some() {
-                continue;
-            }
-            if node.scrolls() {
-                skip_to = node.end;
-                beneath = beneath.filter(|&b| self.node(b).rect.area() > node.rect.area()).or(Some(index));
-            } else if beneath.is_some_and(|b| self.node(b).rect.vertical_gap(node.rect) <= 1.0)
+            if index >= skip_to
+                && self.is_live(index)
+                && !node.scrolls()
+                && (place.bar, place.scroller) == (None, None)
+                && list.vertical_gap(node.rect) <= 1.0
                 && node.rect.width >= self.bounds.width * 0.85
                 && node.rect.height <= self.bounds.height / 6.0
                 && held.own.seen
@@ -74,10 +74,10 @@ impl Scene {
             let drawn = node.visible != Some(false) || held[index].own.seen;
             place.strip || node.kind.is_bar() && place.bar.is_some() && drawn
         };
-        let middle = self.bounds.centre().y;
+
         let bar = |node: usize| {
             let rect = self.bar_frame(node)?.intersection(self.places[node].clip)?;
-            let at_top = self.node(node).kind == Kind::NavigationBar || rect.centre().y < middle * 0.8;
+            let at_top = self.node(node).kind == Kind::NavigationBar || rect.y < self.bounds.height / 4.0;
             Some(Bar { node, rect, at_top })
         };
         let mut bars: Vec<Bar> = self.live().filter(is_bar).filter_map(bar).take(MAX_BARS).collect();
@@ -101,11 +101,10 @@ impl Scene {
 
     fn narrow(&self, window: Rect, scroller: usize, bar: &Bar) -> Rect {
         let gap = if bar.at_top { bar.rect.y - window.y } else { window.bottom() - bar.rect.bottom() };
-        let applies = if self.places[bar.node].strip {
-            bar.node >= self.node(scroller).end && gap <= EDGE_GAP
-        } else {
-            !self.tree.subtree(scroller).contains(&bar.node)
-        };
+        let nested = |outer: usize, inner: usize| self.tree.subtree(outer).contains(&inner);
+        let applies = !nested(scroller, bar.node)
+            && !nested(bar.node, scroller)
+            && (gap <= EDGE_GAP || !self.places[bar.node].strip);
         if applies { clear_of(window, bar.rect, bar.at_top) } else { window }
     }
 

@@ -36,7 +36,7 @@ impl Scene {
             let holds = leaf || holds_leaf[index];
             // A field is drawn around its floating label, and hides nothing.
             if holds && !node.kind.takes_text() || self.is_opaque(index) {
-                drawn.paint(clear);
+                drawn.paint(node.rect.clipped(place.clip));
             }
             if let Some(parent) = node.parent {
                 holds_leaf[parent] |= holds && !place.strip;

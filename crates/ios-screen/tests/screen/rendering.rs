@@ -34,7 +34,7 @@ fn the_same_page_comes_as_its_changes_and_a_new_one_whole() {
     );
     assert_eq!(
         diff(settings("0", &rows), list("Zoom", links(["A"]))).unwrap(),
-        "Zoom (com.example)\ne11 button A"
+        "Zoom (com.example)\ne10 button A"
     );
     assert_eq!(
         diff(settings("0", &[]), settings("1", &[])).unwrap(),

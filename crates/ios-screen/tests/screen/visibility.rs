@@ -175,3 +175,22 @@ fn a_toolbar_the_size_of_the_screen_hides_only_what_its_buttons_do() {
     assert_eq!(screen.scroll_area(None).unwrap().window.bottom(), 803.0);
     assert!(!screen.in_doubt());
 }
+
+#[test]
+fn rows_pass_under_a_header_that_the_app_draws() {
+    let header = node("Other", [0, 62, 402, 54]).with([text("Trails", [84, 62, 234, 54])]);
+    let rows = [link("Under").moved(0, 60).hidden(), link("Half").moved(0, 112)];
+    let tree = app([header, node("ScrollView", FULL).with(rows)]);
+    assert!(tree.lean().in_doubt(), "the list comes later, so it might be the one in front");
+    let screen = tree.flagged();
+    assert!(travel(&screen, "Under").1 >= 56.0);
+    assert_eq!(touch(named(&screen, "Half")).y, 140.0);
+}
+
+#[test]
+fn a_toolbar_above_a_landscape_keyboard_is_still_at_the_bottom() {
+    let toolbar = node("Toolbar", [0, 130, 874, 44]).with([button("Send", [800, 130, 60, 44])]);
+    let table = node("Table", [0, 0, 874, 402]).with([link("Hello").moved(0, 60)]);
+    let screen = node("Application", [0, 0, 874, 402]).with([table, toolbar]).lean();
+    assert_eq!(screen.scroll_area(None).unwrap().window, Rect::new(0.0, 0.0, 874.0, 130.0));
+}
