@@ -36,12 +36,12 @@ impl Ports {
         }
         Err(ErrorKind::DeviceNotReady.because(
             format!("no port from {first} to {last} is free"),
-            "Widen wda.port_range, or run `ios-mcp reset --yes`.",
+            "Widen wda.port_range, or wait a minute: a port stays taken for a while after its runner stops.",
         ))
     }
 }
 
-/// Without SO_REUSEADDR, which on macOS would hide a listener on every interface.
+/// Binds as WebDriverAgent does, without SO_REUSEADDR, which on macOS would hide a wildcard listener.
 fn is_free(port: u16) -> bool {
     let bind = |socket: io::Result<TcpSocket>, ip: IpAddr| socket?.bind(SocketAddr::new(ip, port));
     // A host without IPv6 fails in other ways.

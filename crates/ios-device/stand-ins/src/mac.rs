@@ -8,10 +8,13 @@ use std::{
     os::unix::{fs::symlink, net::UnixStream},
     path::{Path, PathBuf},
     process::Command,
+    thread,
+    time::Duration,
 };
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
+use tokio::net::TcpSocket;
 
 use crate::{Fault, TEAM, World, profile, usbmuxd};
 
@@ -42,8 +45,7 @@ impl Mac {
     pub fn new(world: World) -> Self {
         // Short, because a socket's path is; and with a space, as real home folders can have.
         let home = TempDir::with_prefix_in("a mac ", "/tmp").unwrap();
-        let mac =
-            Self { home, block: std::iter::repeat_with(free_block).take(1000).flatten().next().unwrap() };
+        let mac = Self { home, block: claim_block() };
         fs::create_dir(mac.home().join("bin")).unwrap();
         // Links, because running a script that was just written fails while another thread forks.
         for tool in TOOLS {
@@ -138,18 +140,23 @@ impl Drop for Mac {
     fn drop(&mut self) {
         let _ = fs::remove_file(self.home().join("world.json"));
         let _ = UnixStream::connect(self.usbmuxd());
+        // Moved first, so that a tool that is still running cannot write into it.
+        let away = self.home().with_extension("gone");
+        let _ = fs::rename(self.home(), &away).and_then(|()| fs::remove_dir_all(&away));
     }
 }
 
-/// Blocks lie below the ports that the system hands out and below go-ios's own, and leave room for
-/// video 1000 higher.
+/// Waits if need be: after several runs in a row, closed connections may linger on every block.
+fn claim_block() -> TcpListener {
+    let attempts = (0..6000).map(|_| free_block().ok_or_else(|| thread::sleep(Duration::from_millis(20))));
+    attempts.flatten().next().expect("no block of ports is free")
+}
+
+/// Blocks lie below the ports that the system hands out, and below go-ios's own.
 fn free_block() -> Option<TcpListener> {
     let first = 10_000 + fastrand::u16(..9) * 2000 + fastrand::u16(..10) * 100;
     let claim = TcpListener::bind((Ipv4Addr::LOCALHOST, first)).ok()?;
-    // Without SO_REUSEADDR, so that a block whose connections still linger is passed over.
-    let is_free = |port| {
-        let socket = tokio::net::TcpSocket::new_v4().unwrap();
-        socket.bind((Ipv4Addr::LOCALHOST, port).into()).is_ok()
-    };
-    (first + 1..=first + 1 + RUNNER_PORTS).all(is_free).then_some(claim)
+    let is_free = |port| TcpSocket::new_v4().unwrap().bind((Ipv4Addr::LOCALHOST, port).into()).is_ok();
+    let wda_video_and_tunnel = |slot| [slot, slot + 1000, slot * 10].map(|offset| first + 1 + offset);
+    (0..=RUNNER_PORTS).flat_map(wda_video_and_tunnel).all(is_free).then_some(claim)
 }
