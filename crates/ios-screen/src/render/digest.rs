@@ -11,6 +11,7 @@ use crate::{DialogKind, Element, Rect, Ref, Role, Screen, ScrollArea};
 const SHORT_LENGTH: usize = 60;
 /// Characters of an alert's text, which a model has to read before it answers.
 const DIALOG_LENGTH: usize = 600;
+const QUESTION_TEXTS: usize = 3;
 /// Tokens kept back for the note that says what was cut.
 const CUT_NOTE: usize = 30;
 
@@ -113,10 +114,16 @@ fn drop_lines(screen: &Screen, body: &mut Vec<Line>, room: usize) -> usize {
 
 /// The visible elements that the header and an alert's text do not already say.
 fn listed(screen: &Screen) -> impl Iterator<Item = &Element> {
-    let in_alert = screen.dialog().is_some_and(|dialog| dialog.kind != DialogKind::Custom);
+    let in_alert = is_plain_question(screen);
     screen
         .visible()
         .filter(move |e| !(screen.is_title(e) || in_alert && e.role == Role::Text && e.value.is_none()))
+}
+
+/// Whether a dialog is only a title and a message, which then go on its own line.
+fn is_plain_question(screen: &Screen) -> bool {
+    screen.dialog().is_some_and(|dialog| dialog.kind != DialogKind::Custom)
+        && screen.elements().iter().filter(|element| element.role == Role::Text).count() <= QUESTION_TEXTS
 }
 
 fn lines<'a>(screen: &'a Screen, view: &View, pen: Pen) -> Vec<Line<'a>> {
@@ -183,12 +190,13 @@ fn header(screen: &Screen, pen: Pen) -> String {
 fn dialog(screen: &Screen, pen: Pen) -> Option<String> {
     let dialog = screen.dialog()?;
     let pen = Pen { length: DIALOG_LENGTH, ..pen };
-    let text = || pen.text(&(pen.redact)(&dialog.text).replace('\n', " — "));
-    Some(match dialog.kind {
-        DialogKind::Alert => format!("alert: {}", text()),
-        DialogKind::Sheet => format!("sheet: {}", text()),
-        DialogKind::Custom => "dialog:".to_owned(),
-    })
+    let mark = match dialog.kind {
+        DialogKind::Alert => "alert:",
+        DialogKind::Sheet => "sheet:",
+        DialogKind::Custom => "dialog:",
+    };
+    let text = is_plain_question(screen).then(|| pen.text(&(pen.redact)(&dialog.text).replace('\n', " — ")));
+    Some(format!("{mark} {}", text.unwrap_or_default()).trim_end().to_owned())
 }
 
 fn notes(screen: &Screen, pen: Pen) -> Vec<String> {

@@ -191,8 +191,10 @@ impl Screen {
         self.dialog.is_none() && self.visible().all(|element| self.is_in_bar(element))
     }
 
+    /// Whether an element is in a bar, UIKit's or one that the app draws.
     pub(crate) fn is_in_bar(&self, element: &Element) -> bool {
-        self.scene.places[element.node].bar.is_some()
+        let places = &self.scene.places;
+        places[element.node].bar.is_some() || self.tree().lineage(element.node).any(|node| places[node].strip)
     }
 
     /// Why the tree cannot show what is on the screen, or prove that something is not.
@@ -213,7 +215,8 @@ impl Screen {
             Some(Unreadable::AllHidden)
         } else {
             // A list with no rows is an honest answer.
-            (!has(Kind::List) || has(Kind::WebView)).then_some(Unreadable::NothingExposed)
+            (!(has(Kind::List) || has(Kind::ScrollView)) || has(Kind::WebView))
+                .then_some(Unreadable::NothingExposed)
         }
     }
 

@@ -98,3 +98,11 @@ fn an_alert_is_found_wherever_it_is_among_the_keyboards_windows() {
         assert_eq!(touch(named(&screen, "Help")).y, 658.0);
     }
 }
+
+#[test]
+fn a_sheet_of_many_texts_lists_them_all() {
+    let texts =
+        ["a", "b", "c", "d"].into_iter().zip(0..).map(|(label, i)| text(label, [20, 620 + 30 * i, 90, 20]));
+    let screen = app([home(), node("Sheet", [8, 600, 386, 240]).with(texts)]).lean();
+    assert_eq!(body(&screen), ["sheet:", "text a", "text b", "text c", "text d"]);
+}

@@ -76,3 +76,10 @@ fn a_title_comes_from_the_bar_or_a_drawn_header_and_never_from_a_class_name() {
     assert_eq!(app([class.clone()]).lean().title(), None);
     assert_eq!(app([class, text("Wallet", [20, 180, 200, 30])]).lean().title(), Some("Wallet"));
 }
+
+#[test]
+fn a_page_with_only_its_drawn_header_is_blank() {
+    let header = node("Other", [0, 62, 402, 54]).with([text("Trails", [84, 62, 234, 54])]);
+    let screen = app([header, node("ScrollView", [0, 116, 402, 758])]).lean();
+    assert!(screen.is_blank() && screen.unreadable().is_none());
+}
