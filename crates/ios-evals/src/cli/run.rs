@@ -1,0 +1,194 @@
+//! `run`, and the suites that it runs.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use ios_agent::Setup;
+use ios_mcp::cli::{progress, say, warn};
+use ios_mcp::{Config, Failure};
+
+use super::Places;
+use crate::{Clock, Conditions, Error, Report, Task, Trial, golden, play, replay, summary, tasks};
+
+const VIRTUAL: &str = "virtual";
+const ORACLE: &str = "scripted oracle";
+const REPLAYS: usize = 20;
+const SCRIPT: &str = "script";
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Run {
+    /// What to run
+    #[arg(long)]
+    suite: Suite,
+    /// Only this task or flow; may be given again
+    #[arg(long = "task", value_name = "ID")]
+    only: Vec<String>,
+    /// Attempts at each task [default: 1 for agent-model, 20 for flow-replay]
+    #[arg(long)]
+    repeats: Option<NonZeroUsize>,
+    /// A simulator's name or id, or a WebDriverAgent's URL, for golden-flows
+    #[arg(long, default_value = VIRTUAL)]
+    device: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Suite {
+    /// The agent tasks, each played by its scripted oracle
+    AgentOracle,
+    /// Fixed tool calls on Apple's own apps
+    GoldenFlows,
+    /// The agent tasks, played by the model that IOS_AGENT_* names; this spends money
+    AgentModel,
+    /// Each achievable task, recorded as a flow, replayed under random timing and against broken apps
+    FlowReplay,
+    /// The task on a screen with no tree; needs OCR
+    Canvas,
+}
+
+impl Suite {
+    /// The suites that have no model, network, clock or outside program in them.
+    pub const GUARDED: [Self; 2] = [Self::AgentOracle, Self::GoldenFlows];
+
+    pub fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+}
+
+impl Run {
+    pub fn whole(suite: Suite) -> Self {
+        Self { suite, only: Vec::new(), repeats: None, device: VIRTUAL.into() }
+    }
+
+    pub fn run(self, places: &Places) -> Result<bool, Error> {
+        let (report, path) = self.measure(places)?;
+        say(format!("{}\n", summary::aligned(&summary::rows(&report))));
+        report.trials.iter().flat_map(summary::remarks).chain(summary::totals(&report)).for_each(say);
+        say(format!("report: {}, with its transcript beside it", path.display()));
+        Ok(report.passed() == report.trials.len())
+    }
+
+    /// Runs the suite, and writes its report and transcript.
+    pub fn measure(&self, places: &Places) -> Result<(Report, PathBuf), Error> {
+        self.check_options()?;
+        let folder = places.folder()?;
+        let report = self.report(places)?;
+        let path = folder.join(format!("{}.json", report.suite));
+        report.save(&path)?;
+        let chapter =
+            |trial: &Trial| format!("== {}: {}\n{}\n", trial.task, trial.result(), trial.transcript);
+        places.write(
+            &format!("{}.txt", report.suite),
+            &report.trials.iter().map(chapter).collect::<String>(),
+        )?;
+        Ok((report, path))
+    }
+
+    fn check_options(&self) -> Result<(), Error> {
+        if self.device != VIRTUAL && self.suite != Suite::GoldenFlows {
+            return Err(Error::Usage(
+                "--device is for golden-flows; tasks are judged from the virtual iPhone's state".into(),
+            ));
+        }
+        if self.repeats.is_some() && !matches!(self.suite, Suite::AgentModel | Suite::FlowReplay) {
+            return Err(Error::Usage(
+                "--repeats is for agent-model and flow-replay; other suites give the same result each time"
+                    .into(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn report(&self, places: &Places) -> Result<Report, Error> {
+        let conditions = Conditions::default();
+        let by_oracle = |all| in_parallel(&self.tasks(all)?, |task| play::by_oracle(task, &conditions));
+        let (driver, device, trials) = match self.suite {
+            Suite::AgentOracle => (ORACLE.into(), VIRTUAL.into(), by_oracle(tasks::standard())?),
+            Suite::Canvas => (ORACLE.into(), VIRTUAL.into(), by_oracle(tasks::canvas())?),
+            Suite::FlowReplay => ("recorded flow".into(), VIRTUAL.into(), self.replays()?),
+            Suite::AgentModel => self.by_model().map(|(model, trials)| (model, VIRTUAL.into(), trials))?,
+            Suite::GoldenFlows => {
+                self.golden(places).map(|(device, trials)| (SCRIPT.to_owned(), device, trials))?
+            }
+        };
+        Ok(Report::new(&self.series(), &driver, &device, trials))
+    }
+
+    /// Part of a suite, or a suite on a simulator, is a series of its own and never stands for the guarded one.
+    fn series(&self) -> String {
+        let device = if self.device == VIRTUAL { "" } else { "-simulator" };
+        format!("{}{device}{}", self.suite.name(), if self.only.is_empty() { "" } else { "-part" })
+    }
+
+    fn golden(&self, places: &Places) -> Result<(String, Vec<Trial>), Error> {
+        let flows = self.chosen(golden::flows(), |flow| flow.id)?;
+        if self.device == VIRTUAL {
+            return Ok((
+                VIRTUAL.into(),
+                in_parallel(&flows, |flow| flow.on_virtual(&Conditions::default()))?,
+            ));
+        }
+        let contacts = places.write("contacts.vcf", &golden::vcards())?;
+        warn(format!(
+            "note: a simulator needs this once: xcrun simctl addmedia booted {}",
+            contacts.display()
+        ));
+        golden::on_device(&flows, &self.device, &config()?)
+    }
+
+    fn replays(&self) -> Result<Vec<Trial>, Error> {
+        let tasks = self.tasks(tasks::standard().into_iter().filter(|task| task.is_achievable).collect())?;
+        let seeds = self.repeats.map_or(REPLAYS, NonZeroUsize::get) as u64;
+        in_parallel(&tasks, |task| replay::prove(task, seeds))
+    }
+
+    fn by_model(&self) -> Result<(String, Vec<Trial>), Error> {
+        let tasks = self.tasks(if self.only.is_empty() { tasks::standard() } else { tasks::all() })?;
+        let setup = Setup::from_config(&config()?).map_err(Failure::from)?;
+        let (repeats, progress) = (self.repeats.map_or(1, NonZeroUsize::get), progress());
+        let attempt = |task: &Task| {
+            progress(task.id);
+            play::by_model(task, &Conditions::default(), setup.clone(), Clock::Real)
+        };
+        let trials = tasks.iter().flat_map(|task| std::iter::repeat_n(task, repeats)).map(attempt);
+        let models: Vec<_> =
+            setup.route_model.iter().chain([&setup.model]).map(|model| model.name()).collect();
+        Ok((models.join(", then "), trials.collect::<Result<_, _>>()?))
+    }
+
+    fn tasks(&self, all: Vec<Task>) -> Result<Vec<Task>, Error> {
+        self.chosen(all, |task| task.id)
+    }
+
+    fn chosen<T: Clone>(&self, all: Vec<T>, id_of: fn(&T) -> &str) -> Result<Vec<T>, Error> {
+        if self.only.is_empty() {
+            return Ok(all);
+        }
+        self.only.iter().map(|id| tasks::pick(&all, id, id_of)).collect()
+    }
+}
+
+fn config() -> Result<Config, Failure> {
+    let config = Config::load()?;
+    config.notes.iter().for_each(|note| warn(format!("note: {note}")));
+    Ok(config)
+}
+
+/// Each trial has a phone and a clock of its own, so threads change no count.
+fn in_parallel<T: Sync>(
+    items: &[T],
+    trial: impl Fn(&T) -> Result<Trial, Error> + Sync,
+) -> Result<Vec<Trial>, Error> {
+    let queue = std::sync::Mutex::new(items.iter().enumerate());
+    let done = std::sync::Mutex::new(std::collections::BTreeMap::new());
+    let next = || crate::lock(&queue).next();
+    let work = || {
+        while let Some((index, item)) = next() {
+            let result = trial(item);
+            crate::lock(&done).insert(index, result);
+        }
+    };
+    let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
+    std::mem::take(&mut *crate::lock(&done)).into_values().collect()
+}
