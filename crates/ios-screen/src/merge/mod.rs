@@ -64,11 +64,14 @@ impl Merger<'_> {
             return;
         }
         match node.kind {
-            Kind::Other | Kind::Map | Kind::Picker if self.is_card(index) => self.add_owner(index),
+            Kind::Other | Kind::Map | Kind::Picker if self.is_card(index) => {
+                self.add_owner(Draft::new(self.scene, index))
+            }
+            Kind::Other if self.is_drawn_row(index) => self.add_drawn_row(index),
             Kind::Other | Kind::Map | Kind::Picker => self.add_wrapper(index),
             Kind::Image if node.label.is_empty() => self.add_wrapper(index),
-            Kind::Image | Kind::Cell => self.add_owner(index),
-            _ if node.speaks() => self.add_owner(index),
+            Kind::Image | Kind::Cell => self.add_owner(Draft::new(self.scene, index)),
+            _ if node.speaks() => self.add_owner(Draft::new(self.scene, index)),
             // A navigation bar's id is only its title again.
             Kind::Application | Kind::Window | Kind::NavigationBar | Kind::Spinner | Kind::Text => {}
             _ if !node.id.is_empty() => self.containers.push(Draft::new(self.scene, index)),
@@ -81,6 +84,24 @@ impl Merger<'_> {
         let (node, place) = (self.scene.node(index), self.scene.places[index]);
         let fits = node.rect.height <= self.scene.bounds.height * 0.8;
         place.leaf || node.speaks() && fits && !place.in_web && !self.repeaters[index]
+    }
+
+    /// Whether a plain view holds a few texts and a chevron, as a list's row does in React Native.
+    fn is_drawn_row(&self, index: usize) -> bool {
+        let count = self.count_inside(index, MAX_ROW_TEXTS + 2);
+        let inside = &self.drafts[self.drafts.len() - count..];
+        count <= MAX_ROW_TEXTS + 1
+            && is_row_sized(self.scene, self.scene.node(index).rect)
+            && inside.iter().all(|draft| !draft.element.role.is_control())
+            && inside.iter().any(Draft::is_text)
+            && inside.iter().filter(|draft| is_chevron(self.scene.node(draft.element.node))).count() == 1
+    }
+
+    /// Its own label, if any, only joins those of its texts.
+    fn add_drawn_row(&mut self, index: usize) {
+        let mut row = Draft::new(self.scene, index);
+        (row.element.role, row.element.label, row.folded) = (Role::Cell, String::new(), String::new());
+        self.add_owner(row);
     }
 
     /// How many drafts lie inside the node, counting no further than `limit`.
@@ -111,8 +132,8 @@ impl Merger<'_> {
     }
 
     /// Adds a node that is listed itself, and folds into it the pieces that it is made of.
-    fn add_owner(&mut self, index: usize) {
-        let mut owner = Draft::new(self.scene, index);
+    fn add_owner(&mut self, mut owner: Draft) {
+        let index = owner.element.node;
         let count = Some(self.count_inside(index, MAX_PIECES + 1)).filter(|&count| count <= MAX_PIECES);
         let inside = self.drafts.drain(self.drafts.len() - count.unwrap_or(0)..).rev().collect();
         let mut kept = pieces::fold_into(self.scene, &mut owner, inside);

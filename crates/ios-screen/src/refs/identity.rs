@@ -72,14 +72,18 @@ fn by_content(element: &Element, scope: u64, in_list: bool, series: Option<u64>)
 fn add_positions(screen: &Screen, keys: &mut [Keys]) {
     let totals = counts(keys.iter().filter_map(|keys| keys[1]));
     let mut met: HashMap<u64, usize> = HashMap::new();
-    for (element, [_, beside, .., position]) in screen.all.iter().zip(keys) {
-        let Some(beside) = *beside else { continue };
+    for (element, [_, sure, .., position]) in screen.all.iter().zip(keys) {
+        let Some(beside) = *sure else { continue };
         let ordinal = met.entry(beside).or_default();
         *ordinal += 1;
         // A grid is recycled as it scrolls, so there the third cell is not always the same one.
         let recycled = screen.scene.places[element.node].cell.is_some()
             && matches!(element.role, Role::Cell | Role::Button | Role::Image | Role::Other);
         *position = Some(hash((beside, totals[&beside], *ordinal, recycled.then(|| element.rect.bits()))));
+        // A wheel's place in its picker is what it is, and no guess.
+        if element.role == Role::Wheel {
+            *sure = position.take();
+        }
     }
 }
 

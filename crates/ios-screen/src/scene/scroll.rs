@@ -1,5 +1,7 @@
 //! What scrolls, which way it has more, and whether a page is sliding.
 
+use std::ops::RangeInclusive;
+
 use super::{Scene, Status};
 use crate::geometry::around;
 use crate::tree::{Kind, Node};
@@ -69,15 +71,19 @@ impl Scene {
     pub(crate) fn area(&self, scroller: usize) -> ScrollArea {
         let window = self.places[scroller].window;
         let content = self.contents[scroller].unwrap_or(Rect { width: 0.0, height: 0.0, ..window });
-        let (above, below) = (window.y - content.y, content.bottom() - window.bottom());
+        let frame = self.places[scroller].clip;
         let recycles = self.node(scroller).kind == Kind::List && !content.is_empty();
         let position =
             self.scroll_bar(scroller).filter(|_| recycles).and_then(|bar| first_number(&bar.value));
+        // The position is rounded down, and may never reach 100.
+        let unlisted = |gap: f64, percents: RangeInclusive<u32>| {
+            gap < NEAR_EDGE && position.is_some_and(|at| percents.contains(&at))
+        };
         ScrollArea {
             window,
-            more_above: above > ROUNDING || above > -NEAR_EDGE && position.is_some_and(|percent| percent > 0),
-            more_below: below > ROUNDING
-                || below > -NEAR_EDGE && position.is_some_and(|percent| percent < 100),
+            more_above: window.y - content.y > ROUNDING || unlisted(content.y - frame.y, 1..=100),
+            more_below: content.bottom() - window.bottom() > ROUNDING
+                || unlisted(frame.bottom() - content.bottom(), 0..=98),
             more_left: window.x - content.x > ROUNDING,
             more_right: content.right() - window.right() > ROUNDING,
         }

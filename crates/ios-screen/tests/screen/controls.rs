@@ -193,3 +193,12 @@ fn a_row_that_leads_on_and_has_a_switch_is_two_things() {
     let row = cell([caption("Alarm"), knob, node("Image", [380, 20, 7, 12]).id("chevron.forward")]);
     assert_eq!(body(&list("Clock", [row])), ["cell Alarm", "switch Alarm =off"]);
 }
+
+#[test]
+fn a_plain_view_with_a_chevron_is_a_row() {
+    let chevron = node("Image", [380, 320, 7, 12]).id("chevron.forward");
+    let inside = [text("Ridge Loop", [20, 316, 150, 20]), text("8.4 km", [300, 316, 60, 20]), chevron];
+    let screen = app([node("Other", [0, 300, 402, 52]).label("Ridge Loop 8.4 km").with(inside)]).lean();
+    assert_eq!(body(&screen), ["cell Ridge Loop | 8.4 km"]);
+    assert!(named(&screen, "Ridge Loop").navigates);
+}

@@ -162,7 +162,9 @@ fn nameless_twins_keep_their_refs_only_while_they_all_stay() {
     };
     let mut session = Session::default();
     let minutes = session.see(wheels(&["5", "36", "PM"])).elements()[1].reference;
-    assert_eq!(session.see(wheels(&["6", "37", "PM"])).get(minutes).unwrap().value.as_deref(), Some("37"));
+    let turned = session.see(wheels(&["6", "37", "PM"]));
+    let found = locate(&turned, &session.0, &Target::Ref(minutes), |_| false).unwrap();
+    assert_eq!((found.element.value.as_deref(), found.tier), (Some("37"), Tier::Exact));
     assert_eq!(session.see(wheels(&["37", "PM"])).get(minutes), None);
 }
 
