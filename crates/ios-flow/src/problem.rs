@@ -17,7 +17,11 @@ impl Mark {
     pub const START: Self = Self { line: 1, column: 1 };
 
     pub fn mistake(self, message: impl Into<String>) -> Mistake {
-        Mistake { mark: self, message: message.into() }
+        Mistake { mark: self, message: message.into(), is_unsupported: false }
+    }
+
+    pub fn unsupported(self, message: impl Into<String>) -> Mistake {
+        Mistake { is_unsupported: true, ..self.mistake(message) }
     }
 }
 
@@ -26,6 +30,8 @@ impl Mark {
 pub(crate) struct Mistake {
     pub mark: Mark,
     pub message: String,
+    /// Whether Maestro takes it, so that it does no harm in a block for another platform.
+    pub is_unsupported: bool,
 }
 
 pub(crate) type Parsed<T> = Result<T, Mistake>;

@@ -8,7 +8,7 @@ use ios_session::device::DeviceInfo;
 use ios_session::{By, Call, Code, Failure, Session};
 use serde_json::Value;
 
-use crate::tools::{self, Args, Context, Plan};
+use crate::tools::{self, Args, Context, Plan, Tape};
 use crate::{Desk, Devices, Reply, lock};
 
 const HALT_POLL: Duration = Duration::from_millis(200);
@@ -29,6 +29,8 @@ struct Shared {
 #[derive(Default)]
 struct State {
     session: Option<Session>,
+    /// The steps of the latest session, which can still be saved once it is closed.
+    tape: Option<Arc<Tape>>,
     /// The device last asked for. If it failed to open, later calls must not fall to another.
     wanted: Option<String>,
     /// The caller's own halt, which outlasts the session.
@@ -89,6 +91,10 @@ impl Toolbox {
     /// Where its devices come from.
     pub fn devices(&self) -> &Devices {
         &self.0.devices
+    }
+
+    pub(crate) fn tape(&self) -> Option<Arc<Tape>> {
+        self.state().tape.clone()
     }
 
     pub(crate) fn desk(&self) -> &Arc<Desk> {
@@ -160,6 +166,7 @@ impl Toolbox {
         if let Some(reason) = &state.halt {
             session.halt(reason, By::Caller);
         }
+        state.tape = Some(Tape::attach(&session));
         (state.session, state.halted_at_desk) = (Some(session), false);
         drop(state);
         self.heed_desk();

@@ -14,6 +14,7 @@ struct Entry {
     drafts: Vec<Draft>,
     /// What the screen showed beforehand, if the step only moved about and so can be part of a dead end.
     wandered_from: Option<u64>,
+    seemed_idle: bool,
 }
 
 /// How the flow opens.
@@ -54,7 +55,8 @@ impl Log {
                 return;
             }
         }
-        if matches!(event.played.result, Err(_) | Ok(Effect::NoChange)) {
+        let seemed_idle = event.played.result == Ok(Effect::NoChange);
+        if event.played.result.is_err() || (seemed_idle && !may_work_unseen(event)) {
             return;
         }
         let is_opening = self.open(event);
@@ -68,7 +70,9 @@ impl Log {
             Step::Expect(expectation) => translation.expectation(expectation),
         });
         let wandered_from = self.resting.as_ref().filter(|_| only_moves(event)).map(Screen::content_hash);
-        self.entries.push(Entry { drafts, wandered_from });
+        // A step that seemed to do nothing and was tried again is meant to happen once.
+        self.entries.pop_if(|last| last.seemed_idle && last.drafts.first() == drafts.first());
+        self.entries.push(Entry { drafts, wandered_from, seemed_idle });
         self.resting = event.after.cloned();
         self.drop_dead_end();
     }
@@ -100,7 +104,7 @@ impl Log {
     /// The scrolling that a step needs first. Going to a named element survives a list that has grown.
     fn approach(&mut self, translation: &Translation) -> Vec<Draft> {
         let (mut scrolls, names) = (std::mem::take(&mut self.scrolls), &translation.names);
-        let Some(name) = names.first() else {
+        if names.is_empty() {
             let screenful = |way| {
                 if way == Direction::Down {
                     Draft::Fixed("scroll".into())
@@ -109,8 +113,13 @@ impl Log {
                 }
             };
             return scrolls.into_iter().map(screenful).collect();
+        }
+        let stayed = |resting: &Screen| {
+            translation.event.subject.is_some_and(|(subject, _)| {
+                resting.visible().any(|was| was.rect == subject.rect && was.label == subject.label)
+            })
         };
-        if self.resting.as_ref().is_some_and(|resting| !Namer::of(resting).shown(name).is_empty()) {
+        if self.resting.as_ref().is_some_and(stayed) {
             return Vec::new();
         }
         scrolls.extend(self.unasked_scroll(translation.event).filter(|_| scrolls.is_empty()));
@@ -177,6 +186,19 @@ fn scroll_within(scrolling: &Scrolling, translation: &Translation) -> Vec<Draft>
         Draft::Either("repeat", translation.names.iter().map(until).collect()),
         Draft::Either("assertVisible", translation.names.clone()),
     ]
+}
+
+/// Whether a step could do its work and leave the screen as it was, as `Copy` or `Add to Favorites` does.
+fn may_work_unseen(event: &StepEvent) -> bool {
+    match event.step {
+        Step::Act(Action::Tap { .. }) => {
+            event.subject.is_none_or(|(element, _)| element.role.is_control() && !element.navigates)
+        }
+        Step::Act(Action::Scroll(_) | Action::Swipe { .. } | Action::Drag { .. } | Action::Pinch { .. }) => {
+            false
+        }
+        _ => true,
+    }
 }
 
 fn only_moves(event: &StepEvent) -> bool {

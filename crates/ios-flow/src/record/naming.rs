@@ -54,15 +54,19 @@ impl<'s> Namer<'s> {
 
     /// Names of things that show here and did not on the page before, so that they prove the move.
     pub fn signs(&self, before: &Screen) -> Vec<Name> {
+        // An app's icon bears the name of its first page.
+        let is_new_app = before.bundle_id() != self.screen.bundle_id();
         let (before, title) = (Namer::of(before), self.screen.title());
         let is_lasting = |text: &&str| {
             !text.is_empty() && text.len() <= LONGEST_SIGN && !text.contains(|c: char| c.is_ascii_digit())
         };
         let labels = self.screen.visible().filter(|element| element.role != Role::Spinner);
         let labels = labels.filter_map(|element| self.own_texts(&self.nodes_of(element)).first().copied());
-        let names = title.into_iter().chain(labels).filter(is_lasting).map(by_text);
+        // A navigation bar's id is its title, which tells it from the back button that led to it.
+        let titles = title.filter(is_lasting).into_iter().flat_map(|title| [by_text(title), by_id(title)]);
+        let names = titles.chain(labels.filter(is_lasting).map(by_text));
         let mut signs: Vec<_> = names
-            .filter(|name| before.shown(name).is_empty() && !self.shown(name).is_empty())
+            .filter(|name| (is_new_app || before.shown(name).is_empty()) && !self.shown(name).is_empty())
             .take(2)
             .collect();
         signs.extend(title.map(by_text).filter(|name| !self.shown(name).is_empty()));

@@ -78,7 +78,11 @@ impl<'e> Translation<'e> {
 
     /// The subject as it is after the step.
     fn subject_after(&self) -> Option<&'e Element> {
-        self.event.after?.get(self.event.subject?.0.reference)
+        let (was, _) = self.event.subject?;
+        self.event
+            .after?
+            .visible()
+            .find(|now| now.reference == was.reference || (now.rect == was.rect && now.label == was.label))
     }
 
     pub fn action(&self, action: &Action) -> Vec<Draft> {
@@ -157,7 +161,7 @@ impl<'e> Translation<'e> {
     }
 
     fn switch_state(&self) -> Option<bool> {
-        self.subject_after().filter(|element| element.role == Role::Switch && element.is_visible()).map(is_on)
+        self.subject_after().filter(|element| element.role == Role::Switch).map(is_on)
     }
 
     fn point(&self, target: &Target) -> Option<String> {
@@ -215,6 +219,7 @@ impl<'e> Translation<'e> {
                 Draft::Either("tapOn", each(&each(&self.names, "checked", !is_on), "optional", true)),
                 Draft::Either("assertVisible", each(&self.names, "checked", is_on)),
             ],
+            (_, Some(_)) if self.event.played.result == Ok(Effect::AlreadySo) => Vec::new(),
             _ if element.role == Role::Switch => self.tap_subject("tapOn"),
             _ if element.role.takes_text() => self.typing(&Typing {
                 text: Text::Plain(value.into()),

@@ -17,6 +17,9 @@ const MAX_NESTING: usize = 64;
 /// A loop that never ends would otherwise keep records until memory did.
 const MAX_STEPS_RUN: usize = 100_000;
 
+/// Keeps a loop of steps that never wait from taking a whole core.
+const BETWEEN_LAPS: Duration = Duration::from_millis(1);
+
 /// Whether `optional` and `retry` apply: the app did not do what the step wanted, and nothing else is wrong.
 fn is_a_miss(code: Code) -> bool {
     use Code::*;
@@ -140,8 +143,6 @@ impl Runner<'_> {
     }
 
     async fn attempt_step(&mut self, step: &Step) -> Result<Status, Stop> {
-        // Some steps never wait, and a loop of them must still let a cancellation in.
-        tokio::task::yield_now().await;
         self.heed_cancel()?;
         if self.open.len() > MAX_NESTING || self.records.len() > MAX_STEPS_RUN {
             let message =
@@ -219,7 +220,7 @@ impl Runner<'_> {
         let mut laps = 0;
         while times.is_none_or(|times| laps < times) && Box::pin(self.holds(&during)).await? {
             self.body(step).await?;
-            self.pause(Duration::ZERO).await?;
+            self.pause(BETWEEN_LAPS).await?;
             laps += 1;
             if let Command::Repeat { during: next, .. } = self.command_of(step).await? {
                 during = next;

@@ -21,7 +21,7 @@ const SCROLLS_BETWEEN_CLOCK_CHECKS: u32 = 5;
 
 impl Runner<'_> {
     /// What is left of a wait that began at the last interaction.
-    fn left_of(&self, wait: Duration) -> Duration {
+    pub(super) fn left_of(&self, wait: Duration) -> Duration {
         wait.saturating_sub(self.last_interaction.elapsed())
     }
 

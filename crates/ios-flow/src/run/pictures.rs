@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::path::Path;
+use std::time::Duration;
 
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageResult, Rgb, RgbImage, imageops};
@@ -16,6 +17,8 @@ const MAX_BASELINE_BYTES: usize = 64 << 20;
 /// Maestro takes two pixels as the same within a tenth of the distance from black to white.
 const SAME_WITHIN_SQUARED: i32 = 3 * 255 * 255 / 100;
 const CHANGED: Rgb<u8> = Rgb([230, 0, 60]);
+/// An action ends when the tree shows its result, which a switch's knob is still sliding towards.
+const LAST_FRAME: Duration = Duration::from_millis(500);
 const REPORT_EDGE: u32 = 640;
 const REPORT_QUALITY: u8 = 70;
 
@@ -117,6 +120,7 @@ impl Runner<'_> {
     }
 
     async fn shoot(&mut self, shot: &Shot, is_optional: bool) -> Result<RgbImage, Failure> {
+        self.pause(self.left_of(LAST_FRAME)).await?;
         let Some(selector) = &shot.crop_on else { return Ok(self.session.capture(&self.call).await?.0) };
         let frame = self.frame(selector, is_optional).await?;
         let (image, scale) = self.session.capture(&self.call).await?;

@@ -34,7 +34,7 @@ const PRELUDE: &str = r"(log, send) => {
         console: { log: print, info: print, debug: print, warn: print, error: print },
         http: { get: call('GET'), post: call('POST'), put: call('PUT'), delete: call('DELETE'), request: call() },
     });
-    const run = Function('with (arguments[1]) return eval(arguments[2])');
+    const run = Function('with (arguments[1]) return (function () { return eval(arguments[0]) })(arguments[2])');
     return (source, variables) => {
         const has = (known, name) => name in known || !(name in globalThis || name === 'arguments');
         return String(run(null, new Proxy(Object.assign(Object.create(null), variables), { has }), source));

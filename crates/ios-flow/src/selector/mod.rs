@@ -69,7 +69,9 @@ impl Selector {
     /// Reads the selector's keys from a map that may hold a command's too; `None` if it has none.
     pub fn read(fields: &mut Fields) -> Parsed<Option<Self>> {
         if let Some(css) = fields.get::<Node>("css")? {
-            return Err(css.mark.mistake("`css` selects in a desktop browser, not on iOS; use text or id"));
+            return Err(css
+                .mark
+                .unsupported("`css` selects in a desktop browser, not on iOS; use text or id"));
         }
         let mut selector = Self {
             text: fields.short("text").get("text")?,

@@ -65,7 +65,7 @@ impl FromNode for Pattern {
         let source = String::from_node(node)?;
         match node.scalar() {
             Some(scalar) if scalar.is_pending => Ok(Self::new(String::new())),
-            _ if JAVA_ONLY.is_match(&source) => Err(node.mark.mistake(
+            _ if JAVA_ONLY.is_match(&source) => Err(node.mark.unsupported(
                 "lookaround, back-references and Java's own escapes are not supported; write the pattern without them",
             )),
             _ => Ok(Self::new(source)),

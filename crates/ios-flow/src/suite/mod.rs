@@ -24,8 +24,8 @@ pub struct Selection {
     pub config: Option<PathBuf>,
     /// The share that this run takes.
     pub shard: Shard,
-    /// Takes flows from subfolders too, if a folder has none of its own.
-    pub descends: bool,
+    /// Says that nothing will run, so a folder with no flows of its own gives those of its subfolders.
+    pub only_checks: bool,
     /// Accepts an `assertScreenshot` whose baseline is absent, since the run will write it.
     pub makes_baselines: bool,
 }
@@ -77,8 +77,9 @@ impl Suite {
         let workspace = Workspace::find(selection.config.as_deref(), paths, access)?;
         let mut loader = Loader::new(access);
         loader.makes_baselines = selection.makes_baselines;
+        loader.only_checks = selection.only_checks;
         let mut flows = Vec::new();
-        for file in files(paths, &workspace, selection.descends)? {
+        for file in files(paths, &workspace, selection.only_checks)? {
             flows.extend(loader.top(&file)?);
         }
         let warnings = [workspace.warnings.clone(), loader.warnings()].concat();

@@ -19,6 +19,9 @@ const SWIPE: Duration = Duration::from_millis(400);
 const MAX_RETRIES: usize = 3;
 const MODEL_BACKED: [&str; 3] = ["assertWithAI", "assertNoDefectsWithAI", "extractTextWithAI"];
 
+/// Maestro reads these from any map, and passes over the keys that it does not know.
+pub(super) const LENIENT: [&str; 3] = ["inputText", "evalScript", "assertTrue"];
+
 pub(super) type Reader = fn(&mut Fields) -> Parsed<Command>;
 
 const COMMANDS: &[(&str, Reader)] = &[
@@ -33,7 +36,14 @@ const COMMANDS: &[(&str, Reader)] = &[
     ("scrollUntilVisible", scroll_until),
     ("back", |_| Ok(Command::Ignored)),
     ("pressKey", |f| {
-        let Key(button) = f.short("key").need("key")?;
+        if let Some(lock) =
+            f.short("key").get::<Node>("key")?.filter(|key| key.text().eq_ignore_ascii_case("lock"))
+        {
+            return Err(lock.mark.unsupported(
+                "`pressKey: Lock` is not supported, since a locked device cannot be driven; remove it",
+            ));
+        }
+        let Key(button) = f.need("key")?;
         Ok(button.map_or(Command::Ignored, |button| Command::Act(Action::Press(button))))
     }),
     ("hideKeyboard", |_| Ok(Command::Act(Action::Press(Button::DismissKeyboard)))),
@@ -121,7 +131,7 @@ pub(super) fn reader(name: &Node) -> Parsed<Reader> {
         return Ok(*reader);
     }
     if MODEL_BACKED.contains(&text) {
-        return Err(name.mark.mistake(format!(
+        return Err(name.mark.unsupported(format!(
             "`{text}` needs a model, and flows run with none; use assertVisible or copyTextFrom"
         )));
     }

@@ -26,12 +26,18 @@ static USES_FAKER: LazyLock<Regex> =
 pub(crate) struct Loader<'a> {
     access: &'a Access,
     /// Each file is read once, however often it is included; `None` if it is unusable.
-    loaded: HashMap<PathBuf, Option<Arc<Flow>>>,
+    loaded: HashMap<(PathBuf, bool), Option<Arc<Flow>>>,
+    /// Whether this is inside a block that only another platform runs.
+    is_foreign: bool,
     open: Vec<PathBuf>,
     /// The pictures that earlier steps take, which need not exist yet.
     pictures: HashSet<String>,
     /// Whether this run writes baselines, so that they need not exist either.
     pub makes_baselines: bool,
+    /// Whether to say what cannot be checked without running.
+    pub only_checks: bool,
+    /// The warnings of the files that are open.
+    warnings: Vec<Problem>,
     problems: Vec<Problem>,
 }
 
@@ -43,6 +49,9 @@ impl<'a> Loader<'a> {
             open: Vec::new(),
             pictures: HashSet::new(),
             makes_baselines: false,
+            only_checks: false,
+            is_foreign: false,
+            warnings: Vec::new(),
             problems: Vec::new(),
         }
     }
@@ -61,6 +70,7 @@ impl<'a> Loader<'a> {
         let mut warnings: Vec<_> =
             self.loaded.values().flatten().flat_map(|flow| flow.warnings.clone()).collect();
         warnings.sort_by_key(|warning| (warning.place.file.clone(), warning.place.line));
+        warnings.dedup();
         warnings
     }
 
@@ -70,7 +80,7 @@ impl<'a> Loader<'a> {
         if self.open.contains(&real) {
             return Err(io::Error::other("it includes itself; use `repeat` for a loop"));
         }
-        let known = self.loaded.get(&real).cloned();
+        let known = self.loaded.get(&(real.clone(), self.is_foreign)).cloned();
         if self.open.len() + known.iter().flatten().map(|flow| flow.height).max().unwrap_or(1)
             > MAX_INCLUDE_DEPTH + 1
         {
@@ -83,7 +93,7 @@ impl<'a> Loader<'a> {
         self.open.push(real.clone());
         let flow = self.parse(&source, file);
         self.open.pop();
-        self.loaded.insert(real, flow.clone());
+        self.loaded.insert((real, self.is_foreign), flow.clone());
         Ok(flow)
     }
 
@@ -94,12 +104,19 @@ impl<'a> Loader<'a> {
     }
 
     fn keep<T>(&mut self, parsed: Parsed<T>, file: &Path) -> Option<T> {
-        parsed.map_err(|mistake| self.problems.push(mistake.in_file(file))).ok()
+        let mistake = match parsed {
+            Ok(value) => return Some(value),
+            Err(mistake) => mistake,
+        };
+        if !(self.is_foreign && mistake.is_unsupported) {
+            self.problems.push(mistake.in_file(file));
+        }
+        None
     }
 
     fn flow(&mut self, source: &str, file: &Arc<Path>) -> Parsed<Flow> {
         let (header, commands) = split(source)?;
-        let mut fields = Fields::of(&header);
+        let (mut fields, outer_warnings) = (Fields::of(&header), self.warnings.len());
         let app = fields.get("appId")?.or(fields.get("url")?);
         let mut flow = Flow {
             file: file.clone(),
@@ -118,7 +135,7 @@ impl<'a> Loader<'a> {
         };
         flow.env.0.iter().try_for_each(|(_, value)| refuse_faker(template::scripts(value), header.mark))?;
         HEADER_KEYS.into_iter().try_for_each(|key| fields.ignore::<Node>(key))?;
-        flow.warnings = fields.ignored(file);
+        flow.warnings = [fields.ignored(file), self.warnings.split_off(outer_warnings)].concat();
         flow.height += flow.all_steps().map(height).max().unwrap_or(0);
         Ok(flow)
     }
@@ -146,15 +163,29 @@ impl<'a> Loader<'a> {
         )?;
         let place = Place { file: file.clone(), line: name.mark.line };
         let mut step = Step { place, title, is_optional, arguments, reader, env, body: Body::None };
-        match step.command(&step.arguments)? {
-            // What only another platform runs may use what only that platform has.
-            Command::Run { when } if when.platform == Some(Platform::Other) => {}
+        match self.command(&name, &step)? {
+            Command::Run { when } if when.platform == Some(Platform::Other) => {
+                let was_foreign = std::mem::replace(&mut self.is_foreign, true);
+                let body = self.body(&name, parts, file);
+                self.is_foreign = was_foreign;
+                body?;
+            }
             Command::Run { .. } | Command::Repeat { .. } | Command::Retry { .. } => {
                 step.body = self.body(&name, parts, file)?;
             }
             command => self.check_files(&command, &step).map_err(|why| step.arguments.mark.mistake(why))?,
         }
         Ok(step)
+    }
+
+    fn command(&mut self, name: &Node, step: &Step) -> Parsed<Command> {
+        if !grammar::LENIENT.contains(&name.text()) {
+            return Fields::read(&step.arguments, step.reader);
+        }
+        let mut fields = Fields::of(&step.arguments);
+        let command = (step.reader)(&mut fields)?;
+        self.warnings.extend(fields.ignored(&step.place.file));
+        Ok(command)
     }
 
     fn body(&mut self, name: &Node, parts: Parts, file: &Arc<Path>) -> Parsed<Body> {
@@ -205,6 +236,14 @@ impl<'a> Loader<'a> {
                     find(&paths[0]).map_err(|why| format!("{why}, or make it with --update-baselines"))
                 }
             }
+            Command::AssertScreenshot { shot, .. } if self.only_checks => {
+                let note = format!(
+                    "the baseline {} is named by variables, so it was not looked for",
+                    png_name(&shot.path)
+                );
+                self.warnings.push(step.arguments.mark.mistake(note).in_file(file));
+                Ok(())
+            }
             Command::AddMedia(names) => names
                 .iter()
                 .filter(|name| !template::has_holes(name))
@@ -223,7 +262,9 @@ fn height(step: &Step) -> usize {
 
 fn refuse_faker<'s>(scripts: impl IntoIterator<Item = &'s str>, mark: Mark) -> Parsed<()> {
     if scripts.into_iter().any(|script| USES_FAKER.is_match(script)) {
-        return Err(mark.mistake("`faker` is not available; use the inputRandom commands or Math.random()"));
+        return Err(
+            mark.unsupported("`faker` is not available; use the inputRandom commands or Math.random()")
+        );
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ pub(crate) mod template;
 pub(crate) mod words;
 pub(crate) mod yaml;
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use self::command::Command;
@@ -54,6 +54,11 @@ impl Flow {
         loader.finish(flow)
     }
 
+    /// Its file, as it was named.
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
     /// Its `name`, or else its file's.
     pub fn name(&self) -> &str {
         &self.name
@@ -93,7 +98,8 @@ pub(crate) enum Body {
 impl Step {
     /// Its command, given its arguments as evaluated.
     pub fn command(&self, arguments: &Node) -> Parsed<Command> {
-        Fields::read(arguments, self.reader)
+        // Its keys were checked when it was loaded.
+        (self.reader)(&mut Fields::of(arguments))
     }
 
     pub fn children(&self) -> Vec<&Step> {
@@ -107,7 +113,14 @@ impl Step {
 
 /// The path that `name` means inside `file`.
 pub(crate) fn beside(file: &Path, name: &str) -> PathBuf {
-    file.parent().unwrap_or(file).join(name).components().collect()
+    let mut path = PathBuf::new();
+    for part in file.parent().unwrap_or(file).join(name).components() {
+        match (part, path.file_name()) {
+            (Component::ParentDir, Some(_)) => drop(path.pop()),
+            _ => path.push(part),
+        }
+    }
+    path
 }
 
 /// Where the baseline of `assertScreenshot` may be, best first.

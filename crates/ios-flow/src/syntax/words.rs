@@ -63,25 +63,20 @@ choice!(Platform, "iOS, Android or Web", "iOS", { "ios" => Platform::Ios, "andro
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Key(pub Option<Button>);
 
-word!(
-    Key,
-    "Enter, Backspace, Tab, Home, Volume Up or Volume Down (Lock is not supported)",
-    "Enter",
-    |text: &str| {
-        Some(Key(Some(match text.to_lowercase().as_str() {
-            "enter" => Button::Enter,
-            "backspace" => Button::Delete,
-            "tab" => Button::Tab,
-            "home" => Button::Home,
-            "volume up" => Button::VolumeUp,
-            "volume down" => Button::VolumeDown,
-            "back" | "escape" | "power" => return Some(Key(None)),
-            other => {
-                return (other.starts_with("remote ") || other.starts_with("tv input")).then_some(Key(None));
-            }
-        })))
-    }
-);
+word!(Key, "Enter, Backspace, Tab, Home, Volume Up or Volume Down", "Enter", |text: &str| {
+    Some(Key(Some(match text.to_lowercase().as_str() {
+        "enter" => Button::Enter,
+        "backspace" => Button::Delete,
+        "tab" => Button::Tab,
+        "home" => Button::Home,
+        "volume up" => Button::VolumeUp,
+        "volume down" => Button::VolumeDown,
+        "back" | "escape" | "power" => return Some(Key(None)),
+        other => {
+            return (other.starts_with("remote ") || other.starts_with("tv input")).then_some(Key(None));
+        }
+    })))
+});
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Grant {

@@ -50,6 +50,20 @@ pub(super) struct Keys {
     pub simulator: SimulatorSettings,
     pub goios: GoIosSettings,
     pub server: ServerSettings,
+    pub flows: FlowSettings,
+}
+
+/// The `flows` section.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct FlowSettings {
+    /// Where a client's flows may be read and saved; the working directory if empty.
+    pub folders: Vec<PathBuf>,
+    /// What the scripts of a client's flows may call, each as `host` or `host:port`.
+    pub hosts: Vec<String>,
+    /// The environment variables that a client's flows may read.
+    pub variables: Vec<String>,
+    /// The ids of phones on which `ios-agent test` asks nothing.
+    pub trusted_phones: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -160,6 +174,7 @@ impl Default for Keys {
             wda: WdaSettings { request_timeout: session.request_timeout, ..Default::default() },
             simulator: SimulatorSettings::default(),
             goios: GoIosSettings::default(),
+            flows: FlowSettings::default(),
             server: ServerSettings {
                 transport: ServerTransport::Stdio,
                 host: "127.0.0.1".into(),

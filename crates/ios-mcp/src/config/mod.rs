@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use ios_session::{Code, Failure, device, policy};
 use secrecy::SecretString;
 
-pub use keys::{ServerSettings, ServerTransport};
+pub use keys::{FlowSettings, ServerSettings, ServerTransport};
 pub use layers::Variable;
 
 use self::keys::Keys;
@@ -40,6 +40,8 @@ pub struct Config {
     pub phone_policy: Option<policy::Settings>,
     /// How `ios-mcp serve` listens.
     pub server: ServerSettings,
+    /// What flows may reach.
+    pub flows: FlowSettings,
     /// One line for each setting that was ignored or limited. Show them to the user.
     pub notes: Vec<String>,
     /// Every variable of the environment and `.env`, by name.
@@ -167,6 +169,7 @@ impl Config {
             session,
             phone_policy: None,
             server: keys.server,
+            flows: keys.flows,
             notes: Vec::new(),
             variables,
         }

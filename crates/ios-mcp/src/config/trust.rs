@@ -27,6 +27,7 @@ fn danger(Entry { key, value, .. }: &Entry) -> Option<&'static str> {
             Some("names a program to run")
         }
         "wda.allow_wifi" if *value == true => Some("opens a phone to the network"),
+        _ if key.starts_with("flows.") => Some("widens what a flow may do"),
         "server.token" => Some("decides who may connect"),
         "audit.enabled" if *value == false => Some("stops the audit trail"),
         "audit.dir" => Some("moves the audit trail"),

@@ -4,6 +4,7 @@ mod acting;
 mod apps;
 mod args;
 mod device;
+mod flows;
 mod grammar;
 mod param;
 mod reading;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 pub(crate) use args::Args;
+pub(crate) use flows::Tape;
 pub use grammar::{ToolCall, split_words};
 pub use param::{Kind, Param};
 pub use reference::reference;
@@ -29,13 +31,14 @@ use crate::{Reply, Toolbox};
 /// What MCP puts before each tool's name.
 pub(crate) const PREFIX: &str = "ios_";
 
-const GROUPS: [(&str, &[Tool]); 6] = [
+const GROUPS: [(&str, &[Tool]); 7] = [
     ("Device", device::TOOLS),
     ("Apps", apps::TOOLS),
     ("Reading", reading::TOOLS),
     ("Acting", acting::TOOLS),
     ("Routes and checks", route::TOOLS),
     ("State", state::TOOLS),
+    ("Flows", flows::TOOLS),
 ];
 
 /// Arguments that every tool takes if it acts, and that belong to the call rather than to the action.

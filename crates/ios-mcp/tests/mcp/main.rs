@@ -3,6 +3,7 @@
 mod apple;
 mod catalogue;
 mod config;
+mod flows;
 mod grammar;
 mod http;
 mod layering;

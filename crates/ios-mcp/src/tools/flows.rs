@@ -1,0 +1,161 @@
+//! Tools that run and save flows. The caller is a model, so a flow reaches only what the operator has listed.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use ios_flow::{Flow, Recorder, Resume, RunOptions, Saved};
+use ios_session::{Code, Failure, Session};
+use serde_json::{Map, Value, json};
+
+use super::{Access, Args, Context, Job, Kind, Param, Plan, Tool, invalid};
+use crate::{Config, Reply, Toolbox, lock};
+
+pub(super) const TOOLS: &[Tool] = &[
+    Tool::new(
+        "run_flow",
+        Access::Acts,
+        "Run a Maestro flow, from path or yaml.",
+        &[
+            Param::new("path", Kind::Path).positional(),
+            Param::text("yaml"),
+            Param::new("env", Kind::Object),
+            Param::text("from"),
+        ],
+        Plan::Job(run_flow),
+    ),
+    Tool::new(
+        "save_flow",
+        Access::Manages,
+        "Save the steps that worked as a Maestro flow.",
+        &[Param::path("path"), Param::flag("overwrite")],
+        Plan::Job(save_flow),
+    ),
+];
+
+/// What a session's flow tools remember.
+pub(crate) struct Tape {
+    recorder: Recorder,
+    /// By `idem_key`: what was asked, and the reply once there is one.
+    runs: Mutex<HashMap<String, (String, Option<Reply>)>>,
+}
+
+impl Tape {
+    pub fn attach(session: &Session) -> Arc<Self> {
+        Arc::new(Self { recorder: Recorder::attach(session), runs: Mutex::default() })
+    }
+
+    /// Runs `work` at most once for a key.
+    async fn once(
+        &self,
+        key: &str,
+        request: String,
+        work: impl Future<Output = Reply>,
+    ) -> Result<Reply, Failure> {
+        let earlier = match lock(&self.runs).entry(key.to_owned()) {
+            Entry::Occupied(run) => Some(run.get().clone()),
+            Entry::Vacant(slot) => {
+                slot.insert((request.clone(), None));
+                None
+            }
+        };
+        match earlier {
+            Some((asked, _)) if asked != request => Err(invalid("that idem_key was used for another flow")),
+            Some((_, Some(reply))) => Ok(reply),
+            Some((_, None)) => {
+                let message = "a flow with that idem_key began and has not ended";
+                Err(Failure::new(Code::OutcomeUnknown, message, "Check the screen before running it again."))
+            }
+            None => {
+                let reply = work.await;
+                lock(&self.runs).insert(key.to_owned(), (request, Some(reply.clone())));
+                Ok(reply)
+            }
+        }
+    }
+}
+
+fn access(config: &Config) -> ios_flow::Access {
+    let mut folders = config.flows.folders.clone();
+    // A client that starts its servers in `/` or the home folder has not named a project.
+    let project = std::env::current_dir().ok().filter(|folder| !config.devices.host.home.starts_with(folder));
+    folders.extend(project.filter(|_| config.flows.folders.is_empty()));
+    ios_flow::Access::Only { folders, hosts: config.flows.hosts.clone() }
+}
+
+fn variables(config: &Config, given: Map<String, Value>) -> BTreeMap<String, String> {
+    let allowed = config
+        .flows
+        .variables
+        .iter()
+        .filter_map(|name| Some((name.clone(), config.variable(name)?.value.clone())));
+    let text = |value: Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    allowed.chain(given.into_iter().map(|(name, value)| (name, text(value)))).collect()
+}
+
+fn run_flow(args: &mut Args, context: Context) -> Result<Job, Failure> {
+    let config = context.toolbox.devices().config();
+    let (path, yaml) = (args.optional::<PathBuf>("path")?, args.optional::<String>("yaml")?);
+    let (env, from) = (args.optional("env")?.unwrap_or_default(), args.optional::<String>("from")?);
+    let request = format!("{path:?} {yaml:?} {env:?} {from:?}");
+    let access = access(config);
+    let flow = match (path, yaml) {
+        (Some(path), None) => Flow::load(&path, &access),
+        (None, Some(yaml)) => Flow::parse(&yaml, Path::new("yaml"), &access),
+        _ => return Err(invalid("run_flow needs either path or yaml")),
+    };
+    let flow =
+        flow.map_err(|error| Failure::new(Code::InvalidArgument, error.to_string(), "No step has run."))?;
+    let resume = |from: String| from.parse().ok().filter(|from: &Resume| from.is_in(&flow));
+    let options = RunOptions {
+        from: from
+            .map(|from| {
+                resume(from).ok_or_else(|| invalid("from must be a step's line, as a failure gives it"))
+            })
+            .transpose()?,
+        env: variables(config, env),
+        output_dir: config.artifacts_dir.join("flows"),
+        access,
+        ..RunOptions::default()
+    };
+    context.job(|toolbox, call| async move {
+        let (session, key) = (toolbox.session(&call).await?, call.idem_key.clone());
+        let work = play(&flow, &session, RunOptions { call, ..options });
+        match key.zip(toolbox.tape()) {
+            Some((key, tape)) => tape.once(&key, request, work).await,
+            None => Ok(work.await),
+        }
+    })
+}
+
+async fn play(flow: &Flow, session: &Session, options: RunOptions) -> Reply {
+    let mut report = ios_flow::run(flow, session, &options).await;
+    let mut json = json!({"passed": report.passed(), "warnings": report.warnings()});
+    if let Some(failure) = report.attempts.last_mut().and_then(|attempt| attempt.failure.as_mut()) {
+        let from = failure.resume.as_ref().map(Resume::to_string);
+        failure.command = from.as_ref().map(|from| format!("run_flow again with from \"{from}\""));
+        (json["code"], json["at"], json["from"]) =
+            (json!(failure.cause.code), json!(failure.place().to_string()), json!(from));
+    }
+    let warnings: String = flow.warnings().iter().map(|warning| format!("\n  warning: {warning}")).collect();
+    let reply = Reply::text(session.reply(&format!("{report}{warnings}")));
+    Reply { is_error: !report.passed(), ..reply.with_json(json) }
+}
+
+fn save_flow(args: &mut Args, context: Context) -> Result<Job, Failure> {
+    let (path, overwrite): (PathBuf, _) = (args.required("path")?, args.flag("overwrite")?);
+    context.job(move |toolbox, _| async move {
+        let saved = save(&toolbox, &path, overwrite).map_err(invalid)?;
+        let json = json!({"path": saved.path, "steps": saved.recording.steps, "variables": saved.recording.variables});
+        Ok(Reply::text(toolbox.sign(&saved.to_string())).with_json(json))
+    })
+}
+
+fn save(toolbox: &Toolbox, path: &Path, overwrite: bool) -> Result<Saved, String> {
+    access(toolbox.devices().config())
+        .admit(path)
+        .map_err(|error| format!("cannot write {path:?}: {error}"))?;
+    let tape = toolbox.tape().ok_or("no session has been opened, so there is nothing to save")?;
+    tape.recorder.save(path, overwrite).map_err(|error| error.to_string())
+}

@@ -1,0 +1,182 @@
+use ios_mcp::Action;
+use ios_mcp::flow::{Recorder, Recording};
+use ios_mcp::screen::Screen;
+use ios_mcp::tools::parse_step;
+use ios_mcp::virtual_phone::ui::{Effect, Row};
+use ios_mcp::virtual_phone::{Costs, Fault, Options, Timing, apps};
+use tokio::time::Instant;
+
+use super::{APP, Bench};
+use crate::assert_has;
+
+/// An app, steps as a shell would give them, and what the app holds afterwards.
+struct Route(&'static str, &'static str, &'static [(&'static str, &'static str)]);
+
+const BOLD_TEXT: Route = Route(
+    apps::SETTINGS,
+    "tap General; tap About; tap General; tap Settings; tap Nothing; tap Accessibility; tap 'Display & Text Size'; set 'Bold Text' on",
+    &[("bold_text", "1")],
+);
+const ROUTES: [Route; 6] = [
+    BOLD_TEXT,
+    Route(
+        apps::SETTINGS,
+        "tap General; tap 'Date & Time'; set 'Set Automatically' off; set '9 o’clock' 7",
+        &[("hour", "7 o’clock")],
+    ),
+    Route(
+        apps::SETTINGS,
+        "scroll down; tap Developer; tap Settings; scroll up; tap 'Display & Brightness'; set Brightness 100%",
+        &[("brightness", "100")],
+    ),
+    Route(
+        apps::CONTACTS,
+        "scroll down; scroll down --until 'Iris Baker'; tap 'Iris Baker'; tap 'Add to Favorites'",
+        &[("favorite", "Iris Baker")],
+    ),
+    Route(
+        apps::SHOP,
+        "type ada@example.com --target Email; type_secret shop --target Password --submit; tap 'Green Tea'; set Small Large; set Quantity 3; tap 'Add to Cart'; expect '3 × Green'; expect empty --absent",
+        &[("cart", "3 × Green Tea"), ("size", "Large")],
+    ),
+    Route(
+        apps::SHOP,
+        "tap 'Browse as Guest'; tap 'Find a Store'; handle_alert dismiss; expect 'Turn on location'",
+        &[("permission.location", "denied")],
+    ),
+];
+
+async fn record(bench: &Bench, steps: &str) -> Recording {
+    let recorder = Recorder::attach(&bench.session);
+    for step in steps.split("; ") {
+        let result = bench.session.step(parse_step(step.into()).unwrap(), &bench.options.call).await;
+        assert!(result.is_ok() || step == "tap Nothing", "{step}: {}", result.unwrap_err());
+    }
+    recorder.recording(None).unwrap()
+}
+
+async fn bench(options: Options) -> Bench {
+    let bench = Bench::on(options).await;
+    bench.session.conceal("shop", "correct-horse".into()).await;
+    bench
+}
+
+impl Route {
+    async fn recorded(&self) -> String {
+        record(&bench(Options::default()).await, &format!("launch_app {}; {}", self.0, self.1)).await.yaml
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_recording_has_checks_and_neither_failures_nor_dead_ends() {
+    let expected = r#"appId: "com.apple.Preferences"
+---
+- launchApp
+- assertVisible: "Settings"
+- tapOn:
+    id: "com.apple.settings.accessibility"
+- assertVisible: "Vision"
+- tapOn:
+    id: "DISPLAY_AND_TEXT"
+- assertVisible: "Bold Text"
+- tapOn:
+    id: "ENHANCE_TEXT_LEGIBILITY"
+    checked: false
+    optional: true
+- assertVisible:
+    id: "ENHANCE_TEXT_LEGIBILITY"
+    checked: true
+"#;
+    assert_eq!(BOLD_TEXT.recorded().await, expected);
+}
+
+/// `FLOW_REPLAYS=20` gives the figure in docs/flows.md.
+#[tokio::test(start_paused = true)]
+async fn recordings_replay_under_random_timing() {
+    let replays = std::env::var("FLOW_REPLAYS").map_or(1, |count| count.parse().unwrap());
+    for route in ROUTES {
+        let yaml = route.recorded().await;
+        assert!(!yaml.contains("correct-horse") && !yaml.contains('#'), "{yaml}");
+        println!("{yaml}");
+        for seed in 1..=replays {
+            let bench = bench(Options { timing: Timing::random(seed), ..Options::default() }).await;
+            let report = bench.play(&yaml).await;
+            assert!(report.passed(), "seed {seed}: {report}\n{yaml}");
+            for (key, value) in route.2 {
+                assert_eq!(bench.phone.value(route.0, key).unwrap(), *value, "seed {seed}\n{yaml}");
+            }
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_broken_app_fails_at_the_line_that_it_breaks() {
+    let yaml = BOLD_TEXT.recorded().await;
+    for (fault, line) in [
+        (Fault::RemoveControl("Accessibility".into()), 5),
+        (Fault::DeadControl("Accessibility".into()), 7),
+        (Fault::RemoveControl("Display & Text Size".into()), 8),
+        (Fault::DeadControl("Bold Text".into()), 15),
+    ] {
+        let bench = Bench::new().await;
+        bench.phone.inject(fault);
+        let report = bench.play(&yaml).await;
+        assert_eq!(report.failure().map(|failure| failure.place().line), Some(line), "{report}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_replay_costs_no_more_than_the_steps_did() {
+    let costly = || Bench::on(Options { costs: Costs::simulator(), ..Options::default() });
+    let requests = |bench: &Bench| bench.phone.request_counts().values().sum::<u64>();
+    let (live, replay) = (costly().await, costly().await);
+    let started = Instant::now();
+    let steps = "launch_app com.apple.Preferences --fresh; tap Accessibility; tap 'Display & Text Size'; set 'Bold Text' on";
+    let yaml =
+        record(&live, steps).await.yaml.replace("- launchApp", "- launchApp: {permissions: {all: unset}}");
+    let spent = started.elapsed();
+    let report = replay.play(&yaml).await;
+    println!("live {spent:?} {}, replay {:?} {}", requests(&live), report.duration(), requests(&replay));
+    assert!(
+        report.passed() && report.duration() <= spent && requests(&replay) <= requests(&live),
+        "{report}"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn any_label_is_recorded_as_text_and_picks_its_own_element() {
+    let labels =
+        ["a.c", "abc", "${1 + 1}", "(?=x) \"q\" \\d", "no", "- x: #y", "[", "Twin", "Twin", "日本\u{85}語"];
+    let rows = || {
+        labels
+            .iter()
+            .zip(0..)
+            .map(|(label, n)| Row::button(*label).on_tap([Effect::set("log", format!("{{log}}{n}"))]))
+    };
+    let page = || rows().chain([Row::text("Log {log}")]);
+    let (live, replay) = (Bench::showing(page()).await, Bench::showing(page()).await);
+    replay.phone.set_value(APP, "log", "");
+    let (recorder, call) = (Recorder::attach(&live.session), &live.options.call);
+    for place in 0..labels.len() {
+        let button = |screen: &Screen| {
+            screen.visible().filter(|e| e.role.is_control()).nth(place).map(|e| e.reference)
+        };
+        let button = live.session.inspect(Default::default(), call, button).await.unwrap().unwrap();
+        live.session.act(Action::tap(button), call).await.unwrap();
+    }
+    let yaml = recorder.recording(None).unwrap().yaml;
+    let report = replay.play(&yaml).await;
+    assert_eq!((replay.value("log").as_str(), report.warnings()), ("0123456789", vec![]), "{report}\n{yaml}");
+    assert!(!yaml.contains("point"), "{yaml}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn private_text_becomes_a_variable_and_gaps_are_told() {
+    let bench = Bench::showing([Row::field("PIN", "pin").secure(), Row::field("Card", "card")]).await;
+    let recording =
+        record(&bench, "type 918273 --target PIN; type 4242424242424242 --target Card; press_button siri")
+            .await;
+    assert_eq!(recording.variables, ["SECRET_CARD", "SECRET_PIN"]);
+    assert!(!recording.yaml.contains("918273") && !recording.yaml.contains("4242"), "{}", recording.yaml);
+    assert_has(recording.notes.join("\n"), "not recorded: press siri");
+}

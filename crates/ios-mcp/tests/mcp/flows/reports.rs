@@ -1,0 +1,118 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use ios_mcp::flow::{Access, FlowReport, Lane, Recorder, Selection, Suite, SuiteReport, Verdict};
+use ios_mcp::virtual_phone::ui::Row;
+use ios_mcp::virtual_phone::{Costs, Options};
+
+use super::{APP, Bench, Consent};
+use crate::{SETTINGS, assert_has};
+
+fn suite_of(flow: FlowReport) -> SuiteReport {
+    SuiteReport { flows: vec![flow], duration: Duration::ZERO }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_password_is_in_no_artifact_whatever_its_name() {
+    for name in ["PASSWORD", "P"] {
+        let mut bench =
+            Bench::showing([Row::field("Word", "word").secure(), Row::text("You typed {word}")]).await;
+        bench.options.env = [(name.into(), "canary-123".into())].into();
+        let recorder = Recorder::attach(&bench.session);
+        let commands = "- tapOn: Word\n- inputText: ${V}\n- assertVisible: You typed ${V}\n- assertVisible: .*${V}\n- evalScript: ${console.log(V)}\n- tapOn: No ${V}";
+        let report = bench
+            .run(&commands.replace("${V}", &format!("${{{name}}}")).replace("(V)", &format!("({name})")))
+            .await;
+        assert_eq!(
+            (bench.value("word").as_str(), report.failure().unwrap().place().line),
+            ("canary-123", 8),
+            "{report}"
+        );
+        let (text, suite) = (report.to_string(), suite_of(report));
+        assert_has(&text, &format!("--from 8 -e {name}"));
+        let trail = serde_json::to_string(&bench.session.trail()).unwrap();
+        for artifact in [
+            text,
+            format!("{suite:?}"),
+            suite.junit(),
+            suite.html(),
+            trail,
+            recorder.recording(None).unwrap().yaml,
+        ] {
+            assert!(!artifact.contains("canary"), "{artifact}");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_label_that_resembles_the_password_can_still_be_tapped() {
+    let mut bench = Bench::showing([Row::field("Password", "word").secure()]).await;
+    bench.options.env = [("PASSWORD".into(), "password123".into())].into();
+    bench.passes("- tapOn: Password\n- inputText: ${PASSWORD}").await;
+    assert_eq!(bench.value("word"), "password123");
+}
+
+#[tokio::test(start_paused = true)]
+async fn reports_keep_screen_text_as_text_and_mark_flaky_passes() {
+    let rows = [Row::text("<script>alert(1)</script>]]>"), Row::switch("Flip", "flip")];
+    let mut bench = Bench::showing(rows).await;
+    bench.options.retries = 1;
+    let suite = suite_of(
+        bench.run("- tapOn: Flip\n- assertVisible: {text: Flip, checked: false, label: '\"><i>'}").await,
+    );
+    assert_has(&suite, "1 flow: 0 passed, 1 flaky");
+    assert_has(suite.junit(), "<flakyFailure type=\"expectation_failed\"");
+    for page in [suite.junit(), suite.html()] {
+        assert_has(&page, "&lt;script&gt;alert(1)");
+        assert!(!["<script", "<i>", "]]>"].iter().any(|markup| page.contains(markup)), "{page}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_baseline_is_compared_and_its_difference_drawn() {
+    let bench = Bench::showing([Row::switch("Flip", "flip"), Row::text("State {flip}")]).await;
+    let check = "- assertScreenshot: {path: shots/flip, cropOn: State.*, thresholdPercentage: 100}";
+    bench.passes(&format!("- takeScreenshot: {{path: shots/flip, cropOn: State.*}}\n{check}")).await;
+    assert_has(bench.fails(&format!("- tapOn: Flip\n{check}")).await, "% of pixels match");
+    assert!(bench.path("flip_diff.png").exists());
+}
+
+/// Plays a folder on some phones with a simulator's costs.
+async fn play_folder(home: &Bench, phones: usize) -> SuiteReport {
+    let mut lanes = Vec::new();
+    for _ in 0..phones {
+        let session = Bench::on(Options { costs: Costs::simulator(), ..Options::default() }).await.session;
+        lanes.push(Lane { session, approver: Some(Arc::new(Consent)) });
+    }
+    let suite = Suite::plan(&[home.path("")], &Selection::default(), &Access::Everything).unwrap();
+    suite.run(&lanes, &home.options, &|_| {}).await
+}
+
+#[tokio::test(start_paused = true)]
+async fn devices_share_a_suite() {
+    let home = Bench::new().await;
+    for (number, page) in ["General", "Camera", "Battery", "Cellular"].iter().enumerate() {
+        home.write(
+            &format!("{number}.yaml"),
+            &format!("appId: {SETTINGS}\n---\n- launchApp: {{clearState: true}}\n- tapOn: {page}"),
+        );
+    }
+    let report = play_folder(&home, 4).await;
+    assert!(report.passed(), "{report:?}");
+    assert_eq!(report.flows.iter().map(|flow| flow.name.as_str()).collect::<String>(), "0123");
+    assert!(report.duration * 3 < report.flows.iter().map(FlowReport::duration).sum::<Duration>());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_sequence_that_stops_leaves_the_rest_marked_as_not_run() {
+    let home = Bench::new().await;
+    home.write("config.yaml", "executionOrder: {continueOnFailure: false, flowsOrder: [b, a]}");
+    home.write("a.yaml", &format!("appId: {APP}\n---\n- assertTrue: yes"));
+    home.write("b.yaml", &format!("appId: {APP}\n---\n- assertTrue: 0"));
+    let report = play_folder(&home, 2).await;
+    assert_eq!(
+        report.flows.iter().map(FlowReport::verdict).collect::<Vec<_>>(),
+        [Verdict::Failed, Verdict::NotRun]
+    );
+    assert_has(report.junit(), r#"tests="2" failures="1""#);
+}
