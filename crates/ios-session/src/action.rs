@@ -249,6 +249,18 @@ impl Action {
         Self::Launch { app: app.into(), fresh: false, options: LaunchOptions::default() }
     }
 
+    /// Whether it is aimed at what the app in front shows.
+    pub(crate) fn is_in_app(&self) -> bool {
+        !matches!(
+            self,
+            Self::Launch { .. }
+                | Self::Terminate(_)
+                | Self::OpenUrl(_)
+                | Self::Device(_)
+                | Self::Press(Button::Home)
+        )
+    }
+
     /// Refuses what no device could do, before anything is read or sent.
     pub(crate) fn validate(&self) -> Result<(), Fault> {
         let problem = match self {

@@ -44,6 +44,10 @@ impl Run<'_> {
         Ok(self.shared.gate.redeem(approval, intent, &fresh, &halt, Instant::now().into_std())?)
     }
 
+    pub(crate) fn would_ask(&self, intent: &Intent<'_>, screen: &Screen) -> bool {
+        matches!(self.shared.gate.authorise(intent, screen, &lock(&self.shared.halt)), Verdict::Ask(_))
+    }
+
     async fn ask(&self, question: &Question) -> Result<(), Fault> {
         let say = |text: &str| self.shared.voice.seal(&ios_screen::one_line(text));
         let request = ApprovalRequest {

@@ -3,13 +3,15 @@
 use std::fmt;
 use std::time::Duration;
 
-use ios_screen::{Element, Screen};
+use ios_screen::{DialogKind, Element, Reach, Screen, fold};
+use ios_wda::SPRINGBOARD;
 use tokio::time::Instant;
 
 use crate::failure::Fault;
 use crate::outcome::Done;
 use crate::pipeline::Run;
 use crate::reading::require_readable;
+use crate::settle::COMPLETE_PAGE;
 use crate::verbs::holds_value;
 use crate::{Code, Effect, Target};
 
@@ -82,7 +84,8 @@ impl Run<'_> {
             return Err(Fault::invalid(format!("a wait lasts at most {} s", MAX_TIMEOUT.as_secs())));
         }
         let deadline = Instant::now() + expectation.timeout;
-        let mut screen = self.begin().await?;
+        let mut screen = self.recent().await?;
+        self.before = Some(screen.clone());
         loop {
             self.shared.admit(&screen)?;
             let last_try = Instant::now() >= deadline;
@@ -103,9 +106,13 @@ impl Run<'_> {
         let Expectation { target, check, timeout } = expectation;
         crate::resolve::require_named(target)?;
         require_readable(screen)?;
-        if expectation.denies() && self.is_cut_short(screen) {
-            let message = "the tree is deeper than the device reads, so it cannot prove what is not there";
-            return Err(Fault::new(Code::ScreenUnreadable, message, "Take a screenshot."));
+        if let Some(why) = self.hides_things(screen, target).filter(|_| expectation.denies()) {
+            let message = format!("{expectation}: {why}, so the screen cannot prove what is not there");
+            return Err(Fault::new(
+                Code::ExpectationFailed,
+                message,
+                "Deal with that first, or take a screenshot.",
+            ));
         }
         let shown = target.visible_on(screen);
         let (holds, evidence) = match check {
@@ -131,6 +138,25 @@ impl Run<'_> {
             message,
             "Only what is in view counts: scroll to it, or wait longer.",
         ))
+    }
+
+    /// Why the target could be there without showing.
+    fn hides_things(&self, screen: &Screen, target: &Target) -> Option<&'static str> {
+        let is_system_prompt =
+            screen.bundle_id() == Some(SPRINGBOARD) || screen.visible().any(|e| e.reach == Reach::ByName);
+        let is_beneath = || match target {
+            Target::Text { text, .. } => screen.nodes().any(|node| fold(node.label).contains(&fold(text))),
+            _ => false,
+        };
+        let under_alert = screen.dialog().is_some_and(|dialog| dialog.kind == DialogKind::Alert);
+        if self.is_cut_short(screen) {
+            Some("the tree is deeper than the device reads")
+        } else if screen.is_busy() && screen.visible().count() < COMPLETE_PAGE {
+            Some("the page is still loading")
+        } else {
+            (under_alert && target.visible_on(screen).is_empty() && (is_system_prompt || is_beneath()))
+                .then_some("an alert covers the page")
+        }
     }
 
     fn judge_one(&self, screen: &Screen, target: &Target, test: impl Fn(&Element) -> bool) -> (bool, String) {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ios_device::{DeviceKind, Lease};
+use ios_device::{DeviceKind, ErrorKind, Lease};
 use ios_wda::{Wda, WdaError};
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::failure::Fault;
 
@@ -14,11 +14,12 @@ const PATIENCE: u32 = 12;
 const SESSION_WEIGHT: u32 = 1;
 const FAULT_WEIGHT: u32 = 3;
 const TIMEOUT_WEIGHT: u32 = 7;
-const BACKOFF: Duration = Duration::from_millis(80);
+const BACKOFF: Duration = Duration::from_millis(50);
 /// How long a person gets to unlock their phone before a call gives up.
 const UNLOCK_POLLS: u32 = 10;
 const UNLOCK_POLL: Duration = Duration::from_millis(500);
-const GOODBYE: Duration = Duration::from_secs(2);
+/// How long an answer takes from a runner that is up, or known to be down.
+const PROMPT_ANSWER: Duration = Duration::from_secs(2);
 
 pub(crate) struct Link {
     pub device: Lease,
@@ -55,20 +56,25 @@ impl Link {
         if *failures > PATIENCE {
             return Err(error.into());
         }
+        let backoff = BACKOFF * failures.pow(2) / FAULT_WEIGHT;
         match error {
             // The client opens a new session by itself.
             WdaError::NoSession | WdaError::SessionEnded => Ok(()),
             WdaError::Locked => self.unlock().await,
             WdaError::Stale(_) | WdaError::Failed(_) => {
-                sleep(BACKOFF * *failures).await;
+                sleep(backoff).await;
                 Ok(())
             }
             WdaError::Unreachable(_) | WdaError::ReplyLost(_) | WdaError::TimedOut(_) => {
-                sleep(BACKOFF * *failures).await;
-                match self.device.revive().await {
-                    Err(cause) if *failures + FAULT_WEIGHT > PATIENCE => Err(cause.into()),
-                    _ => Ok(()),
-                }
+                sleep(backoff).await;
+                let began = Instant::now();
+                let Err(cause) = self.device.revive().await else { return Ok(()) };
+                // A runner that is just not back yet says so at once. Waiting mends nothing else.
+                let may_return =
+                    matches!(cause.kind(), ErrorKind::RunnerCrashed | ErrorKind::DeviceUnavailable);
+                let is_worth_a_retry =
+                    may_return && began.elapsed() < PROMPT_ANSWER && *failures + FAULT_WEIGHT <= PATIENCE;
+                if is_worth_a_retry { Ok(()) } else { Err(cause.into()) }
             }
             WdaError::BadUrl(_) | WdaError::NotWda(_) | WdaError::Missing(_) | WdaError::Invalid(_) => {
                 Err(error.into())
@@ -92,7 +98,7 @@ impl Link {
 
     pub async fn close(self) {
         // A runner that does not answer has no session worth ending.
-        if !matches!(timeout(GOODBYE, self.wda.end_session()).await, Ok(Ok(()))) {
+        if !matches!(timeout(PROMPT_ANSWER, self.wda.end_session()).await, Ok(Ok(()))) {
             tracing::debug!("WebDriverAgent did not confirm the end of the session");
         }
     }

@@ -178,7 +178,7 @@ impl Run<'_> {
 
     async fn shoot(&mut self, options: PictureOptions, max_edge: u32) -> Result<(Vec<u8>, Layout), Fault> {
         // The tree is read on both sides of the picture, so that neither a blocked app nor a card can slip in between.
-        let before = self.current().await?;
+        let before = self.recent().await?;
         self.shared.admit(&before)?;
         let link = &self.rig.link;
         let png = link.ask(|| link.wda.screenshot()).await?;

@@ -69,7 +69,7 @@ impl Session {
     ) -> Result<Option<T>, Failure> {
         read!(self, call, "inspect", |run| {
             let deadline = Instant::now() + timeout;
-            let mut screen = run.current().await?;
+            let mut screen = run.recent().await?;
             loop {
                 self.shared.admit(&screen)?;
                 let found = probe(&screen);
@@ -165,7 +165,7 @@ pub(crate) fn require_readable(screen: &Screen) -> Result<(), Fault> {
 }
 
 impl Run<'_> {
-    async fn clipboard(&mut self) -> Result<String, Fault> {
+    pub(crate) async fn clipboard(&mut self) -> Result<String, Fault> {
         let screen = self.look_for_prompt().await?;
         self.shared.admit(&screen)?;
         if screen.dialog().is_some() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ios_policy::Intent;
-use ios_screen::{Element, Located, Miss, Point, Reach, Screen, Tier};
+use ios_screen::{Element, Located, Miss, Point, Reach, Role, Screen, Tier};
 use tokio::time::Instant;
 
 use crate::failure::Fault;
@@ -83,7 +83,7 @@ impl Run<'_> {
     ) -> Result<(Element, Arc<Screen>), Fault> {
         require_named(target)?;
         let deadline = Instant::now() + self.call.patience.unwrap_or(DEFAULT_PATIENCE);
-        let mut earlier = self.earlier.take();
+        let mut earlier = self.earlier.clone();
         let mut screen = self.current().await?;
         let mut nudges = 0;
         loop {
@@ -92,6 +92,14 @@ impl Run<'_> {
             let steady = self.rig.sight.seen.as_ref().is_some_and(|seen| seen.steady);
             let obstacle = match self.locate(&screen, target, prefer) {
                 Err(fault) => fault,
+                Ok(element) if self.was_renamed(target, element) => {
+                    let message = format!("{target} now says {}", self.shared.voice.quote(&element.label));
+                    return Err(Fault::new(
+                        Code::ElementStale,
+                        message,
+                        "Act again if that is still what you want.",
+                    ));
+                }
                 Ok(element) if !steady && !stayed(element, &screen, earlier.as_deref()) => {
                     not_interactable(format!("{} keeps moving", self.name(element)), "Wait for it to stop.")
                 }
@@ -217,6 +225,15 @@ impl Run<'_> {
                 Fault::new(Code::ElementNotFound, format!("nothing matches {target}"), hint)
             }
         }
+    }
+
+    /// Whether a ref's control says something other than what the caller was told, as Start becomes Stop.
+    fn was_renamed(&self, target: &Target, element: &Element) -> bool {
+        let words = |element: &Element| element.label.replace(|c: char| c.is_numeric(), "");
+        let told = self.rig.sight.shown.as_ref().and_then(|shown| shown.get(element.reference));
+        matches!(target, Target::Ref(_))
+            && element.role == Role::Button
+            && told.is_some_and(|told| words(told) != words(element))
     }
 
     fn obstacle(&self, element: &Element) -> Option<Fault> {

@@ -2,16 +2,18 @@
 //!
 //! Rest is quiet time, not two equal reads: how much depends on what the screen looks like.
 
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ios_screen::Screen;
+use ios_screen::{Element, Role, Screen};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::failure::Fault;
 use crate::phases::Phase;
 use crate::pipeline::Run;
-use crate::sight::{FRAME_LAG, Glance, LONGEST_PAUSE, POLL, Seen};
+use crate::sight::{FRAME_LAG, FRAME_POLL, Glance, LONGEST_PAUSE, POLL, Seen};
 
 /// How long a gesture is watched before it is said to have changed nothing.
 pub(crate) const PATIENCE: Duration = Duration::from_millis(2500);
@@ -20,13 +22,10 @@ pub(crate) const IN_PLACE: Duration = Duration::from_millis(450);
 /// The quiet that a complete new page or a value read back needs.
 pub(crate) const BRIEF: Duration = Duration::from_millis(50);
 /// A page with fewer elements than this may be the start of one.
-const COMPLETE_PAGE: usize = 5;
+pub(crate) const COMPLETE_PAGE: usize = 5;
 /// UIKit ignores touches while a transition runs, even if the tree already shows its end.
 const TRANSITION: Duration = Duration::from_millis(350);
-/// Where a read costs more than this, the picture is watched first.
-const DEAR_READ: Duration = Duration::from_millis(200);
 const LONGEST_ANIMATION: Duration = Duration::from_millis(600);
-const FRAME_POLL: Duration = Duration::from_millis(10);
 
 type Test<'a> = &'a (dyn Fn(&Screen) -> bool + Sync);
 
@@ -88,6 +87,8 @@ impl State {
             Self::Sliding
         } else if now.is_busy() && (new_page || !before.is_busy()) {
             Self::Loading { beside_content: new_page && complete }
+        } else if !new_page && newcomers(now, before).any(says_wait) {
+            Self::Loading { beside_content: true }
         } else if !unchanged && (now.is_blank() || now.unreadable().is_some()) {
             Self::Empty
         } else if let Some(quiet) = reached {
@@ -116,12 +117,46 @@ impl State {
     }
 }
 
+/// How a wait ended.
+struct Rest {
+    glance: Glance,
+    /// Whether the screen was seen to stay where it is.
+    steady: bool,
+    /// Why it ended before the screen came to rest.
+    unfinished: Option<&'static str>,
+    /// The first thing that came up on the way.
+    passing: Option<String>,
+}
+
+/// What has come up on the same page: a toast, a spinner, a new line.
+fn newcomers<'s>(now: &'s Screen, before: &'s Screen) -> impl Iterator<Item = &'s Element> {
+    let known: HashSet<_> = before.elements().iter().map(Element::name).collect();
+    let comparable = now.bundle_id() == before.bundle_id() && now.layout_hash() != before.layout_hash();
+    now.visible()
+        .filter(move |element| comparable && !element.name().is_empty() && !known.contains(element.name()))
+}
+
+/// A status such as "Checking…", in any language.
+fn says_wait(element: &Element) -> bool {
+    let is_status =
+        matches!(element.role, Role::Text | Role::Cell | Role::Other) && element.label.chars().count() <= 40;
+    is_status && (element.label.ends_with('…') || element.label.ends_with("..."))
+}
+
+/// The same while a page only moves sideways.
+fn rows_hash(screen: &Screen) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    screen.nodes().for_each(|node| (node.label, node.value, node.rect.y.to_bits()).hash(&mut hasher));
+    hasher.finish()
+}
+
 impl Run<'_> {
     /// Waits for what the last gesture did, and gives the screen that it produced.
     pub(crate) async fn settle(&mut self, watch: Watch<'_>) -> Result<Arc<Screen>, Fault> {
         self.stopwatch.enter(Phase::Settle);
         let Some(before) = self.rig.sight.seen.clone() else { return self.look().await };
-        let (glance, state) = self.watch_until_rest(&before, watch).await?;
+        let Rest { glance, steady, unfinished, passing } = self.watch_until_rest(&before, watch).await?;
+        (self.unfinished, self.passing) = (unfinished, passing);
         let changed = glance.screen.layout_hash() != before.lean.layout_hash();
         if changed {
             self.rig.sight.frames_agree = self.picture_moved();
@@ -129,10 +164,9 @@ impl Run<'_> {
         if !glance.screen.same_page(&before.lean) {
             self.rig.touch_after = self.sent_at + TRANSITION;
         }
-        let at_rest = self.unfinished.is_none();
-        let screen = self.confirm(glance, !changed && state == State::Pending).await?;
+        let screen = self.confirm(glance, !changed && !watch.patience.is_zero()).await?;
         if let Some(seen) = &mut self.rig.sight.seen {
-            seen.steady |= at_rest;
+            seen.steady |= steady;
         }
         self.stopwatch.enter(Phase::Verify);
         if !watch.leaves_app {
@@ -141,28 +175,36 @@ impl Run<'_> {
         Ok(screen)
     }
 
-    async fn watch_until_rest(&mut self, before: &Seen, watch: Watch<'_>) -> Result<(Glance, State), Fault> {
+    async fn watch_until_rest(&mut self, before: &Seen, watch: Watch<'_>) -> Result<Rest, Fault> {
         let started = Instant::now();
         let deadline = started + self.shared.settings.max_wait;
-        let (mut entered, mut last_nodes) = ((State::Pending, started), 0);
-        self.unfinished = None;
-        if self.rig.sight.read_cost > DEAR_READ {
+        let (mut entered, mut sliding_rows, mut passing) = ((State::Pending, started), None, None);
+        if self.rig.sight.reads_are_dear() {
             self.await_resting_picture(started + LONGEST_ANIMATION).await;
         }
         loop {
             let glance = self.glance().await?;
-            let state = State::of(&glance.screen, &before.lean, watch);
-            let nodes = glance.screen.tree().node_count();
-            // A page that was whole while it slid in has nothing left to show once it lands.
-            let landed = entered.0 == State::Sliding && state == State::Resting(BRIEF) && nodes == last_nodes;
-            last_nodes = nodes;
+            let now = &glance.screen;
+            passing =
+                passing.or_else(|| newcomers(now, &before.lean).next().map(|new| new.name().to_owned()));
+            let state = match State::of(now, &before.lean, watch) {
+                // Something came and went, and that was the answer.
+                State::Pending if passing.is_some() && watch.goal.is_none() => State::Resting(IN_PLACE),
+                state => state,
+            };
             if state != entered.0 {
                 entered = (state, glance.began);
             }
+            // A page that was whole while it slid in has nothing left to show once it lands.
+            if state == State::Resting(BRIEF) && sliding_rows.is_some_and(|rows| rows == rows_hash(now)) {
+                return Ok(Rest { glance, steady: false, unfinished: None, passing });
+            }
+            sliding_rows = (state == State::Sliding).then(|| rows_hash(now));
+
             let mut next_read = glance.began + POLL;
             if let State::Resting(quiet) = state {
-                if landed || glance.held >= quiet || self.picture_rests(&glance, quiet).await {
-                    return Ok((glance, state));
+                if glance.held >= quiet || self.picture_rests(&glance, quiet).await {
+                    return Ok(Rest { glance, steady: true, unfinished: None, passing });
                 }
                 // A read that straddled the end of the quiet time would need another after it.
                 let due = glance.began + (quiet - glance.held);
@@ -170,10 +212,9 @@ impl Run<'_> {
                     next_read = due;
                 }
             }
-            let (limit, note) = state.limit(watch);
+            let (limit, unfinished) = state.limit(watch);
             if glance.began >= deadline.min(entered.1 + limit) {
-                self.unfinished = note;
-                return Ok((glance, state));
+                return Ok(Rest { steady: !glance.held.is_zero(), glance, unfinished, passing });
             }
             if matches!(state, State::Loading { .. }) {
                 self.call.report("waiting for the screen to load");

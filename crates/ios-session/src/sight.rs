@@ -4,14 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ios_screen::{Element, Refs, Screen, Tree};
-use ios_wda::{Detail, FULL_DEPTH, SPRINGBOARD, WdaError};
-use tokio::time::{Instant, sleep_until};
+use ios_wda::{Detail, SPRINGBOARD, WdaError};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::Code;
 use crate::failure::Fault;
 use crate::frames::FrameWatch;
 use crate::link::Link;
 use crate::pipeline::Run;
+use crate::prompt::PageCheck;
+use crate::source::Blind;
 
 /// The shortest time from one read to the next.
 pub(crate) const POLL: Duration = Duration::from_millis(60);
@@ -19,12 +21,13 @@ pub(crate) const POLL: Duration = Duration::from_millis(60);
 const FRESH: Duration = Duration::from_millis(50);
 /// The least time that a picture takes to reach us.
 pub(crate) const FRAME_LAG: Duration = Duration::from_millis(30);
+pub(crate) const FRAME_POLL: Duration = Duration::from_millis(10);
 /// A page that looks part-way through a slide for this long is laid out that way.
 pub(crate) const LONGEST_PAUSE: Duration = Duration::from_millis(1500);
 /// How long the picture may still be showing a change that the tree has already reported.
 const ANIMATION_TAIL: Duration = Duration::from_millis(280);
-/// How long an app whose tree brought the runner down is left unread.
-const BLIND_FOR: Duration = Duration::from_secs(60);
+/// Where a read costs more than this, the picture is trusted to save one.
+const DEAR_READ: Duration = Duration::from_millis(200);
 
 /// What the session knows of the screen.
 pub(crate) struct Sight {
@@ -40,8 +43,8 @@ pub(crate) struct Sight {
     pub read_cost: Duration,
     /// The latest layout, and when it was first read.
     layout: Option<(u64, Instant)>,
-    /// An app not to read, and until when.
-    blind: Option<(String, Instant)>,
+    pub blind: Option<Blind>,
+    pub page_check: PageCheck,
 }
 
 /// One lean read.
@@ -83,6 +86,7 @@ impl Sight {
             read_cost: Duration::ZERO,
             layout: None,
             blind: None,
+            page_check: PageCheck::Done,
         }
     }
 
@@ -102,19 +106,51 @@ impl Sight {
         })
     }
 
-    /// The latest read, if the screen is known not to have changed since.
-    pub fn still_good(&self) -> Option<&Seen> {
-        let seen = self.seen.as_ref().filter(|seen| !seen.outdated)?;
-        let unmoved = self.frames.motion().is_some_and(|motion| motion.moved <= seen.began + FRAME_LAG);
-        (seen.ended.elapsed() <= FRESH || (unmoved && self.frames_agree)).then_some(seen)
+    pub fn reads_are_dear(&self) -> bool {
+        self.read_cost > DEAR_READ
+    }
+
+    /// The latest read, if it has only just been made.
+    pub fn fresh(&self) -> Option<Arc<Screen>> {
+        let seen = self.seen.as_ref().filter(|seen| !seen.outdated && seen.ended.elapsed() <= FRESH)?;
+        Some(seen.screen.clone())
+    }
+
+    /// The latest read, if reading again would be dear and the picture, up to this moment, has not moved since.
+    async fn vouched_for(&mut self) -> Option<Arc<Screen>> {
+        let is_worth_it = self.frames_agree && self.reads_are_dear();
+        let seen = self.seen.as_mut().filter(|seen| is_worth_it && !seen.outdated)?;
+        let asked = Instant::now();
+        loop {
+            let motion = self.frames.motion().filter(|motion| motion.moved <= seen.began + FRAME_LAG)?;
+            if motion.arrived >= asked + FRAME_LAG * 2 {
+                seen.ended = Instant::now();
+                return Some(seen.screen.clone());
+            }
+            sleep(FRAME_POLL).await;
+        }
     }
 }
 
 impl Run<'_> {
-    /// The screen as it is now, read only if it may have changed.
+    /// The screen to act on, read unless it is known not to have changed.
     pub(crate) async fn current(&mut self) -> Result<Arc<Screen>, Fault> {
-        match self.rig.sight.still_good() {
-            Some(seen) => Ok(seen.screen.clone()),
+        if !self.page_is_clear().await {
+            return self.look_for_prompt().await;
+        }
+        if let Some(screen) = self.rig.sight.fresh() {
+            return Ok(screen);
+        }
+        match self.rig.sight.vouched_for().await {
+            Some(screen) => Ok(screen),
+            None => self.look().await,
+        }
+    }
+
+    /// The screen to judge by. The picture does not show all that the tree says, so it is no evidence here.
+    pub(crate) async fn recent(&mut self) -> Result<Arc<Screen>, Fault> {
+        match self.rig.sight.fresh() {
+            Some(screen) => Ok(screen),
             None => self.look().await,
         }
     }
@@ -220,50 +256,6 @@ impl Run<'_> {
         screen.elements().iter().find(|raw| raw.rect == element.rect && raw.role == element.role).cloned()
     }
 
-    /// The lean tree, and when the request for it was made.
-    ///
-    /// A snapshot that keeps failing is tried shallower. An app whose tree keeps bringing the runner down
-    /// is left unread for a while, as an unreadable screen that screenshots and point taps still serve.
-    async fn lean_source(&mut self) -> Result<(String, Instant), Fault> {
-        if let Some(source) = self.stand_in_source().await? {
-            return Ok((source, Instant::now()));
-        }
-        let link = &self.rig.link;
-        let (mut depth, mut failures, mut crashes) = (FULL_DEPTH, 0, 0);
-        while crashes < 2 {
-            link.wda.set_depth(depth);
-            let read = async {
-                link.wda.prepare().await?;
-                let began = Instant::now();
-                link.wda.source(Detail::Lean).await.map(|source| (source, began))
-            };
-            let error = match read.await {
-                Ok(read) => return Ok(read),
-                Err(error) => error,
-            };
-            crashes += u32::from(matches!(error, WdaError::ReplyLost(_)));
-            if matches!(error, WdaError::Stale(_)) && failures > 0 {
-                depth = depth * 2 / 3;
-            }
-            link.recover(error, &mut failures).await?;
-        }
-        link.wda.set_depth(0);
-        self.rig.sight.blind = Some((link.ask(|| link.wda.front_app()).await?, Instant::now() + BLIND_FOR));
-        Box::pin(self.lean_source()).await
-    }
-
-    /// A tree with nothing but its root, while the app in front is not to be read.
-    async fn stand_in_source(&mut self) -> Result<Option<String>, Fault> {
-        let Some((app, until)) = &self.rig.sight.blind else { return Ok(None) };
-        let link = &self.rig.link;
-        if Instant::now() >= *until || !link.ask(|| link.wda.active_apps()).await?.contains(app) {
-            self.rig.sight.blind = None;
-            return Ok(None);
-        }
-        let rect = link.ask(|| link.wda.window_rect()).await?;
-        Ok(Some(serde_json::json!({"type": "Application", "rect": rect}).to_string()))
-    }
-
     async fn screen_from(&self, source: &str) -> Result<Screen, Fault> {
         let unreadable =
             |error| Fault::new(Code::ScreenUnreadable, format!("{error}"), "Wait a moment and look again.");
@@ -282,30 +274,5 @@ impl Run<'_> {
     async fn ask_locked(&self) -> Result<bool, Fault> {
         let link = &self.rig.link;
         link.ask(|| link.wda.is_locked()).await
-    }
-
-    /// A system prompt that is up but missing from the app's tree.
-    ///
-    /// Asking costs two snapshots, so unless there is other reason to, that waits for SpringBoard to be
-    /// listed among the active apps, which costs none.
-    async fn unlisted_prompt(
-        &self,
-        screen: &Screen,
-        suspected: bool,
-    ) -> Result<Option<(String, Vec<String>)>, Fault> {
-        let link = &self.rig.link;
-        if screen.bundle_id() == Some(SPRINGBOARD) || link.wda.depth() == 0 {
-            return Ok(None);
-        }
-        if !suspected && !link.ask(|| link.wda.active_apps()).await?.iter().any(|app| app == SPRINGBOARD) {
-            return Ok(None);
-        }
-        let in_tree = |label: &String| {
-            screen.visible().any(|element| ios_screen::fold(&element.label) == ios_screen::fold(label))
-        };
-        let alert = link.ask(|| link.wda.alert()).await?;
-        Ok(alert.filter(|(_, buttons)| {
-            !(buttons.iter().all(in_tree) && (screen.dialog().is_some() || buttons.is_empty()))
-        }))
     }
 }

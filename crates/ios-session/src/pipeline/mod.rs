@@ -45,6 +45,8 @@ pub(crate) struct Run<'a> {
     pub unsent: Option<WdaError>,
     /// Why the screen was reported before it came to rest.
     pub unfinished: Option<&'static str>,
+    /// The first thing that came up while the screen was settling.
+    pub passing: Option<String>,
     started: SystemTime,
 }
 
@@ -79,6 +81,7 @@ impl<'a> Run<'a> {
             lost: None,
             unsent: None,
             unfinished: None,
+            passing: None,
             started: SystemTime::now(),
         }
     }
@@ -90,11 +93,16 @@ impl<'a> Run<'a> {
         Ok(Outcome { summary: self.shared.voice.seal(&summary), effect, tier: self.aim.tier, screen, phases })
     }
 
-    /// Reads the screen that a step starts on.
-    pub async fn begin(&mut self) -> Result<Arc<Screen>, Fault> {
-        self.earlier = self.latest();
+    /// Reads the screen that an action starts on.
+    async fn begin(&mut self, action: &Action) -> Result<Arc<Screen>, Fault> {
+        let earlier = self.latest();
         let screen = self.current().await?;
         self.before = Some(screen.clone());
+        self.earlier = earlier.filter(|earlier| !Arc::ptr_eq(earlier, &screen));
+        // A label meant for an app that has died since could match an icon of the home screen.
+        if let Some(earlier) = self.earlier.clone().filter(|_| action.is_in_app()) {
+            self.require_alive(&earlier, &screen).await?;
+        }
         Ok(screen)
     }
 
@@ -125,13 +133,15 @@ impl<'a> Run<'a> {
         let phases = stopwatch.finish(self.rig.link.wda.requests() - requests);
         let alert_before = self.before.as_deref().and_then(alert_text);
         let after = self.latest();
+        // A check leaves an alert standing, so the step after it has to answer for that alert as well.
+        let is_check = matches!(step, Step::Expect(_));
         let played = Played {
             result: result.as_ref().map(|(effect, _)| *effect).map_err(|fault| fault.code),
             raised_alert: after
                 .as_deref()
                 .and_then(alert_text)
-                .is_some_and(|text| Some(text) != alert_before),
-            addressed_alert: alert_before.is_some() && result.is_ok(),
+                .is_some_and(|text| is_check || Some(text) != alert_before),
+            addressed_alert: alert_before.is_some() && result.is_ok() && self.aim.subject.is_some(),
         };
         let line = match &result {
             Ok((Effect::NoChange, summary)) => format!("{summary}: no change"),
@@ -140,6 +150,7 @@ impl<'a> Run<'a> {
         };
         let finished = Finished { result, line: self.shared.voice.seal(line.trim_end()), played, phases };
         self.record(step, &finished);
+        self.check_page_meanwhile();
         finished
     }
 
@@ -148,7 +159,7 @@ impl<'a> Run<'a> {
         self.shared.may_act()?;
         let mut failures = 0;
         let (picture, result) = loop {
-            let screen = self.begin().await?;
+            let screen = self.begin(action).await?;
             let picture = self.picture_to_compare(action, &screen).await;
             let result = self.carry_out(action).await;
             match self.unsent.take() {

@@ -8,6 +8,7 @@ use ios_policy::SafeText;
 use ios_screen::{Element, Screen, View};
 
 use super::Run;
+use super::verdict::differs;
 use crate::failure::Fault;
 use crate::session::{Shared, lock};
 use crate::{Action, Failure};
@@ -41,7 +42,9 @@ impl Shared {
 impl Run<'_> {
     pub(crate) fn digest(&self, screen: &Screen, view: &View) -> String {
         let digest = ios_screen::digest(screen, view, &self.shared.voice.redactor());
-        if self.is_cut_short(screen) {
+        if self.rig.sight.blind.is_some() {
+            digest + "\nreading this app's tree crashes WebDriverAgent, so it is left unread for a minute"
+        } else if self.is_cut_short(screen) {
             digest + "\ndeeper content is missing: the device reads no further"
         } else {
             digest
@@ -75,8 +78,7 @@ impl Run<'_> {
             }
         };
         let news = shown.as_deref().map_or_else(|| Some(self.digest(&after, &view)), since);
-        let late =
-            shown.zip(before).is_some_and(|(shown, before)| shown.content_hash() != before.content_hash());
+        let late = shown.zip(before).is_some_and(|(shown, before)| differs(&shown, &before));
         let notes = [(no_change, "no change"), (late, "the screen had changed since the last reply")];
         let lines: Vec<_> = notes
             .iter()
@@ -104,7 +106,7 @@ impl Run<'_> {
 
     /// The screen, if it is known. One from an earlier call may no longer be true.
     fn whole_screen_text(&mut self) -> String {
-        let Some(screen) = self.tell().filter(|_| self.rig.sight.still_good().is_some()) else {
+        let Some(screen) = self.tell().filter(|_| self.rig.sight.fresh().is_some()) else {
             return String::new();
         };
         self.rig.sight.shown = Some(screen.clone());

@@ -44,7 +44,8 @@ impl Run<'_> {
 
     fn addresses_alert(&self, step: &Step, screen: &Screen) -> bool {
         match step {
-            Step::Act(Action::AnswerAlert { .. }) | Step::Expect(_) => true,
+            Step::Act(Action::AnswerAlert { .. }) => true,
+            Step::Expect(expectation) => !expectation.target.visible_on(screen).is_empty(),
             // Only a dialog's own elements can be found while it is up.
             Step::Act(
                 Action::Tap { target, .. } | Action::Type(crate::Typing { target: Some(target), .. }),

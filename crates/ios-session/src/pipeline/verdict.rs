@@ -17,13 +17,17 @@ impl Run<'_> {
         done: Done,
         picture: Option<Snapshot>,
     ) -> Result<(Effect, String), Fault> {
-        let Done { mut summary, effect } = done;
+        let mut summary = done.summary;
         let seen = self
             .before
             .clone()
             .zip(self.latest())
             .map_or(Effect::Unseen, |(before, after)| compare(&before, &after));
-        let mut effect = effect.unwrap_or(seen);
+        let mut effect = done.effect.unwrap_or(seen);
+        if let Some(text) = self.passing.as_deref().filter(|_| effect == Effect::NoChange) {
+            effect = Effect::Changed;
+            summary += &format!("; {} showed, then went", self.shared.voice.quote(text));
+        }
         if effect == Effect::NoChange
             && let Some(before) = picture
             && let Some(after) = self.picture_like(&before).await
@@ -33,7 +37,11 @@ impl Run<'_> {
             summary += "; the picture changed but the tree did not";
         }
         if let Some(error) = &self.lost {
-            if matches!(effect, Effect::NoChange | Effect::Unseen) {
+            // On a page that changes by itself, a change is no sign of the gesture.
+            let is_restless = self.unfinished.is_some()
+                || self.earlier.as_ref().zip(self.before.as_ref()).is_some_and(|(a, b)| differs(a, b));
+            let is_doubtful = done.effect.is_none() && effect == Effect::Changed && is_restless;
+            if is_doubtful || matches!(effect, Effect::NoChange | Effect::Unseen) {
                 return Err(Fault::unknown_outcome(format!(
                     "{error}, and the screen shows nothing of the action"
                 )));
@@ -85,7 +93,7 @@ impl Run<'_> {
         let cause: String = lines.lines().map(|line| format!("\n> {}", ios_screen::one_line(line))).collect();
         Err(Fault::new(
             Code::AppCrashed,
-            format!("{app} exited during the step{cause}"),
+            format!("{app} has exited{cause}"),
             "Read its logs, then launch it again.",
         ))
     }
@@ -96,8 +104,14 @@ impl Run<'_> {
     }
 }
 
+/// Whether a person would see a difference, other than in a time that runs by itself.
+pub(super) fn differs(a: &Screen, b: &Screen) -> bool {
+    let only_times = a.layout_hash() == b.layout_hash() && a.visible().count() == b.visible().count();
+    a.content_hash() != b.content_hash() && !only_times
+}
+
 fn compare(before: &Screen, after: &Screen) -> Effect {
-    if before.content_hash() == after.content_hash() {
+    if !differs(before, after) {
         Effect::NoChange
     } else if after.same_page(before) {
         Effect::Changed

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ios_policy::{Stance, stance};
+use ios_policy::{Intent, Stance, stance};
 use ios_screen::{Element, Screen, fold};
 use tokio::time::Instant;
 
@@ -14,7 +14,12 @@ use crate::{Code, TapStyle, Target};
 const APPEARS_WITHIN: Duration = Duration::from_secs(1);
 
 /// The one button that gives this answer.
-fn choose<'e>(buttons: &[&'e Element], accept: bool, label: Option<&str>) -> Option<&'e Element> {
+fn choose<'e>(
+    buttons: &[&'e Element],
+    accept: bool,
+    label: Option<&str>,
+    is_risky: impl Fn(&Element) -> bool,
+) -> Option<&'e Element> {
     let only = |fits: &dyn Fn(&Element) -> bool| {
         let mut fitting = buttons.iter().copied().filter(|button| fits(button));
         fitting.next().filter(|_| fitting.next().is_none())
@@ -28,7 +33,12 @@ fn choose<'e>(buttons: &[&'e Element], accept: bool, label: Option<&str>) -> Opt
         _ if buttons.len() == 1 && (!accept || !says(buttons[0], Stance::Dismiss)) => Some(buttons[0]),
         (None, true) => only(&|button| says(button, Stance::Accept))
             .or_else(|| only(&|button| !says(button, Stance::Dismiss))),
-        (None, false) => only(&|button| says(button, Stance::Dismiss)),
+        (None, false) => only(&|button| says(button, Stance::Dismiss))
+            // Of "Discard" and "Keep Editing", the harmless one declines.
+            .or_else(|| {
+                only(&|button| buttons.len() == 2 && !is_risky(button) && !says(button, Stance::Accept))
+                    .filter(|_| buttons.iter().any(|button| is_risky(button)))
+            }),
     }
 }
 
@@ -61,7 +71,8 @@ impl Run<'_> {
         };
         self.before = Some(screen.clone());
         let offered = buttons(&screen);
-        let Some(button) = choose(&offered, accept, label) else {
+        let is_risky = |button: &Element| self.shared.gate.is_risky(&Intent::Press(button), &screen);
+        let Some(button) = choose(&offered, accept, label, is_risky) else {
             let labels: Vec<_> =
                 offered.iter().map(|button| self.shared.voice.quote(&button.label)).collect();
             let message = match label {

@@ -75,13 +75,15 @@ impl Run<'_> {
             _ => Watch::ANYTHING.with_patience(action.patience()),
         };
         let after = self.settle(watch.leaving_app()).await?;
-        let link = &self.rig.link;
         let took = match action {
             DeviceAction::Orientation(_) => turned(&after),
             DeviceAction::Appearance(appearance) => {
+                let link = &self.rig.link;
                 let is_dark = link.ask(|| link.wda.device_info()).await?.user_interface_style == "dark";
                 is_dark == (*appearance == Appearance::Dark)
             }
+            // A phone takes it only while the runner is in front, and says nothing otherwise.
+            DeviceAction::Clipboard(text) if after.dialog().is_none() => self.clipboard().await? == *text,
             _ => true,
         };
         if !took {

@@ -15,12 +15,23 @@ pub(super) fn took_hidden(before: &str, typed: &str, now: &str) -> bool {
 
 /// Whether `shown` is `wanted`, give or take formatting, with nothing else that has meaning.
 pub(super) fn is_only(shown: &str, wanted: &str) -> bool {
-    let meaning = |text: &str| normal(text).into_iter().filter(|c| c.is_alphanumeric()).count();
-    shows(shown, wanted) && meaning(shown) == meaning(wanted)
+    shows(shown, wanted) && meaning(&normal(shown)) == meaning(&normal(wanted))
 }
 
-/// Whether all of `wanted` is in `shown` in order, with only punctuation added inside it.
-/// A prefix or suffix, such as a dialling code, a unit or a completion, is the app's business.
+/// The letters and digits, and the marks that change a number's value.
+fn meaning(text: &[char]) -> Vec<char> {
+    let digits_after = |at: usize| text[at + 1..].iter().take_while(|c| c.is_numeric()).count();
+    let counts = |&(at, &c): &(usize, &char)| match c {
+        // Before exactly three digits a mark only groups thousands.
+        '.' => !matches!(digits_after(at), 0 | 3),
+        '-' => at == 0 && digits_after(at) > 0,
+        _ => c.is_alphanumeric(),
+    };
+    text.iter().enumerate().filter(counts).map(|(_, &c)| c).collect()
+}
+
+/// Whether all of `wanted` is in `shown` in order, with only punctuation added inside it. What stands
+/// apart from it, such as a dialling code or a unit, is the app's business.
 fn shows(shown: &str, wanted: &str) -> bool {
     let (shown, mut wanted) = (normal(shown), normal(wanted));
     // A mask regroups a number's digits as it likes.
@@ -32,12 +43,34 @@ fn shows(shown: &str, wanted: &str) -> bool {
             .map(|(_, c)| c)
             .collect();
     }
-    (0..=shown.len().saturating_sub(wanted.len())).any(|start| runs_from(&shown[start..], &wanted))
+    let Some(first) = wanted.first() else { return true };
+    let starts = (0..shown.len()).filter(|&at| shown[at] == *first && !alters_start(&shown[..at], *first));
+    starts.filter_map(|at| rest_after(&shown[at..], &wanted)).any(|rest| !alters_end(rest))
 }
 
-fn runs_from(shown: &[char], wanted: &[char]) -> bool {
+/// What follows `wanted`, if `shown` starts with it.
+fn rest_after<'a>(shown: &'a [char], wanted: &[char]) -> Option<&'a [char]> {
     let mut shown = shown.iter();
-    wanted.iter().all(|wanted| shown.find(|&next| next == wanted || next.is_alphanumeric()) == Some(wanted))
+    let found = wanted
+        .iter()
+        .all(|wanted| shown.find(|&next| next == wanted || next.is_alphanumeric()) == Some(wanted));
+    found.then_some(shown.as_slice())
+}
+
+/// Whether what comes before the text makes it another word or number.
+fn alters_start(before: &[char], first: char) -> bool {
+    match before {
+        [.., last] if last.is_alphanumeric() => true,
+        [.., '.'] | ['-'] => first.is_numeric(),
+        _ => false,
+    }
+}
+
+fn alters_end(rest: &[char]) -> bool {
+    match rest {
+        ['.', decimals @ ..] => decimals.iter().take_while(|c| c.is_numeric()).any(|&c| c != '0'),
+        _ => rest.first().is_some_and(|next| next.is_alphanumeric()),
+    }
 }
 
 /// Undoes what the keyboard does by itself: capitals, curly quotes, long dashes, the local decimal mark.
@@ -65,13 +98,15 @@ mod tests {
             ("it's -- fine", "it’s — fine"),
             ("12.5", "12,5 kg"),
             ("done ", "done"),
+            ("25", "$25.00"),
+            ("1050", "10.50"),
         ] {
             assert!(took("", typed, shown), "{typed} as {shown}");
         }
     }
 
     #[test]
-    fn a_lost_character_is() {
+    fn a_lost_or_added_character_is() {
         for (typed, shown) in [
             ("Lisbon", "sbon"),
             ("book", "bok"),
@@ -81,9 +116,21 @@ mod tests {
             ("12.5", "125"),
             ("-5", "5"),
             ("?", ""),
+            ("100", "1000"),
+            ("25", "225"),
+            ("Jo", "Job"),
+            ("5", "-5"),
+            ("5", "0.5"),
+            ("5", "5.5"),
         ] {
             assert!(!took("", typed, shown), "{typed} as {shown}");
         }
+    }
+
+    #[test]
+    fn an_assertion_minds_the_decimal_mark_and_the_sign() {
+        assert!(is_only("1,050", "1050") && is_only("(555) 123-4567", "5551234567") && is_only("", ""));
+        assert!(!is_only("10.50", "1050") && !is_only("-5", "5") && !is_only("12 kg", "12"));
     }
 
     #[test]

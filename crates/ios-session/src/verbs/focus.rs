@@ -19,6 +19,9 @@ const FOCUS_WITHIN: Duration = Duration::from_millis(1200);
 /// Keeps a tap at a field's end off its clear button.
 const TRAILING_INSET: f64 = 44.0;
 
+/// How far below its caption a field may start.
+const CAPTION_GAP: f64 = 24.0;
+
 /// Where keys will go.
 pub(super) struct Focus {
     /// The latest screen, which may predate the keyboard.
@@ -30,7 +33,7 @@ pub(super) struct Focus {
 }
 
 /// Whether two rects are one field's, which may have grown or made room for a button.
-fn same_field(a: Rect, b: Rect) -> bool {
+pub(super) fn same_field(a: Rect, b: Rect) -> bool {
     a.intersection(b).is_some_and(|shared| shared.area() * 2.0 >= a.area().max(b.area()))
 }
 
@@ -43,11 +46,15 @@ impl Run<'_> {
     }
 
     pub(super) async fn focus_on(&mut self, element: Element, screen: Arc<Screen>) -> Result<Focus, Fault> {
-        // Apps wrap their fields in plain views and rows, so those get the benefit of the doubt.
-        if element.role.is_control() && !element.role.takes_text() && element.role != Role::Cell {
-            let message = format!("{} is a {}, which takes no text", self.name(&element), element.role);
-            return Err(not_interactable(message, "Name a field, or tap this first."));
-        }
+        let element = match field_for(&element, &screen) {
+            Some(field) => field.clone(),
+            // What an app draws itself may be a field for all that the tree says.
+            None if element.role == Role::Other => element,
+            None => {
+                let message = format!("{} is a {}, which takes no text", self.name(&element), element.role);
+                return Err(not_interactable(message, "Name a field, or tap this first."));
+            }
+        };
         let holds_focus =
             |handle: &RemoteElement| element.role.takes_text() && same_field(handle.rect, element.rect);
         let mut handle =
@@ -85,7 +92,10 @@ impl Run<'_> {
             (None, None) => !had_keyboard && screen.keyboard().is_some(),
         };
         if !took {
-            let message = format!("{} did not take the keyboard, so nothing was typed", self.name(tapped));
+            let message = format!(
+                "{} was tapped but did not take the keyboard, so nothing was typed",
+                self.name(tapped)
+            );
             return Err(not_interactable(message, "Name the field itself."));
         }
         focus.field = focus.field.or(wanted.cloned());
@@ -121,6 +131,27 @@ impl Run<'_> {
         let link = &self.rig.link;
         link.ask(|| link.wda.focused()).await
     }
+}
+
+/// The element if it is a field, else the one field that it wraps or is the caption of.
+fn field_for<'s>(element: &'s Element, screen: &'s Screen) -> Option<&'s Element> {
+    if element.role.takes_text() {
+        return Some(element);
+    }
+    let Rect { x, y, width, height } = element.rect;
+    let beside = Rect::new(x, y, screen.bounds().right() - x, height);
+    let below = Rect::new(x, y + height, width, CAPTION_GAP);
+    let areas = match element.role {
+        Role::Text => vec![beside, below],
+        Role::Cell | Role::Other => vec![element.rect],
+        _ => Vec::new(),
+    };
+    areas.into_iter().find_map(|area| {
+        let mut fields = screen
+            .visible()
+            .filter(|field| field.role.takes_text() && field.rect.intersection(area).is_some());
+        fields.next().filter(|field| field.enabled && fields.next().is_none())
+    })
 }
 
 /// Where to tap so that the caret lands after what the field holds.

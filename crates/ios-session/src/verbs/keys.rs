@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ios_policy::Intent;
 use ios_screen::{Element, Point, Role, Screen};
-use ios_wda::{HardwareButton, SPRINGBOARD};
+use ios_wda::{HardwareButton, SPRINGBOARD, WdaError};
 
 use super::typing::KEYS_PER_SECOND;
 use crate::failure::Fault;
@@ -63,7 +63,16 @@ impl Run<'_> {
         self.press_key("\n").await
     }
 
+    /// After other keys the whole action cannot start over, so a key that provably never ran starts over alone.
     async fn press_key(&mut self, text: &str) -> Result<(), Fault> {
+        let pressed = self.try_key(text).await;
+        match self.unsent.take_if(|error| matches!(error, WdaError::NoSession)) {
+            Some(_) => self.try_key(text).await,
+            None => pressed,
+        }
+    }
+
+    async fn try_key(&mut self, text: &str) -> Result<(), Fault> {
         let focus = self.existing_focus().await?;
         let field = focus.field.as_ref();
         let intent = if text == "\n" { Intent::Return { field } } else { Intent::Type { field, text } };

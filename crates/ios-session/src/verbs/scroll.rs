@@ -31,6 +31,9 @@ const PATIENCE: Duration = Duration::from_millis(600);
 /// A window with this many elements is a list, whose screenfuls should overlap. Pages of a pager need not.
 const LIST: usize = 6;
 
+/// How many labels may change by themselves during a scroll that moves nothing.
+const TICKING: usize = 2;
+
 /// The screen without the edges where a stroke starts a system gesture.
 pub(super) fn safe_area(screen: &Screen) -> Rect {
     let Rect { x, y, width, height } = screen.bounds();
@@ -111,7 +114,7 @@ impl Run<'_> {
             screen.scroll_area(anchor).map_or(anchor.map_or(screen.bounds(), |a| a.rect), |area| area.window);
         let Some(until) = until else {
             let after = self.drag_content(&screen, travel_for(*direction, window, SCREENFUL), window).await?;
-            let effect = if moved(&screen, &after) { Effect::Changed } else { Effect::NoChange };
+            let effect = if moved(&screen, &after, window) { Effect::Changed } else { Effect::NoChange };
             return Ok(Done::with(effect, format!("scrolled {direction}")));
         };
         require_named(until)?;
@@ -138,7 +141,7 @@ impl Run<'_> {
             self.call.report(&format!("scroll {scrolls} of at most {max_scrolls}"));
             let mut after = self.drag_content(&screen, travel_for(*direction, window, share), window).await?;
             self.shared.admit(&after)?;
-            if !moved(&screen, &after) {
+            if !moved(&screen, &after, window) {
                 let hint = if screen.dialog().is_some() {
                     "A dialog is in front."
                 } else {
@@ -195,8 +198,18 @@ impl Run<'_> {
     }
 }
 
-fn moved(before: &Screen, after: &Screen) -> bool {
-    after.content_hash() != before.content_hash() || after.layout_hash() != before.layout_hash()
+/// Whether the content has moved or grown. A label that changes where it stands, as a timer does, has not.
+fn moved(before: &Screen, after: &Screen, window: Rect) -> bool {
+    let shifts: Vec<_> = shifts(before, after, window).collect();
+    if shifts.is_empty() {
+        return after.content_hash() != before.content_hash() || after.layout_hash() != before.layout_hash();
+    }
+    let stayed = before
+        .visible()
+        .filter(|was| after.visible().any(|now| now.rect == was.rect && now.label == was.label));
+    shifts.iter().any(|shift| *shift != Point::default())
+        || after.elements().len() > before.elements().len()
+        || before.visible().count() > stayed.count() + TICKING
 }
 
 /// Whether a list moved so far that nothing links one screenful to the next.

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ios_policy::Intent;
+use ios_policy::{Intent, Permit};
 use ios_screen::{Element, Point, Reach, Rect, Role, Screen};
 use ios_wda::Stroke;
 
+use super::focus::same_field;
 use super::scroll::{SLOW_TAIL, path_across, safe_area};
 use crate::failure::Fault;
 use crate::gesture::Gesture;
@@ -14,7 +15,7 @@ use crate::outcome::Done;
 use crate::pipeline::Run;
 use crate::resolve::{Spot, counterpart, not_interactable, touch_point};
 use crate::settle::{BRIEF, IN_PLACE, Watch};
-use crate::{Direction, Effect, TapStyle, Target};
+use crate::{Code, Direction, Effect, TapStyle, Target};
 
 const FLICK: Duration = Duration::from_millis(150);
 /// The share of an element or the screen that a swipe crosses.
@@ -37,15 +38,48 @@ impl Run<'_> {
         if matches!(target, Target::Point(_) | Target::Fraction(_)) {
             let Spot { screen, point, .. } = self.spot(Some(target)).await?;
             self.aim.subject = screen.element_at(point).map(|element| (element.clone(), screen.clone()));
-            let permit = self.authorise(&Intent::PressAt(point), &screen).await?;
+            let permit = self.authorise_press(&Intent::PressAt(point), &screen, style).await?;
             self.perform(&permit, touch(point, style)).await?;
             self.settle(Watch::ANYTHING).await?;
             return Ok(Done::new(format!("{verb} {}", Target::Point(point))));
         }
         let (element, screen) = self.usable(target, |element| element.role.is_control()).await?;
         let summary = format!("{verb} {}", self.aimed(&element));
+        if element.role.takes_text() && style == TapStyle::Single {
+            return self.tap_field(&element, &screen, summary).await;
+        }
         self.press_element(&element, &screen, style).await?;
         Ok(Done::new(summary))
+    }
+
+    /// Focus is not in the tree, so moving it from one field to another would look like no change.
+    async fn tap_field(
+        &mut self,
+        field: &Element,
+        screen: &Arc<Screen>,
+        summary: String,
+    ) -> Result<Done, Fault> {
+        let permit = self.authorise(&Intent::Press(field), screen).await?;
+        self.perform(&permit, Gesture::tap(touch_point(field)?)).await?;
+        if !self.focused().await?.is_some_and(|handle| same_field(handle.rect, field.rect)) {
+            return self.settle(Watch::ANYTHING).await.map(|_| Done::new(summary));
+        }
+        let patience = if screen.keyboard().is_some() { Duration::ZERO } else { IN_PLACE };
+        self.settle(Watch::ANYTHING.with_patience(patience)).await?;
+        Ok(Done::with(Effect::Changed, summary + "; it has the keyboard"))
+    }
+
+    async fn authorise_press(
+        &mut self,
+        press: &Intent<'_>,
+        screen: &Arc<Screen>,
+        style: TapStyle,
+    ) -> Result<Permit, Fault> {
+        if style == TapStyle::Double && self.would_ask(press, screen) {
+            let message = "this control needs approval, which covers one press and not two";
+            return Err(Fault::new(Code::ActionRejectedByPolicy, message, "Tap it once."));
+        }
+        self.authorise(press, screen).await
     }
 
     /// Presses a usable element, and gives the screen that follows.
@@ -58,7 +92,7 @@ impl Run<'_> {
         let by_name = element.reach == Reach::ByName && style == TapStyle::Single;
         let gesture =
             if by_name { Gesture::AlertButton(&element.label) } else { touch(touch_point(element)?, style) };
-        let permit = self.authorise(&Intent::Press(element), screen).await?;
+        let permit = self.authorise_press(&Intent::Press(element), screen, style).await?;
         self.perform(&permit, gesture).await?;
 
         let flipped = |now: &Screen| counterpart(now, element).is_some_and(|now| now.value != element.value);

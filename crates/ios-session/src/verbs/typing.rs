@@ -172,7 +172,12 @@ impl Run<'_> {
         match self.same_control(&after, screen, field) {
             Some(now) => {
                 let took = if now.role == Role::SecureField { echo::took_hidden } else { echo::took };
-                Ok(if took(before, text, &self.holding(now)) {
+                // A row of one-digit boxes passes the keyboard along by itself.
+                let boxes = after.visible().filter(|other| {
+                    other.role == now.role && other.rect.y == now.rect.y && other.rect.x >= now.rect.x
+                });
+                let held = [self.holding(now), boxes.map(|field| self.holding(field)).collect()];
+                Ok(if held.iter().any(|held| took(before, text, held)) {
                     Echo::Right
                 } else {
                     Echo::Wrong(Box::new(now.clone()))

@@ -1,7 +1,6 @@
 //! Setting switches, sliders, steppers and segmented controls, and reading them back.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use ios_policy::{Intent, Permit};
 use ios_screen::{Element, Part, Role, Screen, fold};
@@ -19,7 +18,6 @@ use crate::{Code, Effect, Target, Text, Typing};
 /// How near a slider must come, since a finger cannot place it exactly.
 const SLIDER_TOLERANCE: f64 = 0.03;
 const MAX_STEPPER_TAPS: usize = 100;
-const READ_BACK_WITHIN: Duration = Duration::from_millis(1500);
 
 /// Whether a control holds a value, written as a caller would set it.
 pub(crate) fn holds_value(element: &Element, wanted: &str) -> bool {
@@ -201,7 +199,7 @@ impl Run<'_> {
         let state =
             |control: &Element| (control.value.clone(), control.parts.clone(), stepper_count(control));
         let changed = |now: &Screen| counterpart(now, was).is_some_and(|now| state(now) != state(was));
-        let after = self.settle(Watch::until(&changed, BRIEF).with_patience(READ_BACK_WITHIN)).await?;
+        let after = self.settle(Watch::until(&changed, BRIEF)).await?;
         let now = self.same_control(&after, &setting.screen, was).filter(|now| now.is_visible()).cloned();
         setting.screen = after;
         Ok(now.map(|now| setting.control = now).is_some())
