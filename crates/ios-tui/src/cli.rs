@@ -8,7 +8,9 @@ use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand}
 use ios_mcp::Config;
 use ios_mcp::cli::{Exit, Globals, Maintenance, Serve};
 
-use crate::commands::{approve, demo, digest, init, quickstart, run, selftest, shell, test, virtual_phone};
+use crate::commands::{
+    approve, demo, digest, init, manual, quickstart, run, selftest, shell, test, virtual_phone,
+};
 
 /// Drives an iOS simulator or iPhone, and reports only what it saw happen.
 #[derive(Parser)]
@@ -26,6 +28,8 @@ struct Cli {
 enum Command {
     /// Carry out a goal; the same as `ios-agent "GOAL"`
     Run(run::Args),
+    /// Drive a device by hand, with no model
+    Manual(manual::Args),
     /// Watch a short scripted task on the virtual iPhone
     Demo,
     /// Go from nothing to a simulator that can be driven
@@ -88,6 +92,7 @@ impl Command {
     async fn run(self, globals: &Globals, config: &Config) -> Exit {
         match self {
             Self::Run(args) => args.run(config).await,
+            Self::Manual(args) => args.run(config).await,
             Self::Demo => demo::run().await,
             Self::Quickstart(args) => args.run(config).await,
             Self::Do(args) => args.run(globals, config).await,

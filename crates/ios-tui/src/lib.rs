@@ -1,5 +1,6 @@
 //! The ios-agent terminal app and commands.
 
+pub mod app;
 mod cli;
 mod commands;
 

@@ -4,6 +4,7 @@ pub mod approve;
 pub mod demo;
 pub mod digest;
 pub mod init;
+pub mod manual;
 pub mod quickstart;
 pub mod run;
 pub mod selftest;

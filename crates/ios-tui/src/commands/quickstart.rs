@@ -4,7 +4,8 @@ use ios_mcp::cli::{DeviceArgs, Exit, progress, say, verdict};
 use ios_mcp::device::{self, Repair};
 use ios_mcp::{Call, Config, Devices, Failure};
 
-use super::confirm;
+use super::{confirm, manual};
+use crate::app;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,6 +22,9 @@ impl Args {
             self.device.device = self.prepare(config).await?;
         }
         let Some(name) = &self.device.device else { return Ok(verdict(false)) };
+        if app::can_open() {
+            return manual::open(self.device, app::Options::default(), config).await;
+        }
 
         let (devices, call) = (Devices::new(config), Call { progress: Some(progress()), ..Call::default() });
         let shown = self.show(&devices, &call).await;

@@ -1,4 +1,4 @@
-//! `ios-agent "GOAL"`: the agent, in plain lines.
+//! `ios-agent "GOAL"`: the agent, in the terminal app or in plain lines.
 
 use std::cell::RefCell;
 use std::num::NonZeroU32;
@@ -14,6 +14,7 @@ use ios_mcp::screen::one_line;
 use ios_mcp::{Action, Answer, ApprovalRequest, Approver, Call, Code, Config, Devices, Failure};
 
 use super::{can_ask, confirm};
+use crate::app::{self, Launch};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -37,6 +38,8 @@ pub struct Args {
     /// Print the report as JSON, and the plain lines to standard error
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    options: app::Options,
 }
 
 /// Asks whoever is at the terminal, if they have said that they are there.
@@ -46,10 +49,19 @@ struct Terminal {
 
 impl Args {
     pub async fn run(self, config: &Config) -> Exit {
-        let goal = self.goal.as_deref().filter(|goal| !goal.trim().is_empty()).ok_or_else(|| {
+        self.save_flow.iter().try_for_each(|path| Recorder::check_path(path, false)).map_err(unsaved)?;
+        let goal = self.goal.as_deref().filter(|goal| !goal.trim().is_empty());
+        if app::can_open() && !self.no_tui && !self.json {
+            let (device, flow_file, options) =
+                (self.device.clone(), self.save_flow.clone(), self.options.clone());
+            let launch =
+                Launch { goal: goal.map(str::to_owned), device, flow_file, options, ..Launch::default() };
+            return launch.run(config, || self.setup(config)).await;
+        }
+        self.options.refuse_pick()?;
+        let goal = goal.ok_or_else(|| {
             Failure::new(Code::InvalidArgument, "no goal was given", "Try: ios-agent \"turn on bold text\"")
         })?;
-        self.save_flow.iter().try_for_each(|path| Recorder::check_path(path, false)).map_err(unsaved)?;
         let setup = self.setup(config)?;
         let devices = Devices::new(config);
         let exit = self.carry_out(goal, setup, &devices).await;

@@ -1,6 +1,8 @@
 //! The real `ios-agent` binary.
 
+mod app;
 mod basics;
+mod flows;
 mod goal;
 mod home;
 mod init;

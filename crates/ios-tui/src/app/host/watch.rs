@@ -1,0 +1,105 @@
+//! Watching a session from outside its turn, so that watching adds nothing to what a run costs.
+
+use std::sync::{Arc, Weak};
+
+use ios_mcp::screen::{self, Element, Screen};
+use ios_mcp::session::{Observer, StepEvent};
+use ios_mcp::{Code, Session, Step};
+use ratatui::layout::Size;
+use tokio::sync::watch;
+
+use super::Outbox;
+use crate::app::message::{Control, Message, Sight};
+use crate::app::{Picture, Protocol};
+
+/// The longest edge of a picture, in pixels. A pane is seldom taller.
+const LONGEST_EDGE: u32 = 1400;
+
+/// How the picture is wanted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Framing {
+    pub protocol: Protocol,
+    pub room: Size,
+    pub cell: Option<Size>,
+}
+
+/// Passes on each action, for as long as it is kept.
+pub struct Actions {
+    session: Session,
+    outbox: Outbox,
+}
+
+/// A session keeps its observers for good, so this one must not keep the session.
+struct Relay(Weak<Actions>);
+
+impl Actions {
+    pub fn watch(session: &Session, outbox: Outbox) -> Arc<Self> {
+        let actions = Arc::new(Self { session: session.clone(), outbox });
+        session.watch(Arc::new(Relay(Arc::downgrade(&actions))));
+        actions
+    }
+}
+
+impl Observer for Relay {
+    fn step(&self, event: &StepEvent<'_>) {
+        let was_tried = matches!(event.step, Step::Act(_)) && event.played.result != Err(Code::Cancelled);
+        if let Some(Actions { session, outbox }) = self.0.upgrade().filter(|_| was_tried).as_deref() {
+            outbox.send(Message::Acted(event.subject.map(|(element, _)| control(session, element))));
+        }
+    }
+}
+
+/// Passes on each screen that the session reads for itself.
+pub async fn screens(session: Session, outbox: Outbox) {
+    let mut screens = session.screens();
+    screens.mark_changed();
+    while screens.changed().await.is_ok() {
+        let screen = screens.borrow_and_update().clone();
+        outbox.send(Message::Screen(screen.map(|screen| sight(&session, &screen))));
+    }
+}
+
+fn sight(session: &Session, screen: &Screen) -> Sight {
+    let redact = |text: &str| session.redact(text).to_string();
+    let digest = redact(&screen::digest(screen, &session.view(), &redact));
+    Sight { digest, controls: screen.visible().map(|element| control(session, element)).collect() }
+}
+
+fn control(session: &Session, element: &Element) -> Control {
+    let is_public = |text: &str| *session.redact(text) == *text;
+    let label =
+        Some(screen::one_line(element.name())).filter(|label| is_public(label) && is_public(element.name()));
+    Control {
+        reference: element.reference.to_string(),
+        role: element.role.as_str(),
+        label: label.unwrap_or_default(),
+    }
+}
+
+/// Takes a picture after each of those reads, while one is wanted. A new size needs no new picture.
+pub async fn pictures(
+    session: Session,
+    mut framing: watch::Receiver<Option<Framing>>,
+    shown: watch::Sender<Option<Picture>>,
+) {
+    let (mut screens, mut image) = (session.screens(), None);
+    screens.mark_changed();
+    loop {
+        let wanted = *framing.borrow_and_update();
+        let mut picture = None;
+        if let Some(Framing { protocol, room, cell }) = wanted {
+            if screens.borrow_and_update().has_changed() {
+                image = session.peek(LONGEST_EDGE).await.map(Arc::new);
+            }
+            let image = image.clone();
+            let encode = move || Picture::new(&*image?, protocol, room, cell);
+            picture = tokio::task::spawn_blocking(encode).await.ok().flatten();
+        }
+        shown.send_replace(picture);
+        tokio::select! {
+            Ok(()) = framing.changed() => {}
+            Ok(()) = screens.changed(), if wanted.is_some() => screens.mark_changed(),
+            else => return,
+        }
+    }
+}
