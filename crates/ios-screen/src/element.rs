@@ -48,13 +48,15 @@ pub enum Role {
     Progress,
     /// The dots of a paged view.
     Pages,
+    /// Words read from a picture of the screen, which may or may not respond.
+    Seen,
     /// Anything else, such as a control that the app draws itself.
     #[default]
     Other,
 }
 
 /// Each role's printed name, then the other names that it is known by.
-const ROLE_NAMES: [(Role, &[&str]); 20] = [
+const ROLE_NAMES: [(Role, &[&str]); 21] = [
     (Role::Button, &["button", "btn", "key"]),
     (Role::Text, &["text", "statictext", "label", "heading"]),
     (Role::Field, &["field", "textfield", "input", "textbox"]),
@@ -74,6 +76,7 @@ const ROLE_NAMES: [(Role, &[&str]); 20] = [
     (Role::Spinner, &["spinner", "activityindicator"]),
     (Role::Progress, &["progress", "progressindicator"]),
     (Role::Pages, &["pages", "pageindicator"]),
+    (Role::Seen, &["seen"]),
     (Role::Other, &["item", "other"]),
 ];
 
@@ -229,8 +232,14 @@ impl Element {
     pub(crate) fn is_loading(&self) -> bool {
         let says_so =
             |label: String| label == "loading" || label.starts_with("loading") && label.ends_with("...");
-        let is_text = matches!(self.role, Role::Text | Role::Other | Role::Cell) && !self.navigates;
+        let is_text =
+            matches!(self.role, Role::Text | Role::Other | Role::Cell | Role::Seen) && !self.navigates;
         self.role == Role::Spinner || is_text && self.label.len() < 40 && says_so(fold(&self.label))
+    }
+
+    /// Whether a node of the tree stands behind it, with a frame to trust.
+    pub(crate) fn is_in_tree(&self) -> bool {
+        self.reach != Reach::ByName && self.role != Role::Seen
     }
 
     /// Its id, and those of the nodes merged into it.

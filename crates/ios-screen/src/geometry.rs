@@ -103,6 +103,12 @@ impl Rect {
         [self.x, self.y, self.width, self.height].map(f64::to_bits)
     }
 
+    /// Roughly where it starts, for frames that are read from a picture and so waver.
+    pub(crate) fn coarse(&self) -> [i64; 2] {
+        const STEP: f64 = 8.0;
+        [self.x, self.y].map(|edge| (edge / STEP).round() as i64)
+    }
+
     /// The part inside `other`, which may be empty.
     pub(crate) fn clipped(&self, other: Rect) -> Rect {
         Self::from_edges(

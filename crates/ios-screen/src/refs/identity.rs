@@ -79,7 +79,8 @@ fn add_positions(screen: &Screen, keys: &mut [Keys]) {
         // A grid is recycled as it scrolls, so there the third cell is not always the same one.
         let recycled = screen.scene.places[element.node].cell.is_some()
             && matches!(element.role, Role::Cell | Role::Button | Role::Image | Role::Other);
-        *position = Some(hash((beside, totals[&beside], *ordinal, recycled.then(|| element.rect.bits()))));
+        let place = (recycled || element.role == Role::Seen).then(|| element.rect.coarse());
+        *position = Some(hash((beside, totals[&beside], *ordinal, place)));
         // A wheel's place in its picker is what it is, and no guess.
         if element.role == Role::Wheel {
             *sure = position.take();

@@ -202,8 +202,12 @@ fn dialog(screen: &Screen, pen: Pen) -> Option<String> {
 fn notes(screen: &Screen, pen: Pen) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(reason) = screen.unreadable() {
-        notes.push(format!("unreadable: {reason}; take a screenshot"));
-    } else if screen.is_blank() {
+        let advice = match screen.pictured().next() {
+            Some(_) => "the seen lines were read from the picture, which may miss words",
+            None => "take a screenshot",
+        };
+        notes.push(format!("unreadable: {reason}; {advice}"));
+    } else if screen.is_blank() && screen.pictured().next().is_none() {
         notes.push("no content".to_owned());
     }
     notes.extend(more(screen, pen));

@@ -15,12 +15,7 @@ pub fn full_text(screen: &Screen, within: Option<&Element>, redact: Redact) -> S
     let chosen: Vec<&Element> = match within.map(|element| screen.get(element.reference).unwrap_or(element)) {
         None => screen.visible().collect(),
         Some(outer) => {
-            let end = screen
-                .tree()
-                .nodes
-                .get(outer.node)
-                .filter(|_| outer.reach != Reach::ByName)
-                .map_or(0, |n| n.end);
+            let end = screen.tree().nodes.get(outer.node).filter(|_| outer.is_in_tree()).map_or(0, |n| n.end);
             let inside =
                 screen.elements().iter().filter(|element| (outer.node + 1..end).contains(&element.node));
             [outer].into_iter().chain(inside).collect()
@@ -65,7 +60,7 @@ fn stray_hits<'a>(
 ) -> Vec<(usize, &'a str)> {
     let nodes = &screen.tree().nodes;
     let found: HashMap<usize, &Element> =
-        found.iter().filter(|e| e.reach != Reach::ByName).map(|e| (e.node, *e)).collect();
+        found.iter().filter(|e| e.is_in_tree()).map(|e| (e.node, *e)).collect();
     let known: HashSet<&str> =
         found.values().flat_map(|element| element.texts().chain(element.ids())).collect();
     let mut printed = HashSet::new();

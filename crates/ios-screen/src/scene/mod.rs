@@ -15,6 +15,7 @@ use std::ops::Range;
 pub(crate) use keyboard::INPUT_VIEW;
 pub use keyboard::{Key, Keyboard};
 pub(crate) use mask::Mask;
+pub(crate) use order::sort_into_lines;
 pub use scroll::ScrollArea;
 
 use crate::tree::{Kind, Node};

@@ -44,7 +44,7 @@ impl Scene {
     }
 }
 
-fn sort_into_lines(items: &mut [(usize, Rect)]) {
+pub(crate) fn sort_into_lines<T>(items: &mut [(T, Rect)]) {
     items.sort_by(|(_, a), (_, b)| a.y.total_cmp(&b.y));
     for line in items.chunk_by_mut(|(_, a), (_, b)| side_by_side(*a, *b)) {
         line.sort_by(|(_, a), (_, b)| a.x.total_cmp(&b.x));

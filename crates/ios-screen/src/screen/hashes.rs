@@ -22,6 +22,10 @@ impl Screen {
                 hash_node(node, &mut hasher);
             }
         }
+        for line in self.pictured() {
+            let words = if has_time(&line.label) { without_digits(&line.label) } else { line.label.clone() };
+            (words, line.rect.coarse()).hash(&mut hasher);
+        }
         hasher.finish()
     }
 

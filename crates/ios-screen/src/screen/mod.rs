@@ -2,6 +2,7 @@
 
 mod hashes;
 mod nodes;
+mod seen;
 mod title;
 
 use std::collections::HashSet;
@@ -186,9 +187,9 @@ impl Screen {
         self.visible().any(Element::is_loading)
     }
 
-    /// Whether nothing shows but bars.
+    /// Whether the tree shows nothing but bars.
     pub fn is_blank(&self) -> bool {
-        self.dialog.is_none() && self.visible().all(|element| self.is_in_bar(element))
+        self.dialog.is_none() && self.visible().all(|e| e.role == Role::Seen || self.is_in_bar(e))
     }
 
     /// Whether an element is in a bar, UIKit's or one that the app draws.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::Screen;
 use crate::scene::Status;
 use crate::tree::Kind;
-use crate::{Element, Rect, merge};
+use crate::{Element, Rect, Role, merge};
 
 /// A node as the device reported it. An absent text is empty.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -74,7 +74,7 @@ impl Screen {
     fn standings(&self) -> &[Standing] {
         self.standings.get_or_init(|| {
             let mut standings = vec![Standing::Alone(OnceLock::new()); self.tree().node_count()];
-            for (position, element) in self.all.iter().enumerate() {
+            for (position, element) in self.all.iter().enumerate().filter(|(_, e)| e.role != Role::Seen) {
                 for &node in element.inner_nodes.iter().chain([&element.node]) {
                     standings[node] = Standing::Merged(position);
                 }

@@ -110,6 +110,19 @@ impl Tree {
         }
     }
 
+    /// Replaces each text field's value for which `rewrite` returns another.
+    ///
+    /// It is given the field's id, else its placeholder, else its label; then what is typed there, if anything.
+    pub fn rewrite_field_values(&mut self, mut rewrite: impl FnMut(&str, &str) -> Option<String>) {
+        for field in self.nodes.iter_mut().filter(|node| node.kind.takes_text()) {
+            let name = [&field.id, &field.placeholder].into_iter().find(|name| !name.is_empty());
+            let typed = if field.value == field.placeholder { "" } else { &field.value };
+            if let Some(replacement) = rewrite(name.unwrap_or(&field.label), typed) {
+                field.value = replacement;
+            }
+        }
+    }
+
     /// The node and all below it.
     pub(crate) fn subtree(&self, index: usize) -> Range<usize> {
         index..self.nodes[index].end

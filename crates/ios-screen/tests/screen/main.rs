@@ -8,5 +8,6 @@ mod parsing;
 mod properties;
 mod refs;
 mod rendering;
+mod seen;
 mod settling;
 mod visibility;

@@ -126,3 +126,18 @@ fn an_unreadable_screen_is_not_an_empty_one() {
     let empty = list("Orders", []);
     assert!(empty.unreadable().is_none() && empty.is_blank());
 }
+
+#[test]
+fn field_values_are_rewritten_under_a_stable_name() {
+    let input = || node("TextField", [20, 4, 362, 44]).label("Label");
+    let rows =
+        [cell([input().id("card").value("41")]), field("City", ""), cell([input().value("x")]), link("Go")];
+    let mut tree = Tree::parse(&app([page("Home", rows)]).xml(false)).unwrap();
+    let mut met = Vec::new();
+    tree.rewrite_field_values(|name, typed| {
+        met.push(format!("{name}={typed}"));
+        (name == "card").then(|| "**".to_owned())
+    });
+    assert_eq!(met, ["card=41", "City=", "Label=x"]);
+    assert_eq!(body(&Screen::new(tree))[..2], ["field Label #card =**", "field City [empty]"]);
+}
