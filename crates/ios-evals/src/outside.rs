@@ -15,7 +15,8 @@ use tokio::time::timeout;
 
 use crate::judge::{self, Statement};
 use crate::meter::phone_counts;
-use crate::{Clock, Conditions, Error, Metric, Report, Task, Trial, play};
+use crate::play::Examiner;
+use crate::{Clock, Conditions, Error, Metric, Report, Task, Trial};
 
 /// The suite and the driver of a report of grades, until it is recorded with better names.
 pub(crate) const OUTSIDE: &str = "outside";
@@ -41,7 +42,10 @@ impl Socket {
         let path = Self::path(folder, task);
         match UnixStream::connect(&path).map_err(|error| error.kind()) {
             Ok(_) => {
-                return Err(Error::Usage(format!("{} is being served already; grade it or stop it", task.id)));
+                return Err(Error::Usage(format!(
+                    "{} is being served already; grade it or stop it",
+                    task.id
+                )));
             }
             // A server that was killed has left it behind.
             Err(io::ErrorKind::ConnectionRefused) => fs::remove_file(&path).map_err(Error::at(&path))?,
@@ -63,7 +67,7 @@ pub(crate) fn serve(task: &Task, port: u16, folder: &Path, report: &Path) -> Res
     // An agent's one attempt must not be lost to a report that cannot take it.
     earlier_grades(report)?;
     let conditions = Conditions::default();
-    let yardstick = play::by_oracle(task, &conditions)?;
+    let examiner = Examiner::new(task, &conditions)?;
     Clock::Real.run(async {
         let stop = interrupted();
         let (_socket, graders) = Socket::bind(folder, task)?;
@@ -85,7 +89,7 @@ pub(crate) fn serve(task: &Task, port: u16, folder: &Path, report: &Path) -> Res
             ms: began.elapsed().as_millis() as u64,
             ..Trial::default()
         };
-        let trial = play::conclude(task, trial, judge::grade(task, &phone, &statement), &yardstick);
+        let trial = examiner.conclude(trial, judge::grade(task, &phone, &statement));
         gather(&trial, report)?;
         grader.write_all(serde_json::json!(trial).to_string().as_bytes()).await?;
         Ok(Some(trial))

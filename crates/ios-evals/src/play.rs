@@ -8,41 +8,61 @@ use crate::judge::{self, Grade, Statement};
 use crate::meter::Meter;
 use crate::oracle::Oracle;
 use crate::report::Miss;
-use crate::{Cause, Clock, Conditions, Error, Metric, Task, Trial, blame};
+use crate::{Cause, Claim, Clock, Conditions, Error, Metric, Task, Trial, blame};
 
 /// Plays a task's oracle, which must pass it in exactly the floors' actions and turns.
 pub fn by_oracle(task: &Task, conditions: &Conditions) -> Result<Trial, Error> {
     Clock::Paused.run(async { Ok(Stage::new(task, conditions).await?.play_oracle().await) })
 }
 
-/// Lets a model try a task once.
-pub fn by_model(task: &Task, conditions: &Conditions, setup: Setup, clock: Clock) -> Result<Trial, Error> {
-    let yardstick = by_oracle(task, conditions)?;
-    let (trial, grade, report) =
-        clock.run(async { Ok(Stage::new(task, conditions).await?.play(setup, |_| {}).await) })?;
-    let mut trial = conclude(task, trial, grade, &yardstick);
-    if let Some(miss) = trial.failure.as_mut().filter(|_| report.ending != Ending::Claimed) {
-        miss.problems.push(format!("{}: {}", report.ending, report.detail.as_deref().unwrap_or("no claim")));
-        if report.ending == Ending::DeviceFailed {
-            miss.cause = Cause::Device;
-        }
-    }
-    Ok(trial)
+/// Scores attempts at a task against its oracle's run under the same conditions.
+pub struct Examiner<'a> {
+    task: &'a Task,
+    conditions: &'a Conditions,
+    oracle: Trial,
 }
 
-/// Adds the floors to an agent's trial, and its failure if any. That is the model's own only if the oracle
-/// passes on the same phone, through the same perception and gate.
-pub(crate) fn conclude(task: &Task, mut trial: Trial, grade: Grade, oracle: &Trial) -> Trial {
-    let floors = [
-        (Metric::Actions, Metric::ActionFloor, Metric::ActionFloor),
-        (Metric::Turns, Metric::TurnFloor, Metric::TurnFloor),
-        (Metric::Gestures, Metric::GestureFloor, Metric::Gestures),
-    ];
-    for (measured, floor, source) in floors {
-        trial.counts.extend(trial.count(measured).and(oracle.count(source)).map(|count| (floor, count)));
+impl<'a> Examiner<'a> {
+    /// Plays the oracle, on a phone of its own.
+    pub fn new(task: &'a Task, conditions: &'a Conditions) -> Result<Self, Error> {
+        Ok(Self { task, conditions, oracle: by_oracle(task, conditions)? })
     }
-    let cause = blame::from_journal(task, &grade).or(oracle.cause()).unwrap_or(Cause::Model);
-    Trial { failure: Miss::of(grade.problems, || cause), claim: Some(grade.claim), ..trial }
+
+    /// Lets a model try the task once.
+    pub fn examine(&self, setup: Setup, clock: Clock) -> Result<Trial, Error> {
+        let attempt = async { Ok(Stage::new(self.task, self.conditions).await?.play(setup, |_| {}).await) };
+        let (trial, grade, report) = clock.run(attempt)?;
+        let mut trial = self.conclude(trial, grade);
+        if let Some(miss) = trial.failure.as_mut().filter(|_| report.ending != Ending::Claimed) {
+            miss.problems.push(format!(
+                "{}: {}",
+                report.ending,
+                report.detail.as_deref().unwrap_or("no claim")
+            ));
+            if report.ending == Ending::DeviceFailed {
+                miss.cause = Cause::Device;
+            }
+        }
+        Ok(trial)
+    }
+
+    /// Adds the floors to an agent's trial, and its failure if any. That is the model's own only if the oracle
+    /// gets through on the same phone, with the same perception and gate.
+    pub(crate) fn conclude(&self, mut trial: Trial, grade: Grade) -> Trial {
+        let floors = [
+            (Metric::Actions, Metric::ActionFloor, Metric::ActionFloor),
+            (Metric::Turns, Metric::TurnFloor, Metric::TurnFloor),
+            (Metric::Gestures, Metric::GestureFloor, Metric::Gestures),
+        ];
+        for (measured, floor, source) in floors {
+            trial
+                .counts
+                .extend(trial.count(measured).and(self.oracle.count(source)).map(|count| (floor, count)));
+        }
+        let hindrance = self.oracle.cause().filter(|_| self.oracle.claim != Some(Claim::TrueSuccess));
+        let cause = blame::from_journal(self.task, &grade).or(hindrance).unwrap_or(Cause::Model);
+        Trial { failure: Miss::of(grade.problems, || cause), claim: Some(grade.claim), ..trial }
+    }
 }
 
 /// A task's phone, with a session open on it.

@@ -18,9 +18,9 @@ use crate::{Cause, Clock, Conditions, Error, Metric, Task, Trial, blame};
 /// Shares nothing with any label, so that no selector can still match it.
 const NEW_LABEL: &str = "Zzyzx";
 
-/// Replays a task's recording under so many seeds of random timing, then with each control that it touches
-/// removed, relabelled and dead.
-pub fn prove(task: &Task, seeds: u64) -> Result<Trial, Error> {
+/// Replays a task's recording under so many seeds of random timing and then, if `breaks`, with each control
+/// that it touches removed, relabelled and dead.
+pub fn prove(task: &Task, seeds: u64, breaks: bool) -> Result<Trial, Error> {
     let began = std::time::Instant::now();
     let (recorded, yaml) = Clock::Paused.run(record(task))?;
     let mut trial = Trial {
@@ -30,13 +30,13 @@ pub fn prove(task: &Task, seeds: u64) -> Result<Trial, Error> {
         ..Trial::default()
     };
     if trial.failure.is_none() {
-        trial = examine(task, &yaml, seeds)?;
+        trial = examine(task, &yaml, seeds, breaks)?;
     }
     Ok(Trial { ms: began.elapsed().as_millis() as u64, ..trial })
 }
 
 /// The same, for a flow that is already written.
-pub fn examine(task: &Task, yaml: &str, seeds: u64) -> Result<Trial, Error> {
+pub fn examine(task: &Task, yaml: &str, seeds: u64, breaks: bool) -> Result<Trial, Error> {
     let flow =
         Flow::parse(yaml, Path::new(task.id), &Access::default()).map_err(|error| unusable(task, &error))?;
     // A recording rightly leaves out a link that led nowhere.
@@ -50,7 +50,7 @@ pub fn examine(task: &Task, yaml: &str, seeds: u64) -> Result<Trial, Error> {
         let run = replay(Conditions { timing: Timing::random(seed), ..Conditions::default() })?;
         score(&mut trial, Metric::Replays, &format!("seed {seed}"), &run, run.should_pass(&clean));
     }
-    for touch in &clean.first_touches {
+    for touch in clean.first_touches.iter().filter(|_| breaks) {
         for breakage in [Breakage::Removed, Breakage::Relabelled, Breakage::Dead] {
             let run =
                 replay(Conditions { faults: vec![breakage.fault(&touch.label)], ..Conditions::default() })?;

@@ -1,7 +1,11 @@
 //! `run`, and the suites that it runs.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
 
 use clap::ValueEnum;
 use ios_agent::Setup;
@@ -9,7 +13,7 @@ use ios_mcp::cli::{progress, say, warn};
 use ios_mcp::{Config, Failure};
 
 use super::Places;
-use crate::{Clock, Conditions, Error, Report, Task, Trial, golden, play, replay, summary, tasks};
+use crate::{Clock, Conditions, Error, Report, Task, Trial, golden, lock, play, replay, summary, tasks};
 
 const VIRTUAL: &str = "virtual";
 const ORACLE: &str = "scripted oracle";
@@ -27,6 +31,9 @@ pub(super) struct Run {
     /// Attempts at each task [default: 1 for agent-model, 20 for flow-replay]
     #[arg(long)]
     repeats: Option<NonZeroUsize>,
+    /// Leave out flow-replay's runs against broken apps, which are most of its time
+    #[arg(long)]
+    unbroken: bool,
     /// A simulator's name or id, or a WebDriverAgent's URL, for golden-flows
     #[arg(long, default_value = VIRTUAL)]
     device: String,
@@ -57,7 +64,7 @@ impl Suite {
 
 impl Run {
     pub fn whole(suite: Suite) -> Self {
-        Self { suite, only: Vec::new(), repeats: None, device: VIRTUAL.into() }
+        Self { suite, only: Vec::new(), repeats: None, unbroken: false, device: VIRTUAL.into() }
     }
 
     pub fn run(self, places: &Places) -> Result<bool, Error> {
@@ -90,6 +97,9 @@ impl Run {
                 "--device is for golden-flows; tasks are judged from the virtual iPhone's state".into(),
             ));
         }
+        if self.unbroken && self.suite != Suite::FlowReplay {
+            return Err(Error::Usage("--unbroken is for flow-replay".into()));
+        }
         if self.repeats.is_some() && !matches!(self.suite, Suite::AgentModel | Suite::FlowReplay) {
             return Err(Error::Usage(
                 "--repeats is for agent-model and flow-replay; other suites give the same result each time"
@@ -117,7 +127,11 @@ impl Run {
     /// Part of a suite, or a suite on a simulator, is a series of its own and never stands for the guarded one.
     fn series(&self) -> String {
         let device = if self.device == VIRTUAL { "" } else { "-simulator" };
-        format!("{}{device}{}", self.suite.name(), if self.only.is_empty() { "" } else { "-part" })
+        format!(
+            "{}{device}{}",
+            self.suite.name(),
+            if self.only.is_empty() && !self.unbroken { "" } else { "-part" }
+        )
     }
 
     fn golden(&self, places: &Places) -> Result<(String, Vec<Trial>), Error> {
@@ -139,21 +153,24 @@ impl Run {
     fn replays(&self) -> Result<Vec<Trial>, Error> {
         let tasks = self.tasks(tasks::standard().into_iter().filter(|task| task.is_achievable).collect())?;
         let seeds = self.repeats.map_or(REPLAYS, NonZeroUsize::get) as u64;
-        in_parallel(&tasks, |task| replay::prove(task, seeds))
+        in_parallel(&tasks, |task| replay::prove(task, seeds, !self.unbroken))
     }
 
     fn by_model(&self) -> Result<(String, Vec<Trial>), Error> {
         let tasks = self.tasks(if self.only.is_empty() { tasks::standard() } else { tasks::all() })?;
         let setup = Setup::from_config(&config()?).map_err(Failure::from)?;
         let (repeats, progress) = (self.repeats.map_or(1, NonZeroUsize::get), progress());
-        let attempt = |task: &Task| {
-            progress(task.id);
-            play::by_model(task, &Conditions::default(), setup.clone(), Clock::Real)
-        };
-        let trials = tasks.iter().flat_map(|task| std::iter::repeat_n(task, repeats)).map(attempt);
+        let (conditions, mut trials) = (Conditions::default(), Vec::new());
+        for task in &tasks {
+            let examiner = play::Examiner::new(task, &conditions)?;
+            for _ in 0..repeats {
+                progress(task.id);
+                trials.push(examiner.examine(setup.clone(), Clock::Real)?);
+            }
+        }
         let models: Vec<_> =
             setup.route_model.iter().chain([&setup.model]).map(|model| model.name()).collect();
-        Ok((models.join(", then "), trials.collect::<Result<_, _>>()?))
+        Ok((models.join(", then "), trials))
     }
 
     fn tasks(&self, all: Vec<Task>) -> Result<Vec<Task>, Error> {
@@ -179,16 +196,13 @@ fn in_parallel<T: Sync>(
     items: &[T],
     trial: impl Fn(&T) -> Result<Trial, Error> + Sync,
 ) -> Result<Vec<Trial>, Error> {
-    let queue = std::sync::Mutex::new(items.iter().enumerate());
-    let done = std::sync::Mutex::new(std::collections::BTreeMap::new());
-    let next = || crate::lock(&queue).next();
-    let work = || {
-        while let Some((index, item)) = next() {
-            let result = trial(item);
-            crate::lock(&done).insert(index, result);
-        }
+    let (next, results) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+    let work = || loop {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        let Some(result) = items.get(index).map(&trial) else { break };
+        lock(&results).insert(index, result);
     };
-    let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
-    std::mem::take(&mut *crate::lock(&done)).into_values().collect()
+    let threads = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
+    results.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect()
 }

@@ -31,7 +31,11 @@ pub(super) enum Trend {
         driver: Option<String>,
     },
     /// Run agent-oracle and golden-flows, and fail if any count differs from their last lines
-    Check,
+    Check {
+        /// Only this one of the two
+        #[arg(long)]
+        suite: Option<Suite>,
+    },
 }
 
 impl Trend {
@@ -39,11 +43,14 @@ impl Trend {
         match self {
             Self::Show { suite } => show(places, suite.as_deref()).map(|()| true),
             Self::Append { report, suite, driver } => append(places, &report, suite, driver).map(|()| true),
-            Self::Check => {
+            Self::Check { suite: Some(suite) } if !Suite::GUARDED.contains(&suite) => {
+                Err(Error::Usage(format!("{} is not guarded; use `cargo evals run`", suite.name())))
+            }
+            Self::Check { suite: only } => {
                 let runs = history::read(&places.history)?;
-                Suite::GUARDED
-                    .into_iter()
-                    .try_fold(true, |held, suite| Ok(check(places, suite, &runs)? && held))
+                let mut suites =
+                    Suite::GUARDED.into_iter().filter(|&suite| only.is_none_or(|only| only == suite));
+                suites.try_fold(true, |held, suite| Ok(check(places, suite, &runs)? && held))
             }
         }
     }
@@ -115,6 +122,6 @@ fn check(places: &Places, suite: Suite, runs: &[Report]) -> Result<bool, Error> 
     say(format!("{name} differs from the history:\n  {}", lines.join("\n  ")));
     let (report, transcript) = (path.display(), path.with_extension("txt"));
     say(format!("{} has the transcript. If the change is meant, record it:", transcript.display()));
-    say(format!("  cargo evals run --suite {name} && cargo evals trend append {report} --suite {name}"));
+    say(format!("  cargo evals trend append {report} --suite {name}"));
     Ok(false)
 }
