@@ -59,7 +59,7 @@ pub(crate) fn remarks(trial: &Trial) -> Vec<String> {
 pub(crate) fn totals(report: &Report) -> Vec<String> {
     let Report { driver, device, trials, .. } = report;
     let passed = format!(
-        "{} of {} passed in {:.1} s; driver: {driver}; device: {device}",
+        "{} of {} passed, in {:.1} s summed over trials; driver: {driver}; device: {device}",
         report.passed(),
         trials.len(),
         report.seconds()

@@ -1,22 +1,20 @@
 //! Records a task from its oracle as a flow, and shows that the flow passes and fails when it should.
 
+mod breakage;
+
 use std::path::Path;
-use std::time::Duration;
 
-use ios_mcp::flow::{self, Access, Flow, FlowFailure, FlowReport, Recorder, RunOptions};
-use ios_mcp::virtual_phone::{Event, EventKind, Fault, Timing};
+use ios_mcp::flow::{self, Access, Flow, FlowFailure, Recorder, RunOptions};
+use ios_mcp::virtual_phone::Timing;
 use ios_mcp::{Call, Code, Failure};
-use tokio::time::Instant;
 
+use self::breakage::{Breakage, Starts, Touch};
 use crate::judge::{self, Statement};
 use crate::meter::{Meter, journal};
 use crate::play::Stage;
 use crate::report::Miss;
 use crate::task::Want;
 use crate::{Cause, Clock, Conditions, Error, Metric, Task, Trial, blame};
-
-/// Shares nothing with any label, so that no selector can still match it.
-const NEW_LABEL: &str = "Zzyzx";
 
 /// Replays a task's recording under so many seeds of random timing and then, if `breaks`, with each control
 /// that it touches removed, relabelled and dead.
@@ -39,9 +37,9 @@ pub fn prove(task: &Task, seeds: u64, breaks: bool) -> Result<Trial, Error> {
 pub fn examine(task: &Task, yaml: &str, seeds: u64, breaks: bool) -> Result<Trial, Error> {
     let flow =
         Flow::parse(yaml, Path::new(task.id), &Access::default()).map_err(|error| unusable(task, &error))?;
-    // A recording rightly leaves out a link that led nowhere.
+    // A replay is held to the result alone: it rightly leaves out a dead link, and survives a renamed field.
     let mut task = task.clone();
-    task.wants.retain(|want| !matches!(want, Want::Opened(_)));
+    task.wants.retain(|want| !matches!(want, Want::Opened(_) | Want::TypedIn(_)));
     let replay = |conditions: Conditions| Clock::Paused.run(Replay::of(&task, &flow, &conditions));
     let clean = replay(Conditions::default())?;
     let counts = [(Metric::Replays, 0), (Metric::Caught, 0)].into();
@@ -56,7 +54,7 @@ pub fn examine(task: &Task, yaml: &str, seeds: u64, breaks: bool) -> Result<Tria
                 replay(Conditions { faults: vec![breakage.fault(&touch.label)], ..Conditions::default() })?;
             // A flow that goes by ids is right to survive a new label, and only rows can be removed or relabelled.
             if breakage == Breakage::Dead || run.should_pass(&clean).is_err() {
-                let result = run.should_fail_at(&breakage.right_lines(touch, &commands(yaml)));
+                let result = run.should_fail_at(&breakage.right_lines(touch, yaml));
                 score(&mut trial, Metric::Caught, &format!("{:?} {breakage:?}", touch.label), &run, result);
             }
         }
@@ -102,18 +100,15 @@ struct Replay {
     journal: String,
 }
 
-/// A control, and the line of the step that touched it.
-struct Touch {
-    label: String,
-    line: usize,
-}
-
 impl Replay {
     async fn of(task: &Task, flow: &Flow, conditions: &Conditions) -> Result<Self, Error> {
-        let born = Instant::now();
         let Stage { phone, session, .. } = Stage::new(task, conditions).await?;
-        let call = Call { approver: Some(Meter::start(task.id, task.approves, &session)), ..Call::default() };
-        let began = born.elapsed();
+        let starts = Starts::default();
+        let call = Call {
+            approver: Some(Meter::start(task.id, task.approves, &session)),
+            progress: Some(starts.listener(task, &phone)),
+            ..Call::default()
+        };
         let report = flow::run(flow, &session, &RunOptions { call, ..RunOptions::default() }).await;
         // A flow gives no answer, so it is held only to the state of the device.
         let statement = Statement { success: None, answer: task.answer.map(Into::into) };
@@ -121,7 +116,7 @@ impl Replay {
             failure: report.failure().cloned(),
             problems: judge::grade(task, &phone, &statement).problems,
             last_page: phone.page_title(),
-            first_touches: first_touches(&phone.events(), &report, began),
+            first_touches: starts.first_touches(&phone),
             journal: journal(&phone),
         })
     }
@@ -155,71 +150,4 @@ fn failed(failure: &FlowFailure) -> String {
         failure.cause.code,
         failure.cause.message
     )
-}
-
-/// Matches the journal to the steps by time, which on a paused clock is exact.
-fn first_touches(events: &[Event], report: &FlowReport, began: Duration) -> Vec<Touch> {
-    let line_at = |time| {
-        let mut end = began;
-        let mut steps = report.attempts.iter().flat_map(|attempt| &attempt.steps);
-        steps.find_map(|step| {
-            end += step.duration;
-            (end >= time).then_some(step.place.line)
-        })
-    };
-    let mut touches: Vec<Touch> = Vec::new();
-    for event in events {
-        if let EventKind::Touch { control: Some(label), .. } = &event.kind
-            && touches.iter().all(|touch| touch.label != *label)
-        {
-            touches.extend(line_at(event.at).map(|line| Touch { label: label.clone(), line }));
-        }
-    }
-    touches
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Breakage {
-    Removed,
-    Relabelled,
-    Dead,
-}
-
-impl Breakage {
-    fn fault(self, label: &str) -> Fault {
-        match self {
-            Self::Removed => Fault::RemoveControl(label.into()),
-            Self::Relabelled => Fault::Relabel { from: label.into(), to: NEW_LABEL.into() },
-            Self::Dead => Fault::DeadControl(label.into()),
-        }
-    }
-
-    /// The step that touches the control. For a dead one, or an optional step, also the command that depends
-    /// on it next. For a missing one, also an earlier command that looks for it.
-    fn right_lines(self, touch: &Touch, commands: &[(usize, String)]) -> Vec<usize> {
-        let (earlier, rest) = commands.split_at(commands.partition_point(|(line, _)| *line < touch.line));
-        let step = rest.first().map_or("", |(_, text)| text);
-        let mut lines = vec![touch.line];
-        if self == Self::Dead || step.contains("optional: true") {
-            lines.extend(rest.get(1).map(|(line, _)| line));
-        }
-        if self != Self::Dead {
-            let names = [Some(touch.label.as_str()), step.split('"').nth(1)];
-            let seeks = |text: &str| names.iter().flatten().any(|name| text.contains(&format!("\"{name}\"")));
-            lines.extend(earlier.iter().filter(|(_, text)| seeks(text)).map(|(line, _)| line));
-        }
-        lines
-    }
-}
-
-/// A recording's commands, each with the line that it starts on.
-fn commands(yaml: &str) -> Vec<(usize, String)> {
-    let mut commands: Vec<(usize, String)> = Vec::new();
-    for (text, line) in yaml.lines().zip(1..) {
-        match commands.last_mut() {
-            Some((_, command)) if !text.starts_with("- ") => command.push_str(text),
-            _ => commands.push((line, text.into())),
-        }
-    }
-    commands
 }
