@@ -198,6 +198,8 @@ pub struct Element {
     pub parts: Vec<Part>,
     /// Further text shown inside it that its label and value do not say.
     pub details: Vec<String>,
+    /// Whether it is a navigation bar's back button.
+    pub(crate) goes_back: bool,
     /// The tree node that it stands for.
     pub(crate) node: usize,
     /// A sliver at the edge of a list is seen, and still has to be scrolled before it is touched.
@@ -212,6 +214,8 @@ pub struct Element {
     pub(crate) anchor: String,
     /// A hash of the nearest text.
     pub(crate) neighbour: u64,
+    /// A hash of the sums of money in its row and in the nearest text, if any.
+    pub(crate) amounts: Option<u64>,
     /// How it was matched to its ref in this reading.
     pub(crate) recognised: Tier,
 }

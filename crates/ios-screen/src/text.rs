@@ -84,6 +84,35 @@ pub(crate) fn occurrences<'a>(whole: &'a str, part: &'a str) -> impl Iterator<It
     )
 }
 
+/// The [`occurrences`] that cut no word either: `paid` is not in `unpaid`.
+pub(crate) fn whole_words<'a>(whole: &'a str, part: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let joined =
+        |a: Option<char>, b: Option<char>| a.is_some_and(is_spaced_letter) && b.is_some_and(is_spaced_letter);
+    occurrences(whole, part).filter(move |(before, after)| {
+        !joined(before.chars().next_back(), part.chars().next())
+            && !joined(part.chars().next_back(), after.chars().next())
+    })
+}
+
+/// Thai to Myanmar, Khmer, Chinese and Japanese have no spaces, and Korean joins particles to its words.
+fn is_spaced_letter(c: char) -> bool {
+    c.is_alphabetic() && !matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..)
+}
+
+/// Whether the text holds something like `0:42`.
+pub(crate) fn has_time(text: &str) -> bool {
+    text.as_bytes().windows(4).any(|four| matches!(four, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
+}
+
+/// Whether the text holds a number with a currency sign, or with two decimals.
+pub(crate) fn has_amount(text: &str) -> bool {
+    let is_currency =
+        |c| matches!(c, '$' | '¢'..='¥' | '\u{20a0}'..='\u{20cf}' | '฿' | '￥' | '円' | '元' | '원');
+    let has_cents = |number: &str| number.rsplit_once(['.', ',']).is_some_and(|(_, cents)| cents.len() == 2);
+    let mut numbers = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',');
+    text.contains(char::is_numeric) && (text.contains(is_currency) || numbers.any(has_cents))
+}
+
 fn number_goes_on(mut rest: impl Iterator<Item = char>) -> bool {
     match rest.next() {
         Some('.' | ',') => rest.next().is_some_and(char::is_numeric),

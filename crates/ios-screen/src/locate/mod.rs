@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::text::{contains, fold};
+use crate::text::{fold, whole_words};
 use crate::{Element, Ref, Refs, Role, Screen};
 
 const MAX_CANDIDATES: usize = 8;
@@ -149,6 +149,11 @@ fn by_text<'a>(
     if !by_id.is_empty() {
         return winner(by_id, Tier::IdExact, &[&role_fits, prefer, &is_control, &Element::is_visible]);
     }
+    // A back button bears the title of the page before.
+    let backs: Vec<&Element> = listed().filter(|element| element.goes_back && wanted == "back").collect();
+    if !backs.is_empty() {
+        return winner(backs, Tier::TextExact, &[&Element::is_visible]);
+    }
 
     // Out of view or not, a second loose match makes the first a guess.
     let labels: Vec<(&Element, String)> =
@@ -191,9 +196,10 @@ fn winner<'a>(
     }
 }
 
-/// The visible elements whose label, value or id contains the text. A number matches only whole.
+/// The visible elements whose label, value or id contains the text, without cutting a word or a number.
 pub fn matching<'a>(screen: &'a Screen, text: &str) -> Vec<&'a Element> {
     let wanted = fold(text);
+    let contains = |whole: &str, part: &str| whole_words(whole, part).next().is_some();
     let says = |element: &&Element| {
         let hint = element.placeholder.as_ref().filter(|_| element.value.is_none());
         let texts = [&element.label].into_iter().chain(&element.value).chain(hint).chain(&element.details);

@@ -8,6 +8,7 @@ use crate::{Element, Part, Role};
 pub(super) fn describe(scene: &Scene, index: usize) -> Element {
     let node = scene.node(index);
     let role = role(node.kind, scene.places[index].bar);
+    let goes_back = is_back_button(scene, index);
     let mut element = Element {
         role,
         label: present(&node.label).unwrap_or_default(),
@@ -17,7 +18,8 @@ pub(super) fn describe(scene: &Scene, index: usize) -> Element {
         enabled: node.enabled,
         selected: node.selected,
         rect: node.rect,
-        navigates: role == Role::Tab || is_back_button(scene, index),
+        navigates: role == Role::Tab || goes_back,
+        goes_back,
         node: index,
         seen: scene.is_seen(index),
         ..Element::default()

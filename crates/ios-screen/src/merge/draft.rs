@@ -40,6 +40,7 @@ impl Draft {
         own.inner_texts.append(&mut theirs.inner_texts);
         own.details.append(&mut theirs.details);
         own.navigates |= theirs.navigates;
+        own.goes_back |= theirs.goes_back;
         own.selected |= theirs.selected;
         own.seen |= theirs.seen;
         self.denied &= other.denied;

@@ -5,7 +5,7 @@ use super::draft::Draft;
 use super::{MAX_ROW_TEXTS, is_row_sized};
 use crate::Role;
 use crate::scene::Scene;
-use crate::text::{USUAL_LENGTH, fold, occurrences};
+use crate::text::{USUAL_LENGTH, fold, whole_words};
 
 /// Returns the pieces that stay elements of their own.
 pub(super) fn fold_into(scene: &Scene, owner: &mut Draft, pieces: Vec<Draft>) -> Vec<Draft> {
@@ -71,7 +71,7 @@ fn is_decoration(scene: &Scene, owner: &Draft, labelled: bool, piece: &Draft) ->
 fn already_says(owner: &Draft, text: &Draft) -> bool {
     let value = owner.element.value.as_deref().map(fold).unwrap_or_default();
     let says = |whole: &str| {
-        occurrences(whole, &text.folded)
+        whole_words(whole, &text.folded)
             .next()
             .is_some_and(|(before, _)| before.chars().count() < USUAL_LENGTH * 3 / 4)
     };

@@ -1,10 +1,10 @@
 //! Relates each element to the text around it, which is what tells one Delete button from the next.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{MAX_ROW_TEXTS, is_row_sized};
 use crate::scene::Scene;
-use crate::text::hash;
+use crate::text::{has_amount, hash};
 use crate::tree::Kind;
 use crate::{Element, Role};
 
@@ -35,12 +35,16 @@ pub(super) fn relate(scene: &Scene, elements: &mut [Element], containers: &mut [
         // A text is named by what comes before it in its row; the first is its own name.
         let anchor = row.first().filter(|first| element.role.is_control() || first.node < element.node);
         let anchor = anchor.filter(|_| element.role != Role::Cell).map(|first| first.label.clone());
+        let around = row.iter().copied().chain(neighbour).flat_map(Element::texts);
+        let amounts = around.filter(|text| has_amount(text)).collect::<BTreeSet<_>>();
+        let amounts = (!amounts.is_empty()).then(|| hash(amounts));
         let row = row_text(row.into_iter(), &element.details);
         let caption = neighbour.filter(|text| is_caption(text, element)).map(|text| text.label.clone());
         let neighbour = neighbour.map_or(0, |text| hash(&text.label));
 
         let element = &mut elements[position];
         (element.row, element.anchor, element.neighbour) = (row, anchor.unwrap_or_default(), neighbour);
+        element.amounts = amounts;
         element.inner_texts.extend(caption);
         element.inner_texts.extend(element.parts.iter().map(|part| part.label.clone()));
     }

@@ -5,7 +5,9 @@
 
 use std::collections::HashMap;
 
-use crate::text::{hash, without_digits};
+use super::Visit;
+use crate::text::{has_time, hash, without_digits};
+use crate::tree::Kind;
 use crate::{Element, Role, Screen, Tier};
 
 /// The tier that each key stands for.
@@ -14,32 +16,46 @@ pub(super) const TIERS: [Tier; 6] =
 
 pub(super) type Keys = [Option<u64>; TIERS.len()];
 
-pub(super) fn keys(screen: &Screen, visit: u64) -> Vec<Keys> {
+pub(super) fn keys(screen: &Screen, visit: Visit) -> Vec<Keys> {
     let app = hash((screen.app(), screen.dialog_text()));
     let stems: Vec<Option<u64>> =
         screen.all.iter().map(|e| e.id.as_deref().map(|id| hash(without_digits(id)))).collect();
     let stem_counts = counts(stems.iter().flatten().copied());
+    let looks = |element: &Element| hash((element.role, element.name()));
+    let look_counts = counts(screen.all.iter().map(looks));
     let mut keys: Vec<Keys> = Vec::with_capacity(stems.len());
     for (element, stem) in screen.all.iter().zip(stems) {
         let scope = match element.role {
             Role::Tab => hash((app, element.role)),
-            // Where it leads says what it is, whichever card it is on.
-            role if element.navigates => hash((app, role, screen.title_over(element))),
             role if screen.title_over(element) != screen.title() => {
                 hash((app, role, screen.title_over(element)))
             }
-            role => hash((app, role, screen.title(), visit)),
+            // Where it leads says what it is, whatever the menu now begins with.
+            role if element.navigates && visit.is_menu || element.goes_back => hash((app, role, visit.page)),
+            role => hash((app, role, visit.page, visit.id)),
         };
+        let bound = look_counts[&looks(element)] == 1 && acts_on_numbers(screen, element);
+        let scope = hash((scope, element.amounts.filter(|_| bound)));
         let in_list = screen.scene.places[element.node].scroller.is_some();
         let series = stem.filter(|stem| stem_counts[stem] > 1);
-        keys.push(by_content(element, scope, in_list, series));
+        keys.push(by_content(element, scope, in_list || bound && !has_time(&element.anchor), series));
     }
     add_positions(screen, &mut keys);
     keys
 }
 
+/// Whether a button may act on the numbers beside it, so that Pay beside another amount is another button.
+fn acts_on_numbers(screen: &Screen, element: &Element) -> bool {
+    let in_stepper =
+        || screen.tree().lineage(element.node).any(|node| screen.scene.node(node).kind == Kind::Stepper);
+    matches!(element.role, Role::Button | Role::Seen)
+        && !element.navigates
+        && !screen.is_in_bar(element)
+        && !in_stepper()
+}
+
 /// `series` is the id without its digits, if other elements share that.
-fn by_content(element: &Element, scope: u64, in_list: bool, series: Option<u64>) -> Keys {
+fn by_content(element: &Element, scope: u64, numbers_matter: bool, series: Option<u64>) -> Keys {
     let Element { role, label, id, anchor, .. } = element;
     let name = if label.is_empty() { element.name() } else { label };
     let (named, row) = (hash((scope, name)), hash(anchor));
@@ -58,10 +74,10 @@ fn by_content(element: &Element, scope: u64, in_list: bool, series: Option<u64>)
     let relabelled =
         id.as_ref().filter(|id| is_row || !positional(id)).map(|id| hash(("id", scope, id, row, subject)));
 
-    // A warning may appear beside a field, and a counter beside a button. But in a list, numbers tell rows apart.
+    // A warning may appear beside a field, and a number may change beside a slider.
     let around = match role.takes_text() && !name.is_empty() {
-        true if !in_list || id.is_some() => Some(String::new()),
-        _ => (!in_list).then(|| without_digits(anchor)),
+        true if !numbers_matter || id.is_some() => Some(String::new()),
+        _ => (!numbers_matter).then(|| without_digits(anchor)),
     };
     let recounted = around.map(|around| hash(("recounted", named, id, around)));
 

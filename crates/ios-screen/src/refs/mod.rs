@@ -59,14 +59,16 @@ struct Memory {
     keys: HashMap<u64, Meaning>,
     names: HashMap<Ref, String>,
     /// The visit during which a page began with a certain text.
-    visits: HashMap<u64, u64>,
+    visits: HashMap<u64, Visit>,
 }
 
 /// One of the pages that share a title, such as one contact's card.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 struct Visit {
-    title: u64,
+    page: u64,
     id: u64,
+    /// Whether it begins with a way to another page, and so is no card about one thing.
+    is_menu: bool,
     /// Whether it has shown the content that says which page it is.
     loaded: bool,
 }
@@ -138,26 +140,27 @@ impl Refs {
     }
 
     /// Tells apart pages that share a title by the text that they begin with.
-    fn visit(&mut self, screen: &Screen) -> u64 {
+    fn visit(&mut self, screen: &Screen) -> Visit {
         if screen.dialog().is_some() {
-            return 0;
+            return Visit::default();
         }
-        let title = hash((screen.app(), screen.title()));
-        let fresh = Visit { title, id: self.issued, loaded: false };
-        let mut visit = self.current.filter(|visit| visit.title == title).unwrap_or(fresh);
+        let page = screen.page_name();
+        let fresh = Visit { page, id: self.issued, ..Visit::default() };
+        let mut visit = self.current.filter(|visit| visit.page == page).unwrap_or(fresh);
         let says_which = |e: &&Element| {
             !(screen.is_in_bar(e) || e.role == Role::Image || e.label.is_empty() || e.is_loading())
         };
-        let mut texts =
-            screen.elements().iter().filter(says_which).map(|e| hash((title, &e.label))).peekable();
+        let key = |element: &Element| hash((page, &element.label));
+        let mut texts = screen.elements().iter().filter(says_which).peekable();
         if let Some(&opening) = texts.peek() {
             if !visit.loaded {
                 let known = |text| self.recent.visits.get(&text).or_else(|| self.older.visits.get(&text));
-                visit = Visit { id: texts.find_map(known).map_or(visit.id, |id| *id), loaded: true, title };
+                let first = Visit { is_menu: opening.navigates, loaded: true, ..visit };
+                visit = texts.map(key).find_map(known).copied().unwrap_or(first);
             }
-            self.recent.visits.insert(opening, visit.id);
+            self.recent.visits.insert(key(opening), visit);
         }
         self.current = Some(visit);
-        visit.id
+        visit
     }
 }

@@ -77,13 +77,20 @@ fn difference(before: &Screen, after: &Screen, now: &[Line], view: &View, pen: P
         return None;
     }
     let heading = format!("{}, changes:", header(after, pen));
-    Some([heading].into_iter().chain(body).chain(notes(after, pen)).collect::<Vec<_>>().join("\n"))
+    Some(
+        [heading]
+            .into_iter()
+            .chain(body)
+            .chain(notes(after, more(after), pen))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
 }
 
 /// Joins the lines up with the header and notes, shortening and then dropping lines to meet the budget.
 fn fit<'a>(screen: &'a Screen, view: &View, pen: Pen, mut body: Vec<Line<'a>>) -> String {
     let head: Vec<String> = [header(screen, pen)].into_iter().chain(dialog(screen, pen)).collect();
-    let mut foot = notes(screen, pen);
+    let mut foot = notes(screen, more(screen).map(|sides| sides + &extent(screen, pen)), pen);
     if view.query.is_some() || view.region.is_some() {
         foot.push(format!("filtered: {} of {} elements", body.len(), listed(screen).count()));
     }
@@ -196,10 +203,10 @@ fn dialog(screen: &Screen, pen: Pen) -> Option<String> {
         DialogKind::Custom => "dialog:",
     };
     let text = is_plain_question(screen).then(|| pen.text(&(pen.redact)(&dialog.text).replace('\n', " — ")));
-    Some(format!("{mark} {}", text.unwrap_or_default()).trim_end().to_owned())
+    Some(format!("{mark} {}", text.as_deref().filter(|text| !text.is_empty()).unwrap_or("[in front]")))
 }
 
-fn notes(screen: &Screen, pen: Pen) -> Vec<String> {
+fn notes(screen: &Screen, more: Option<String>, pen: Pen) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(reason) = screen.unreadable() {
         let advice = match screen.pictured().next() {
@@ -210,7 +217,7 @@ fn notes(screen: &Screen, pen: Pen) -> Vec<String> {
     } else if screen.is_blank() && screen.pictured().next().is_none() {
         notes.push("no content".to_owned());
     }
-    notes.extend(more(screen, pen));
+    notes.extend(more);
     notes.extend(screen.keyboard().map(|keyboard| match &keyboard.return_key {
         Some(key) => format!("keyboard up, return key: {}", pen.text(&key.label)),
         None => "keyboard up".to_owned(),
@@ -218,8 +225,8 @@ fn notes(screen: &Screen, pen: Pen) -> Vec<String> {
     notes
 }
 
-/// Which ways the page goes on, with its length and position in the scroll bar's own, localised, words.
-fn more(screen: &Screen, pen: Pen) -> Option<String> {
+/// Which ways the page goes on.
+fn more(screen: &Screen) -> Option<String> {
     let ScrollArea { more_above, more_below, more_left, more_right, .. } = screen.scroll_area(None)?;
     let sides = [
         (more_above, "more above"),
@@ -228,9 +235,13 @@ fn more(screen: &Screen, pen: Pen) -> Option<String> {
         (more_right, "more right"),
     ];
     let sides: Vec<&str> = sides.into_iter().filter_map(|(more, side)| more.then_some(side)).collect();
+    (!sides.is_empty()).then(|| sides.join(", "))
+}
+
+/// The page's length and position in the scroll bar's own, localised, words.
+fn extent(screen: &Screen, pen: Pen) -> String {
     let bar = screen.scene.scroller(None).and_then(|scroller| screen.scene.scroll_bar(scroller));
-    let extent = bar.map(|bar| format!(" ({} ={})", pen.text(&bar.label), pen.text(&bar.value)));
-    (!sides.is_empty()).then(|| sides.join(", ") + &extent.unwrap_or_default())
+    bar.map(|bar| format!(" ({} ={})", pen.text(&bar.label), pen.text(&bar.value))).unwrap_or_default()
 }
 
 /// `e3 e7-e9`.

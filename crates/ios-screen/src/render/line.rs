@@ -60,7 +60,13 @@ impl<'a> Pen<'a> {
         }
         let empty = role.takes_text() && *role != Role::TextView && element.value.is_none();
         let disabled = !element.enabled && role.is_control();
-        let states = [(empty, " [empty]"), (element.selected, " [selected]"), (disabled, " [disabled]")];
+        let back = element.goes_back && !label.eq_ignore_ascii_case("back");
+        let states = [
+            (back, " [back]"),
+            (empty, " [empty]"),
+            (element.selected, " [selected]"),
+            (disabled, " [disabled]"),
+        ];
         line.extend(states.into_iter().filter_map(|(holds, mark)| holds.then_some(mark)));
         line
     }

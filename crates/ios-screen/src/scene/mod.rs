@@ -8,6 +8,7 @@ mod mask;
 mod order;
 mod repair;
 mod scroll;
+mod slide;
 
 use std::collections::HashMap;
 use std::ops::Range;

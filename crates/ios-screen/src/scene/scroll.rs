@@ -1,4 +1,4 @@
-//! What scrolls, which way it has more, and whether a page is sliding.
+//! What scrolls, and which way it has more.
 
 use std::ops::RangeInclusive;
 
@@ -134,35 +134,6 @@ impl Scene {
             place.window.right(),
             place.window.bottom(),
         )
-    }
-
-    /// Whether a page is displaced, and nothing else shows. Beside an open drawer something does.
-    pub(crate) fn is_sliding(&self) -> bool {
-        let screen = self.bounds;
-        let (mut sliding, mut skip_to) = (false, 0);
-        for (index, (node, place)) in self.tree.nodes.iter().zip(&self.places).enumerate() {
-            // A page that has only just begun to slide is still astray.
-            let in_front = matches!(place.status, Status::Live | Status::Astray);
-            if index < skip_to || !in_front || place.input {
-                continue;
-            }
-            let page = place.scroller.is_none()
-                && node.end > index + 1
-                && (node.rect.width - screen.width).abs() <= 1.0
-                && node.rect.height >= screen.height * 0.6;
-            let rising = || {
-                node.rect.y > screen.y
-                    && node.rect.bottom() > screen.bottom() + MARGIN
-                    && self.tree.subtree(index).any(|inner| self.node(inner).kind == Kind::NavigationBar)
-            };
-            if page && ((node.rect.x - screen.x).abs() >= 1.0 || rising()) {
-                skip_to = node.end;
-                sliding |= self.tree.nodes[index..node.end].iter().any(|inner| inner.speaks());
-            } else if place.leaf && place.bar.is_none() && self.is_seen(index) {
-                return false;
-            }
-        }
-        sliding
     }
 }
 

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Screen;
 use crate::scene::Status;
-use crate::text::{hash, without_digits};
+use crate::text::{has_time, hash, without_digits};
 use crate::tree::{Kind, Node};
 
 impl Screen {
@@ -52,8 +52,4 @@ fn hash_node(node: &Node, hasher: &mut DefaultHasher) {
     } else {
         (&node.label, &node.value, node.rect.bits()).hash(hasher);
     }
-}
-
-fn has_time(text: &str) -> bool {
-    text.as_bytes().windows(4).any(|four| matches!(four, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
 }

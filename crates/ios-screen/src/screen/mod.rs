@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 pub use nodes::NodeInfo;
 
 use crate::scene::Scene;
-use crate::text::{fold, hash, present};
+use crate::text::{fold, hash, present, without_digits, words};
 use crate::tree::{Kind, Node};
 use crate::{Element, Keyboard, Point, Reach, Rect, Ref, Role, ScrollArea, Tree, merge};
 
@@ -238,7 +238,7 @@ impl Screen {
 
     /// Whether both show the same page, however it has scrolled or changed.
     pub fn same_page(&self, other: &Screen) -> bool {
-        let heading = |screen: &Screen| hash((screen.app(), screen.title(), screen.dialog_text()));
+        let heading = |screen: &Screen| hash((screen.page_name(), screen.dialog_text()));
         heading(self) == heading(other) && (self.title().is_some() || self.shares_content(other))
     }
 
@@ -256,6 +256,17 @@ impl Screen {
         let scrolled = |screen: &Screen| screen.scroll_area(None).is_some_and(|area| area.more_above);
         let shared = ours.intersection(&theirs).count();
         shared * 2 >= ours.len().max(theirs.len()) || shared > 1 && (scrolled(self) || scrolled(other))
+    }
+
+    /// Pages that share a title mostly differ in where their back button leads.
+    pub(crate) fn page_name(&self) -> u64 {
+        let back = self.elements().iter().rfind(|element| element.goes_back);
+        // It may count what is unread on the page before.
+        hash((
+            self.app(),
+            self.title(),
+            back.map(|back| words(&without_digits(&back.label)).collect::<String>()),
+        ))
     }
 
     pub(crate) fn app(&self) -> &str {

@@ -152,6 +152,13 @@ pub fn list(title: &str, rows: impl IntoIterator<Item = Node>) -> Screen {
     app([page(title, rows)]).lean()
 }
 
+/// A list whose bar has a back button.
+pub fn pushed(back: &str, title: &str, rows: impl IntoIterator<Item = Node>) -> Screen {
+    let mut page = page(title, rows);
+    page.children[0].children.push(button(back, [16, 62, 44, 44]).id("BackButton"));
+    app([page]).lean()
+}
+
 pub fn alert(message: &str, buttons: &[&str]) -> Node {
     let buttons =
         buttons.iter().zip(0..).map(|(label, index)| button(label, [57, 410 + 56 * index, 288, 48]));

@@ -127,5 +127,32 @@ fn a_field_is_found_by_its_caption_and_a_control_by_its_segment() {
 fn matching_sees_only_what_is_in_view_and_whole_numbers() {
     let screen = list("Home", [field("City", "Zürich")].into_iter().chain(numbered(30)));
     let count = |text| matching(&screen, text).len();
-    assert_eq!(["row 1", "Row 25", "ZÜR", "Rwo 1", "Home", ""].map(count), [1, 0, 1, 0, 1, 0]);
+    assert_eq!(["row 1", "Row 25", "ZÜRICH", "Rwo 1", "Home", ""].map(count), [1, 0, 1, 0, 1, 0]);
+}
+
+#[test]
+fn matching_cuts_no_word_of_a_spaced_script() {
+    let found = |label, text| !matching(&list("Home", links([label])), text).is_empty();
+    for (label, text) in
+        [("Disconnected", "Connected"), ("Joanna", "Anna"), ("Annabel", "Anna"), ("Неверно", "верно")]
+    {
+        assert!(!found(label, text), "{text} in {label}");
+    }
+    for (label, text) in
+        [("Joanna and Anna’s", "anna"), ("8km", "km"), ("打开Wi-Fi设置", "wi-fi"), ("已连接", "连接")]
+    {
+        assert!(found(label, text), "{text} not in {label}");
+    }
+}
+
+#[test]
+fn back_means_the_back_button_unless_something_says_back() {
+    let screen = pushed("Home", "Touch", links(["Back Tap"]));
+    assert_eq!(body(&screen), ["button Home [back]", "button Back Tap"]);
+    assert_eq!(seek(&screen, "Back", None, |_| false).unwrap().0.label, "Home");
+    assert_eq!(
+        seek(&pushed("Home", "Body", links(["Back"])), "back", None, |_| false).unwrap().0.label,
+        "Back"
+    );
+    assert_eq!(body(&pushed("Back", "Touch", numbered(1)))[0], "button Back");
 }

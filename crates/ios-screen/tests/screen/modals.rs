@@ -62,7 +62,7 @@ fn the_apps_own_dialog_is_one_too() {
     for tree in [app([home(), view([view([]), card()])]), app([home(), view([]), card()])] {
         assert!(tree.lean().in_doubt());
         for screen in [tree.lean(), tree.flagged()] {
-            assert_eq!(body(&screen), ["dialog:", "text Use your location?", "button Agree"]);
+            assert_eq!(body(&screen), ["dialog: [in front]", "text Use your location?", "button Agree"]);
             assert_eq!(screen.dialog().map(|dialog| dialog.kind), Some(DialogKind::Custom));
         }
     }
@@ -104,5 +104,5 @@ fn a_sheet_of_many_texts_lists_them_all() {
     let texts =
         ["a", "b", "c", "d"].into_iter().zip(0..).map(|(label, i)| text(label, [20, 620 + 30 * i, 90, 20]));
     let screen = app([home(), node("Sheet", [8, 600, 386, 240]).with(texts)]).lean();
-    assert_eq!(body(&screen), ["sheet:", "text a", "text b", "text c", "text d"]);
+    assert_eq!(body(&screen), ["sheet: [in front]", "text a", "text b", "text c", "text d"]);
 }

@@ -144,11 +144,36 @@ fn the_same_button_in_another_alert_or_on_another_card_is_another_element() {
 }
 
 #[test]
-fn a_button_keeps_its_ref_beside_a_counter() {
-    let counter = |count| app([text(count, [20, 400, 100, 20]), button("Add", [200, 390, 80, 40])]).lean();
+fn a_lone_button_beside_other_digits_is_another_element_unless_they_tick() {
+    let survives = |before: &str, after: &str, top| {
+        let screen = |words| {
+            app([text(words, [20, top, 100, 20]), button("Pay", [200, 390, 80, 40]).id("pay")]).lean()
+        };
+        let mut session = Session::default();
+        let pay = session.ref_of(screen(before), "Pay");
+        session.name(pay, screen(after)).is_some()
+    };
+    assert!(!survives("Invoice 9", "Invoice 10", 400) && !survives("$5", "$500", 400));
+    assert!(!survives("Total 5,00 kr", "Total 9,00 kr", 300));
+    assert!(survives("$5", "$5", 400) && survives("0:59 left", "0:58 left", 400));
+    assert!(survives("Taps: 1", "Taps: 2", 300));
+}
+
+#[test]
+fn pages_that_share_a_title_share_no_refs() {
+    let rows = || [link("Next"), switch("Agree", "0")];
     let mut session = Session::default();
-    let add = session.ref_of(counter("Items: 9"), "Add");
-    assert_eq!(session.name(add, counter("Items: 10")).unwrap(), "Add");
+    let first = session.see(list("Setup", rows()));
+    let second = session.see(pushed("Setup", "Setup", rows()));
+    assert!(
+        !first.same_page(&second) && first.visible().all(|element| second.get(element.reference).is_none())
+    );
+    assert_eq!(session.ref_of(list("Setup", rows()), "Agree"), named(&first, "Agree").reference);
+
+    let card = |name| pushed("All", "Contact", [cell([caption(name)]), link("Block")]);
+    let block = session.ref_of(card("Ada"), "Block");
+    session.see(list("All", links(["Ada", "Bob"])));
+    assert_eq!(session.name(block, card("Bob")), None);
 }
 
 #[test]

@@ -129,3 +129,29 @@ fn find_says_where_each_hit_is() {
         "e2 button Note near\n2 more; narrow the text or raise limit"
     );
 }
+
+#[test]
+fn a_list_of_changes_leaves_the_scroll_bar_out() {
+    let long = |bold| {
+        let scroll_bar = node("Other", [369, 116, 30, 672]).label("Vertical scroll bar, 9 pages").value("0%");
+        let rows = [switch("Bold", bold)].into_iter().chain(numbered(20));
+        list("Home", rows.chain([scroll_bar.moved(0, -LIST_TOP - 21 * ROW)]))
+    };
+    assert!(shown(&long("0")).ends_with("more below (Vertical scroll bar, 9 pages =0%)"));
+    assert_eq!(
+        diff(long("0"), long("1")).unwrap(),
+        "Home (com.example), changes:\ne2 switch Bold =on\nmore below"
+    );
+}
+
+#[test]
+fn a_sheet_without_words_still_has_a_line_that_says_something() {
+    let sheet = node("Sheet", [41, 700, 320, 134]).with([button("Call", [57, 710, 288, 48])]);
+    assert_eq!(body(&app([sheet]).lean()), ["sheet: [in front]", "button Call"]);
+}
+
+#[test]
+fn a_text_is_not_lost_inside_a_longer_word_of_its_row() {
+    let row = button("Connection", [0, 0, 402, ROW]).with([text("On", [340, 16, 30, 20])]);
+    assert_eq!(body(&list("Home", [cell([row])])), ["button Connection | On"]);
+}

@@ -15,6 +15,21 @@ fn a_sliding_page_is_noticed_and_not_doubted() {
 }
 
 #[test]
+fn the_last_points_of_a_slide_count() {
+    let home = || page("Home", numbered(5));
+    let drawn = || node("Other", [0, 62, 402, 812]).with([button("Express", [20, 300, 200, 44])]);
+    let presenting = |sheet: Node, left| windows([window([home(), view([sheet.moved(0, left)])])]).lean();
+    let actions = || node("Sheet", [41, 700, 320, 134]).with([button("Call", [57, 710, 288, 48])]);
+    for left in [2, 12, 31, 400] {
+        assert!(presenting(drawn(), left).is_mid_transition(), "{left}");
+        assert!(presenting(drawn().with([bar("Checkout")]), left).is_mid_transition(), "{left}");
+    }
+    assert!(presenting(actions(), 60).is_mid_transition());
+    assert!(app([home(), drawn().moved(12, 0)]).lean().is_mid_transition());
+    assert!(!presenting(drawn(), 0).is_mid_transition() && !presenting(actions(), 0).is_mid_transition());
+}
+
+#[test]
 fn an_open_drawer_and_a_pager_are_at_rest() {
     let drawer = app([button("Profile", [20, 200, 200, 44]), page("Home", numbered(5)).moved(300, 0)]);
     let pager = app([
