@@ -68,7 +68,7 @@ impl Default for WdaSettings {
             host: "127.0.0.1".into(),
             port_range: [8100, 8199],
             connect_timeout: Duration::from_secs(10),
-            request_timeout: Duration::from_secs(30),
+            request_timeout: Duration::from_secs(25),
             startup_timeout: Duration::from_secs(90),
             idle_timeout: Duration::from_secs(300),
             bundle_id: "com.facebook.WebDriverAgentRunner.xctrunner".into(),

@@ -14,6 +14,7 @@ use secrecy::SecretString;
 use serde::Serialize;
 
 use self::secret::Secret;
+pub use self::secret::secret_marker;
 use crate::{Hardware, Settings};
 
 /// Stands for a damaged or partial copy of a secret.
@@ -52,9 +53,9 @@ impl Redactor {
         }
     }
 
-    /// The text without its secrets, or `None` if it has none. A field's value is also searched for damaged copies.
-    pub fn scrub(&self, text: &str, is_field_value: bool) -> Option<String> {
-        apply(text, self.secret_masks(text, is_field_value))
+    /// The text without its secrets, or `None` if it has none.
+    pub fn scrub(&self, text: &str) -> Option<String> {
+        apply(text, self.secret_masks(text))
     }
 
     /// The text without secrets, card numbers, configured patterns and, on a phone, email addresses.
@@ -78,9 +79,9 @@ impl Redactor {
         SafeText(sealed.into())
     }
 
-    fn secret_masks(&self, text: &str, is_field_value: bool) -> Vec<Mask> {
-        let mut masks: Vec<_> = self.secrets.iter().flat_map(|s| s.copies(text, is_field_value)).collect();
-        for part in self.secrets.iter().flat_map(|s| s.damaged_copies(text, is_field_value)) {
+    fn secret_masks(&self, text: &str) -> Vec<Mask> {
+        let mut masks: Vec<_> = self.secrets.iter().flat_map(|s| s.copies(text)).collect();
+        for part in self.secrets.iter().flat_map(|s| s.damaged_copies(text)) {
             masks.push((part, PART_OF_A_SECRET.to_owned()));
         }
         // Text is scrubbed, then cleaned: a secret such as "secret" must not eat its own marker.
@@ -96,7 +97,7 @@ impl Redactor {
     }
 
     fn masks(&self, text: &str) -> Vec<Mask> {
-        let mut masks = self.secret_masks(text, false);
+        let mut masks = self.secret_masks(text);
         masks.extend(card::masks(text));
         if self.hides_emails {
             masks.extend(email::masks(text));

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::time::Duration;
 
-use ios_screen::{DialogKind, Element, Reach, Screen, fold};
+use ios_screen::{DialogKind, Element, Reach, Role, Screen, fold};
 use ios_wda::SPRINGBOARD;
 use tokio::time::Instant;
 
 use crate::failure::Fault;
 use crate::outcome::Done;
 use crate::pipeline::Run;
-use crate::reading::require_readable;
+use crate::reading::{require_readable, require_tree};
 use crate::settle::COMPLETE_PAGE;
 use crate::verbs::holds_value;
 use crate::{Code, Effect, Target};
@@ -88,6 +88,7 @@ impl Run<'_> {
         self.before = Some(screen.clone());
         loop {
             self.shared.admit(&screen)?;
+            self.require_alive().await?;
             let last_try = Instant::now() >= deadline;
             let unfinished = screen.is_busy() || screen.is_blank() || screen.is_mid_transition();
             match self.judge(&screen, expectation) {
@@ -105,7 +106,11 @@ impl Run<'_> {
     fn judge(&mut self, screen: &std::sync::Arc<Screen>, expectation: &Expectation) -> Result<String, Fault> {
         let Expectation { target, check, timeout } = expectation;
         crate::resolve::require_named(target)?;
-        require_readable(screen)?;
+        if expectation.denies() {
+            require_tree(screen)?
+        } else {
+            require_readable(screen)?
+        }
         if let Some(why) = self.hides_things(screen, target).filter(|_| expectation.denies()) {
             let message = format!("{expectation}: {why}, so the screen cannot prove what is not there");
             return Err(Fault::new(
@@ -161,6 +166,10 @@ impl Run<'_> {
 
     fn judge_one(&self, screen: &Screen, target: &Target, test: impl Fn(&Element) -> bool) -> (bool, String) {
         match self.find(screen, target, |element| element.role.is_control() || element.value.is_some()) {
+            // A row's label often ends in its value. Any other near match is another element.
+            Ok((element, Some(tier))) if tier.is_loose() && !is_named(element, target) => {
+                (false, format!("nothing is named {target}; the nearest is {}", self.name(element)))
+            }
             Ok((element, _)) if element.is_visible() => (test(element), self.seen(element)),
             Ok(_) => (false, format!("{target} is not in view")),
             Err(fault) => (false, fault.message),
@@ -168,6 +177,14 @@ impl Run<'_> {
     }
 
     fn seen(&self, element: &Element) -> String {
-        format!("saw {}", self.line(element))
+        let caveat =
+            if element.role == Role::SecureField { "; a password shows only its length" } else { "" };
+        format!("saw {}{caveat}", self.line(element))
     }
+}
+
+/// Whether a label such as "Wi-Fi, Home" is the target's name and then a value.
+fn is_named(element: &Element, target: &Target) -> bool {
+    let name = element.label.split([',', ':']).next().unwrap_or_default();
+    matches!(target, Target::Text { text, .. } if fold(name) == fold(text))
 }

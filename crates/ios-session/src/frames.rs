@@ -109,7 +109,7 @@ pub(crate) struct Still {
 }
 
 /// The share of the height taken by the status bar, whose clock is not movement.
-const STATUS_BAR: f32 = 0.06;
+pub(crate) const STATUS_BAR: f32 = 0.06;
 /// A difference in brightness that compression does not produce.
 const SHARP: u8 = 48;
 /// A difference that counts only over a wide area, such as a dimming.
@@ -120,6 +120,10 @@ const CARET: (f32, f32) = (0.012, 0.05);
 impl Still {
     pub fn new(encoded: Bytes) -> Self {
         Self { pixels: image::load_from_memory(&encoded).ok().map(|image| image.into_luma8()), encoded }
+    }
+
+    pub fn is(&self, encoded: &Bytes) -> bool {
+        self.encoded == encoded
     }
 
     /// Whether more than the clock or a caret has changed.

@@ -72,13 +72,12 @@ impl Run<'_> {
         if matches!(gesture, Gesture::Touch(_) | Gesture::DoubleTap(_)) {
             sleep_until(self.rig.touch_after).await;
         }
-        let had_sent = self.has_sent;
         self.commit(permit)?;
         let sent = gesture.send(&self.rig.link.wda, self.rig.sight.read_cost).await;
-        self.sent_at = Instant::now();
+        self.rig.acted_at = Instant::now();
         match sent {
             Err(error) if !error.may_have_run() => {
-                self.has_sent = had_sent;
+                self.gestures -= 1;
                 self.unsent = Some(error.clone());
                 return Err(error.into());
             }
@@ -95,8 +94,9 @@ impl Run<'_> {
         }
         self.shared.may_act()?;
         self.stopwatch.enter(Phase::Perform);
+        self.sent_on = self.latest();
         self.disturb();
-        self.has_sent = true;
+        self.gestures += 1;
         self.sending_since = Instant::now();
         Ok(())
     }

@@ -4,7 +4,7 @@ use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation as Turn;
 use image::{DynamicImage, ImageResult, Rgb, RgbImage};
 use ios_policy::SafeText;
-use ios_screen::{NodeInfo, Rect, Ref, Screen};
+use ios_screen::{NodeInfo, Rect, Ref, Role, Screen};
 use ios_wda::Orientation;
 
 use crate::Code;
@@ -69,7 +69,9 @@ fn private_rects(screen: &Screen, voice: &Voice) -> Vec<Rect> {
     let is_innermost = |&(at, (_, node)): &(usize, &(usize, NodeInfo))| {
         private.get(at + 1).is_none_or(|(next, inner)| *next >= node.end || inner.rect.is_empty())
     };
-    private.iter().enumerate().filter(is_innermost).map(|(_, (_, node))| node.rect).collect()
+    let seen = screen.visible().filter(|element| element.role == Role::Seen && rules.hides(&element.label));
+    let in_tree = private.iter().enumerate().filter(is_innermost).map(|(_, (_, node))| node.rect);
+    in_tree.chain(seen.map(|element| element.rect)).collect()
 }
 
 impl Layout {
@@ -104,7 +106,7 @@ impl Layout {
         Ok((canvas.pixels, canvas.scale))
     }
 
-    fn is_landscape(&self) -> bool {
+    pub(crate) fn is_landscape(&self) -> bool {
         self.bounds.width > self.bounds.height
     }
 }
@@ -189,10 +191,13 @@ impl Run<'_> {
         if options.annotate {
             layout.boxes = after.visible().map(|element| (element.reference, element.rect)).collect();
         }
-        if layout.is_landscape() {
-            layout.turned_clockwise =
-                matches!(self.rig.link.wda.orientation().await, Ok(Orientation::LandscapeRight));
-        }
-        Ok((png, layout))
+        Ok((png, self.oriented(layout).await))
+    }
+
+    /// Asks which way a landscape device is turned, in case its picture comes sideways.
+    pub(crate) async fn oriented(&self, layout: Layout) -> Layout {
+        let turned_clockwise = layout.is_landscape()
+            && matches!(self.rig.link.wda.orientation().await, Ok(Orientation::LandscapeRight));
+        Layout { turned_clockwise, ..layout }
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ios_device::{App, AppKind, Capability, DeviceError, LogQuery};
 use ios_policy::SafeText;
-use ios_screen::{Rect, Screen, View};
+use ios_screen::{Rect, Role, Screen, View};
 use tokio::time::Instant;
 
 use crate::failure::Fault;
@@ -36,6 +36,17 @@ impl Session {
                 run.rig.sight.shown = Some(screen.clone());
             }
             Ok(self.reply(&run.digest(&screen, view)))
+        })
+    }
+
+    /// Has the words in this page's picture offered as elements too, until the page is left.
+    ///
+    /// It is for labels that the tree lacks or gets wrong. A screen with an empty tree needs no asking.
+    pub async fn use_ocr(&self, call: &Call) -> Result<(), Failure> {
+        read!(self, call, "use OCR", |run| {
+            run.rig.sight.ocr_page = Some(run.recent().await?);
+            run.rig.sight.forget();
+            Ok(())
         })
     }
 
@@ -158,8 +169,13 @@ fn quoted_lines<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     if quoted.is_empty() { "nothing".into() } else { quoted.join("\n") }
 }
 
-/// An unreadable screen proves nothing about what is on it.
+/// Fails on a screen that neither its tree nor its picture says anything of.
 pub(crate) fn require_readable(screen: &Screen) -> Result<(), Fault> {
+    if screen.visible().any(|element| element.role == Role::Seen) { Ok(()) } else { require_tree(screen) }
+}
+
+/// OCR misses words, so only a tree can prove that something is not there.
+pub(crate) fn require_tree(screen: &Screen) -> Result<(), Fault> {
     let hint = "Take a screenshot, and tap by position.";
     screen.unreadable().map_or(Ok(()), |why| Err(Fault::new(Code::ScreenUnreadable, why.to_string(), hint)))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ios_policy::Intent;
-use ios_screen::{Element, Located, Miss, Point, Reach, Role, Screen, Tier};
+use ios_screen::{Element, Located, Miss, Point, Reach, Rect, Role, Screen, Tier};
 use tokio::time::Instant;
 
 use crate::failure::Fault;
@@ -70,6 +70,21 @@ pub(crate) fn counterpart<'s>(screen: &'s Screen, element: &Element) -> Option<&
     screen.elements().iter().filter(alike).min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
+/// The element if it is of the wanted kind, else the one such control in the row that it is.
+pub(crate) fn control_for<'s>(
+    element: &'s Element,
+    screen: &'s Screen,
+    wanted: Prefer,
+) -> Option<&'s Element> {
+    if wanted(element) {
+        return Some(element);
+    }
+    let row = Rect { width: screen.bounds().right() - element.rect.x, ..element.rect };
+    let mut inside = screen.visible().filter(|other| wanted(other) && other.rect.intersection(row).is_some());
+    let is_row = matches!(element.role, Role::Text | Role::Cell | Role::Other);
+    inside.next().filter(|control| is_row && control.enabled && inside.next().is_none())
+}
+
 pub(crate) fn not_interactable(message: String, hint: &str) -> Fault {
     Fault::new(Code::ElementNotInteractable, message, hint)
 }
@@ -99,6 +114,14 @@ impl Run<'_> {
                         message,
                         "Act again if that is still what you want.",
                     ));
+                }
+                // What is named exactly may be about to arrive.
+                Ok(_)
+                    if self.aim.tier.is_some_and(Tier::is_loose)
+                        && self.rig.acted_at.elapsed() < LONGEST_PAUSE =>
+                {
+                    earlier = Some(std::mem::replace(&mut screen, self.look_soon().await?));
+                    continue;
                 }
                 Ok(element) if !steady && !stayed(element, &screen, earlier.as_deref()) => {
                     not_interactable(format!("{} keeps moving", self.name(element)), "Wait for it to stop.")

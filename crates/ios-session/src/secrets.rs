@@ -1,16 +1,26 @@
 //! Secrets by name: the macOS Keychain first, then those that the settings hold.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use ios_policy::{Redactor, secret_marker};
+use ios_screen::Tree;
 use secrecy::SecretString;
 
 use crate::Code;
 use crate::failure::Fault;
+use crate::pipeline::fingerprint;
 
+#[derive(Default)]
 pub(crate) struct Secrets {
     configured: BTreeMap<String, SecretString>,
     /// Those that have been typed or given to this session, and so may be on the screen.
     in_use: BTreeMap<String, SecretString>,
+    /// The name of the secret that the latest action typed.
+    pub being_typed: Option<String>,
+    /// The fields that hold a secret or what is left of one, and its name.
+    filled: HashMap<String, String>,
+    /// Each field's name and text at the last read, as a fingerprint.
+    fields: HashSet<u64>,
 }
 
 /// A name as an environment variable spells it.
@@ -21,7 +31,7 @@ fn canonical(name: &str) -> String {
 impl Secrets {
     pub fn new(configured: &BTreeMap<String, SecretString>) -> Self {
         let configured = configured.iter().map(|(name, secret)| (canonical(name), secret.clone())).collect();
-        Self { configured, in_use: BTreeMap::new() }
+        Self { configured, ..Self::default() }
     }
 
     /// Whether any secret may be on the screen, typed by this session or an earlier one.
@@ -31,6 +41,26 @@ impl Secrets {
 
     pub fn insert(&mut self, name: &str, secret: SecretString) {
         self.in_use.insert(canonical(name), secret);
+    }
+
+    /// Takes the secrets out of a tree.
+    ///
+    /// A field that a secret went into is hidden whatever it holds, until it is empty again. Were it hidden only
+    /// while it resembled the secret, deleting and retyping characters would spell the secret out.
+    pub fn scrub(&mut self, tree: &mut Tree, rules: &Redactor) {
+        let (mut fields, mut is_empty) = (HashSet::new(), HashMap::new());
+        tree.rewrite_field_values(|field, text| {
+            let state = fingerprint(&(field, text));
+            fields.insert(state);
+            *is_empty.entry(field.to_owned()).or_insert(true) &= text.is_empty();
+            if let Some(name) = self.being_typed.as_ref().filter(|_| !self.fields.contains(&state)) {
+                self.filled.insert(field.to_owned(), name.clone());
+            }
+            self.filled.get(field).filter(|_| text.chars().any(|c| c != '•')).map(|name| secret_marker(name))
+        });
+        self.filled.retain(|field, _| is_empty.get(field) != Some(&true));
+        self.fields = fields;
+        tree.rewrite_text(|text, _| rules.scrub(text));
     }
 
     pub async fn get(&mut self, name: &str) -> Result<SecretString, Fault> {

@@ -52,6 +52,8 @@ pub(crate) struct Rig {
     pub secrets: Secrets,
     /// No touch is sent before this, since a transition would swallow it.
     pub touch_after: Instant,
+    /// When the latest gesture was answered.
+    pub acted_at: Instant,
     replays: Replays,
 }
 
@@ -92,6 +94,7 @@ impl Session {
             link,
             secrets: Secrets::new(&settings.secrets),
             touch_after: Instant::now(),
+            acted_at: Instant::now(),
             replays: Replays::default(),
         };
         let shared = Shared {
@@ -128,7 +131,7 @@ impl Session {
     /// Carries out an action or checks an expectation.
     pub async fn step(&self, step: Step, call: &Call) -> Result<Outcome, Failure> {
         self.once(step, call, |mut run, step| {
-            Box::pin(async move { (run.single(&step).await, run.has_sent) })
+            Box::pin(async move { (run.single(&step).await, run.has_sent()) })
         })
         .await?
     }
@@ -139,7 +142,7 @@ impl Session {
             return Err(self.refuse(&Fault::invalid(format!("a route has from 1 to {MAX_STEPS} steps"))));
         }
         self.once(steps, call, |mut run, steps| {
-            Box::pin(async move { (run.route(&steps).await, run.has_sent) })
+            Box::pin(async move { (run.route(&steps).await, run.has_sent()) })
         })
         .await
     }

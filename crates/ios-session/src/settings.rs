@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use secrecy::SecretString;
+
+use crate::{Ocr, SystemOcr};
 
 /// A session's settings. The defaults are safe on a person's own phone.
 #[derive(Debug, Clone)]
@@ -21,6 +24,8 @@ pub struct Settings {
     pub request_timeout: Duration,
     /// Where to write the audit trail, one file a session. If `None`, only its latest entries are kept, in memory.
     pub audit_dir: Option<PathBuf>,
+    /// Reads the picture of a screen whose tree is empty.
+    pub ocr: Option<Arc<dyn Ocr>>,
     /// Secrets by name, for those that the Keychain does not hold. Letter case and punctuation in names are ignored.
     pub secrets: BTreeMap<String, SecretString>,
 }
@@ -32,8 +37,9 @@ impl Default for Settings {
             token_budget: 1500,
             max_image_edge: 1568,
             max_wait: Duration::from_secs(20),
-            request_timeout: Duration::from_secs(30),
+            request_timeout: Duration::from_secs(25),
             audit_dir: None,
+            ocr: Some(Arc::new(SystemOcr)),
             secrets: BTreeMap::new(),
         }
     }

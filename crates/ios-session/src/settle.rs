@@ -21,8 +21,8 @@ pub(crate) const PATIENCE: Duration = Duration::from_millis(2500);
 pub(crate) const IN_PLACE: Duration = Duration::from_millis(450);
 /// The quiet that a complete new page or a value read back needs.
 pub(crate) const BRIEF: Duration = Duration::from_millis(50);
-/// A page with fewer elements than this may be the start of one.
-pub(crate) const COMPLETE_PAGE: usize = 5;
+/// A page with fewer elements than this, its title and back button included, may be the start of one.
+pub(crate) const COMPLETE_PAGE: usize = 7;
 /// UIKit ignores touches while a transition runs, even if the tree already shows its end.
 const TRANSITION: Duration = Duration::from_millis(350);
 const LONGEST_ANIMATION: Duration = Duration::from_millis(600);
@@ -122,10 +122,17 @@ struct Rest {
     glance: Glance,
     /// Whether the screen was seen to stay where it is.
     steady: bool,
+}
+
+/// What a wait saw besides the screen that it ended on.
+#[derive(Default)]
+pub(crate) struct Sightings {
     /// Why it ended before the screen came to rest.
-    unfinished: Option<&'static str>,
+    pub unfinished: Option<&'static str>,
     /// The first thing that came up on the way.
-    passing: Option<String>,
+    pub passing: Option<String>,
+    /// How often the content changed while the layout held, as only running times make it.
+    pub ticks: u32,
 }
 
 /// What has come up on the same page: a toast, a spinner, a new line.
@@ -155,38 +162,47 @@ impl Run<'_> {
     pub(crate) async fn settle(&mut self, watch: Watch<'_>) -> Result<Arc<Screen>, Fault> {
         self.stopwatch.enter(Phase::Settle);
         let Some(before) = self.rig.sight.seen.clone() else { return self.look().await };
-        let Rest { glance, steady, unfinished, passing } = self.watch_until_rest(&before, watch).await?;
-        (self.unfinished, self.passing) = (unfinished, passing);
+        // Where the picture shows what the tree does not, the tree has had its time once the picture rests.
+        let watch = if self.await_picture(watch.patience).await? {
+            watch.with_patience(Duration::ZERO)
+        } else {
+            watch
+        };
+        let Rest { glance, steady } = self.watch_until_rest(&before, watch).await?;
         let changed = glance.screen.layout_hash() != before.lean.layout_hash();
         if changed {
             self.rig.sight.frames_agree = self.picture_moved();
         }
         if !glance.screen.same_page(&before.lean) {
-            self.rig.touch_after = self.sent_at + TRANSITION;
+            self.rig.touch_after = self.rig.acted_at + TRANSITION;
         }
         let screen = self.confirm(glance, !changed && !watch.patience.is_zero()).await?;
         if let Some(seen) = &mut self.rig.sight.seen {
             seen.steady |= steady;
         }
         self.stopwatch.enter(Phase::Verify);
-        if !watch.leaves_app {
-            self.require_alive(&before.screen, &screen).await?;
-        }
+        self.rig.sight.departed.take_if(|_| watch.leaves_app);
+        self.require_alive().await?;
         Ok(screen)
     }
 
     async fn watch_until_rest(&mut self, before: &Seen, watch: Watch<'_>) -> Result<Rest, Fault> {
         let started = Instant::now();
         let deadline = started + self.shared.settings.max_wait;
-        let (mut entered, mut sliding_rows, mut passing) = ((State::Pending, started), None, None);
+        let (mut entered, mut sliding_rows, mut content) = ((State::Pending, started), None, 0);
+        self.sightings = Sightings::default();
         if self.rig.sight.reads_are_dear() {
             self.await_resting_picture(started + LONGEST_ANIMATION).await;
         }
         loop {
             let glance = self.glance().await?;
             let now = &glance.screen;
-            passing =
-                passing.or_else(|| newcomers(now, &before.lean).next().map(|new| new.name().to_owned()));
+            let Sightings { passing, ticks, .. } = &mut self.sightings;
+            if passing.is_none() {
+                *passing = newcomers(now, &before.lean).next().map(|new| new.name().to_owned());
+            }
+            let last_content = std::mem::replace(&mut content, now.content_hash());
+            *ticks += u32::from(content != last_content && !glance.held.is_zero());
             let state = match State::of(now, &before.lean, watch) {
                 // Something came and went, and that was the answer.
                 State::Pending if passing.is_some() && watch.goal.is_none() => State::Resting(IN_PLACE),
@@ -197,14 +213,14 @@ impl Run<'_> {
             }
             // A page that was whole while it slid in has nothing left to show once it lands.
             if state == State::Resting(BRIEF) && sliding_rows.is_some_and(|rows| rows == rows_hash(now)) {
-                return Ok(Rest { glance, steady: false, unfinished: None, passing });
+                return Ok(Rest { glance, steady: false });
             }
             sliding_rows = (state == State::Sliding).then(|| rows_hash(now));
 
             let mut next_read = glance.began + POLL;
             if let State::Resting(quiet) = state {
                 if glance.held >= quiet || self.picture_rests(&glance, quiet).await {
-                    return Ok(Rest { glance, steady: true, unfinished: None, passing });
+                    return Ok(Rest { glance, steady: true });
                 }
                 // A read that straddled the end of the quiet time would need another after it.
                 let due = glance.began + (quiet - glance.held);
@@ -214,7 +230,8 @@ impl Run<'_> {
             }
             let (limit, unfinished) = state.limit(watch);
             if glance.began >= deadline.min(entered.1 + limit) {
-                return Ok(Rest { steady: !glance.held.is_zero(), glance, unfinished, passing });
+                self.sightings.unfinished = unfinished;
+                return Ok(Rest { steady: !glance.held.is_zero(), glance });
             }
             if matches!(state, State::Loading { .. }) {
                 self.call.report("waiting for the screen to load");

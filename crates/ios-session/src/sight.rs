@@ -11,6 +11,7 @@ use crate::Code;
 use crate::failure::Fault;
 use crate::frames::FrameWatch;
 use crate::link::Link;
+use crate::ocr::Pictured;
 use crate::pipeline::Run;
 use crate::prompt::PageCheck;
 use crate::source::Blind;
@@ -43,8 +44,16 @@ pub(crate) struct Sight {
     pub read_cost: Duration,
     /// The latest layout, and when it was first read.
     layout: Option<(u64, Instant)>,
+    /// The last app to have been in front, through any system prompt over it.
+    app: Option<String>,
+    /// An app that has left the front, until someone has asked whether it exited.
+    pub departed: Option<String>,
     pub blind: Option<Blind>,
     pub page_check: PageCheck,
+    /// The page whose picture the caller asked to have read.
+    pub ocr_page: Option<Arc<Screen>>,
+    /// What the picture said at the latest read, if it was asked.
+    pub pictured: Option<Pictured>,
 }
 
 /// One lean read.
@@ -73,6 +82,8 @@ pub(crate) struct Seen {
     began: Instant,
     ended: Instant,
     has_unlisted_prompt: bool,
+    /// Whether the same source would give the same screen.
+    is_from_the_tree: bool,
 }
 
 impl Sight {
@@ -85,8 +96,12 @@ impl Sight {
             shown: None,
             read_cost: Duration::ZERO,
             layout: None,
+            app: None,
+            departed: None,
             blind: None,
             page_check: PageCheck::Done,
+            ocr_page: None,
+            pictured: None,
         }
     }
 
@@ -104,6 +119,14 @@ impl Sight {
                 && motion.moved > seen.ended + ANIMATION_TAIL
                 && motion.rested > Some(seen.ended)
         })
+    }
+
+    fn follow_app(&mut self, screen: &Screen) {
+        let front = screen.bundle_id().filter(|&app| app != SPRINGBOARD);
+        if front != self.app.as_deref() && (front.is_some() || screen.dialog().is_none()) {
+            self.departed =
+                std::mem::replace(&mut self.app, front.map(str::to_owned)).or(self.departed.take());
+        }
     }
 
     pub fn reads_are_dear(&self) -> bool {
@@ -180,11 +203,20 @@ impl Run<'_> {
         let glance = self.glance().await?;
         let nothing_new = self.rig.sight.seen.as_ref().is_none_or(|seen| *seen.source == glance.source);
         let screen = self.confirm(glance, nothing_new).await?;
+        self.rig.sight.departed = None;
         self.shared.admit(&screen)?;
         Ok(screen)
     }
 
     pub(crate) async fn glance(&mut self) -> Result<Glance, Fault> {
+        // A reply that was cut short is as good as a failed one.
+        match self.glance_once().await {
+            Err(fault) if fault.code == Code::ScreenUnreadable => self.glance_once().await,
+            glance => glance,
+        }
+    }
+
+    async fn glance_once(&mut self) -> Result<Glance, Fault> {
         let (source, began) = self.lean_source().await?;
         let depth = self.rig.link.wda.depth();
         self.rig.sight.read_cost = began.elapsed();
@@ -214,14 +246,14 @@ impl Run<'_> {
             self.rig.link.recover(WdaError::Locked, &mut 0).await?;
             return Box::pin(self.look()).await;
         }
-        let same = last
-            .as_ref()
-            .filter(|last| *last.source == source && !last.outdated && !last.has_unlisted_prompt);
+        let same =
+            last.as_ref().filter(|last| *last.source == source && !last.outdated && last.is_from_the_tree);
         let mut screen = match same {
             Some(last) => Screen::clone(&last.screen),
             None if lean.in_doubt() => {
                 let link = &self.rig.link;
-                self.screen_from(&link.ask(|| link.wda.source(Detail::Visibility)).await?).await?
+                let source = link.ask(|| link.wda.source(Detail::Visibility)).await?;
+                self.screen_from(&source).await?
             }
             None => lean.clone(),
         };
@@ -230,6 +262,8 @@ impl Run<'_> {
         if let Some((text, buttons)) = &prompt {
             screen = screen.with_system_alert(text, buttons);
         }
+        let mut screen = self.add_seen_words(screen).await?;
+        self.rig.sight.follow_app(&screen);
         self.rig.sight.refs.assign(&mut screen);
         let screen = Arc::new(screen);
         self.shared.window.show(self.shared.admit(&screen).is_ok().then(|| screen.clone()));
@@ -243,6 +277,7 @@ impl Run<'_> {
             began,
             ended: Instant::now(),
             has_unlisted_prompt: prompt.is_some(),
+            is_from_the_tree: prompt.is_none() && self.rig.sight.pictured.is_none(),
         });
         Ok(screen)
     }
@@ -256,7 +291,7 @@ impl Run<'_> {
         screen.elements().iter().find(|raw| raw.rect == element.rect && raw.role == element.role).cloned()
     }
 
-    async fn screen_from(&self, source: &str) -> Result<Screen, Fault> {
+    async fn screen_from(&mut self, source: &str) -> Result<Screen, Fault> {
         let unreadable =
             |error| Fault::new(Code::ScreenUnreadable, format!("{error}"), "Wait a moment and look again.");
         let mut tree = Tree::parse(source).map_err(unreadable)?;
@@ -265,8 +300,7 @@ impl Run<'_> {
             tree.set_bundle_id(link.ask(|| link.wda.front_app()).await?);
         }
         if self.rig.secrets.any() {
-            let rules = self.shared.voice.rules();
-            tree.rewrite_text(|text, is_field_value| rules.scrub(text, is_field_value));
+            self.rig.secrets.scrub(&mut tree, &self.shared.voice.rules());
         }
         Ok(Screen::new(tree))
     }

@@ -157,6 +157,7 @@ impl Config {
             request_timeout: keys.wda.request_timeout,
             audit_dir: keys.audit.enabled.then(|| keys.audit.dir.unwrap_or_else(|| state_dir.join("audit"))),
             secrets: variables.iter().filter_map(secret).collect(),
+            ..Default::default()
         };
         let host = device::Host { home, ..Default::default() };
         Self {

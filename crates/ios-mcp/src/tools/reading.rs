@@ -25,6 +25,7 @@ pub(super) const TOOLS: &[Tool] = &[
             Param::new("region", Kind::List(&Kind::Number)).note("x, y, width, height"),
             BUDGET,
             Param::flag("include_elements").note("add coordinates"),
+            Param::flag("ocr").note("also read the picture's words"),
         ],
         Plan::Job(observe),
     ),
@@ -87,7 +88,11 @@ fn observe(args: &mut Args, context: Context) -> Result<Job, Failure> {
     };
     let (query, budget, coordinates) =
         (args.optional("query")?, args.positive("budget")?, args.flag("include_elements")?);
+    let ocr = args.flag("ocr")?;
     context.on_device(move |session, call| async move {
+        if ocr {
+            session.use_ocr(&call).await?;
+        }
         let view = View { budget: budget.unwrap_or(session.view().budget), query, region, coordinates };
         session.observe(&view, &call).await.map(Reply::text)
     })

@@ -9,10 +9,13 @@ use super::{Mask, escape};
 pub(super) const MARKER: &str = "[secret ";
 /// A secret shorter than this turns up by chance inside other words and numbers.
 const DISTINCTIVE: usize = 6;
-/// A field that holds less of a secret than this gives nothing away.
-const SHORTEST_PART: usize = 3;
 /// So many characters in a row are never there by chance, however long the secret.
 const LONGEST_CHANCE: usize = 12;
+
+/// What is shown in place of the secret with this name.
+pub fn secret_marker(name: &str) -> String {
+    format!("{MARKER}{name}]")
+}
 
 #[derive(Debug)]
 pub(super) struct Secret {
@@ -26,7 +29,7 @@ impl Secret {
     pub fn new(name: &str, value: &SecretString) -> Option<Self> {
         let text = value.expose_secret();
         (!text.trim().is_empty()).then(|| Self {
-            marker: format!("{MARKER}{name}]"),
+            marker: secret_marker(name),
             value: value.clone(),
             core: core(text).0.into(),
         })
@@ -41,9 +44,9 @@ impl Secret {
     }
 
     /// Whole copies, plain or escaped.
-    pub fn copies(&self, text: &str, is_field_value: bool) -> Vec<Mask> {
+    pub fn copies(&self, text: &str) -> Vec<Mask> {
         let value = self.value.expose_secret();
-        let anywhere = is_field_value || value.chars().count() >= DISTINCTIVE;
+        let anywhere = value.chars().count() >= DISTINCTIVE;
         let plain = text.match_indices(value).map(|(start, _)| start..start + value.len());
         plain
             .chain(escape::find(text, value))
@@ -52,24 +55,18 @@ impl Secret {
             .collect()
     }
 
-    /// Copies that were cut short or reformatted; in a field, also those that lost characters.
-    pub fn damaged_copies(&self, text: &str, is_field_value: bool) -> Vec<Range<usize>> {
+    /// Copies that were cut short or reformatted. Only the start counts: the end of a secret may be a well-known domain.
+    pub fn damaged_copies(&self, text: &str) -> Vec<Range<usize>> {
         let secret = self.core.expose_secret();
-        let shortest = if is_field_value { SHORTEST_PART } else { DISTINCTIVE };
-        if secret.len() < shortest {
+        if secret.len() < DISTINCTIVE {
             return Vec::new();
         }
         let (chars, places) = core(text);
-        if is_field_value && is_remnant(&chars, secret) && !text.contains(self.value.expose_secret()) {
-            return std::iter::once(0..text.len()).collect();
-        }
         let enough = secret.len().div_ceil(2).clamp(DISTINCTIVE + 2, LONGEST_CHANCE).min(secret.len());
-        // Outside a field only the start counts: the end of a secret may be a well-known domain.
-        let offsets = if is_field_value { secret.len() - enough } else { 0 };
         let mut found = Vec::new();
         let mut at = 0;
         while at < chars.len() {
-            let run = (0..=offsets).map(|from| shared(&chars[at..], &secret[from..])).max().unwrap_or(0);
+            let run = shared(&chars[at..], secret);
             if run >= enough {
                 let range = places[at].start..places[at + run - 1].end;
                 if run == secret.len() || !is_ordinary_word(&text[range.clone()]) {
@@ -87,13 +84,6 @@ impl Secret {
 fn core(text: &str) -> (Vec<char>, Vec<Range<usize>>) {
     let kept = text.char_indices().filter(|(_, c)| c.is_alphanumeric());
     kept.map(|(at, c)| (c.to_lowercase().next().unwrap_or(c), at..at + c.len_utf8())).unzip()
-}
-
-/// Whether a field's whole value is the secret's start, or at least half of it in order.
-fn is_remnant(value: &[char], secret: &[char]) -> bool {
-    let mut rest = secret.iter();
-    let in_order = value.len() * 2 >= secret.len() && value.iter().all(|c| rest.any(|s| s == c));
-    value.len() >= SHORTEST_PART && (in_order || secret.starts_with(value))
 }
 
 fn shared(a: &[char], b: &[char]) -> usize {

@@ -14,26 +14,23 @@ fn knowing(secret: &str) -> Redactor {
 #[test]
 fn a_secret_is_named_and_a_damaged_copy_is_not() {
     let redactor = knowing("tr0ub4dor-horse");
-    assert_eq!(redactor.scrub("tr0ub4dor-horse", true).unwrap(), "[secret demo]");
-    assert_eq!(redactor.scrub("Wrong: tr0ub4dor-horse.", false).unwrap(), "Wrong: [secret demo].");
-    for damaged in
-        ["0ub4dor-horse", "Tr0ub4dor-horse", "tr0u b4do r-ho rse", "tr0u", "t0b4dr-hrse", "tr0ub4dorhorse"]
-    {
-        assert_eq!(redactor.scrub(damaged, true).unwrap(), PART_OF_A_SECRET, "{damaged}");
+    assert_eq!(redactor.scrub("tr0ub4dor-horse").unwrap(), "[secret demo]");
+    assert_eq!(redactor.scrub("Wrong: tr0ub4dor-horse.").unwrap(), "Wrong: [secret demo].");
+    for damaged in ["Tr0ub4dor-horse", "tr0u b4do r-ho rse", "tr0ub4dor", "tr0ub4dorhorse"] {
+        assert_eq!(redactor.scrub(damaged).unwrap(), PART_OF_A_SECRET, "{damaged}");
     }
-    assert_eq!(redactor.scrub("old 0ub4dor-horse", true).unwrap(), "old [part of a secret]");
     assert_eq!(redactor.clean("Hello TR0UB4DOR-HO…"), "Hello [part of a secret]…");
     assert!(!format!("{redactor:?}").contains("tr0ub"));
 }
 
 #[test]
 fn ordinary_words_inside_a_secret_are_left_alone() {
-    assert_eq!(knowing("tr0ub4dor-horse").scrub("horse", true), None);
-    assert_eq!(knowing("password123").scrub("Forgot Password?", false), None);
-    assert_eq!(knowing("password123").scrub("a password is needed", true), None);
-    assert_eq!(knowing("ada@example.com").scrub("Visit example.com", false), None);
+    assert_eq!(knowing("tr0ub4dor-horse").scrub("horse"), None);
+    assert_eq!(knowing("password123").scrub("Forgot Password?"), None);
+    assert_eq!(knowing("password123").scrub("a password is needed"), None);
+    assert_eq!(knowing("ada@example.com").scrub("Visit example.com"), None);
     assert_eq!(knowing("1234").clean("Order 912345, PIN 1234"), "Order 912345, PIN [secret demo]");
-    assert_eq!(knowing("").scrub("anything", true), None);
+    assert_eq!(knowing("").scrub("anything"), None);
 }
 
 #[test]
@@ -48,8 +45,8 @@ fn a_marker_survives_a_second_pass() {
 fn of_two_secrets_the_one_that_is_whole_is_named() {
     let mut redactor = knowing("hunter2-long-form");
     redactor.remember("short", &"hunter2".into());
-    assert_eq!(redactor.scrub("hunter2", true).unwrap(), "[secret short]");
-    assert_eq!(redactor.scrub("hunter2-long-form", true).unwrap(), "[secret demo]");
+    assert_eq!(redactor.scrub("hunter2").unwrap(), "[secret short]");
+    assert_eq!(redactor.scrub("hunter2-long-form").unwrap(), "[secret demo]");
 }
 
 #[test]
@@ -125,10 +122,10 @@ proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn no_secret_survives(secret in "[!-~é漢]{6,20}", before in "\\PC{0,12}", after in "\\PC{0,12}", field: bool) {
+    fn no_secret_survives(secret in "[!-~é漢]{6,20}", before in "\\PC{0,12}", after in "\\PC{0,12}") {
         let redactor = knowing(&secret);
         let text = format!("{before}{secret}{after}{secret}");
-        prop_assert!(!redactor.scrub(&text, field).unwrap().contains(&secret));
+        prop_assert!(!redactor.scrub(&text).unwrap().contains(&secret));
         prop_assert!(!redactor.seal(&text).contains(&secret));
         let quoted = serde_json::to_string(&secret).unwrap();
         prop_assert!(redactor.clean(&quoted).contains("[secret demo]"));

@@ -19,6 +19,7 @@ use crate::failure::Fault;
 use crate::phases::Stopwatch;
 use crate::resolve::Aim;
 use crate::session::{Rig, Shared};
+use crate::settle::Sightings;
 use crate::{Action, Call, Code, Effect, Failure, Outcome, Phases, Step};
 
 /// One call's hold on the device, and what its current step has done so far.
@@ -32,21 +33,20 @@ pub(crate) struct Run<'a> {
     pub before: Option<Arc<Screen>>,
     /// The read before that one, to tell what is moving.
     pub earlier: Option<Arc<Screen>>,
-    /// Whether anything has reached the device.
-    pub has_sent: bool,
-    /// Whether keys have, after which the step cannot start over.
+    /// How many gestures may have reached the device.
+    pub gestures: u32,
+    /// The screen that the last one was sent on.
+    pub sent_on: Option<Arc<Screen>>,
+    /// Whether keys have reached it, after which the step cannot start over.
     pub has_typed: bool,
-    /// When the last gesture was sent, and when it was answered.
+    /// When the last gesture was sent.
     pub sending_since: Instant,
-    pub sent_at: Instant,
     /// Why the last gesture's reply never came.
     pub lost: Option<WdaError>,
     /// Why the last gesture provably never ran.
     pub unsent: Option<WdaError>,
-    /// Why the screen was reported before it came to rest.
-    pub unfinished: Option<&'static str>,
-    /// The first thing that came up while the screen was settling.
-    pub passing: Option<String>,
+    /// What the last wait saw.
+    pub sightings: Sightings,
     started: SystemTime,
 }
 
@@ -65,7 +65,6 @@ pub(crate) fn cancelled() -> Fault {
 impl<'a> Run<'a> {
     pub fn new(shared: &'a Shared, rig: &'a mut Rig, call: &'a Call) -> Self {
         rig.sight.frames.wake();
-        let now = Instant::now();
         Self {
             shared,
             rig,
@@ -74,14 +73,13 @@ impl<'a> Run<'a> {
             aim: Aim::default(),
             before: None,
             earlier: None,
-            has_sent: false,
+            gestures: 0,
+            sent_on: None,
             has_typed: false,
-            sending_since: now,
-            sent_at: now,
+            sending_since: Instant::now(),
             lost: None,
             unsent: None,
-            unfinished: None,
-            passing: None,
+            sightings: Sightings::default(),
             started: SystemTime::now(),
         }
     }
@@ -97,13 +95,17 @@ impl<'a> Run<'a> {
     async fn begin(&mut self, action: &Action) -> Result<Arc<Screen>, Fault> {
         let earlier = self.latest();
         let screen = self.current().await?;
+        self.rig.secrets.being_typed = None;
         self.before = Some(screen.clone());
         self.earlier = earlier.filter(|earlier| !Arc::ptr_eq(earlier, &screen));
         // A label meant for an app that has died since could match an icon of the home screen.
-        if let Some(earlier) = self.earlier.clone().filter(|_| action.is_in_app()) {
-            self.require_alive(&earlier, &screen).await?;
-        }
+        self.rig.sight.departed.take_if(|_| !action.is_in_app());
+        self.require_alive().await?;
         Ok(screen)
+    }
+
+    pub fn has_sent(&self) -> bool {
+        self.gestures > 0
     }
 
     /// The latest screen read, unless a gesture has been sent since.
@@ -123,7 +125,7 @@ impl<'a> Run<'a> {
             }
         };
         let result = cancel.run_until_cancelled(work).await.unwrap_or_else(|| {
-            Err(if self.has_sent {
+            Err(if self.has_sent() {
                 Fault::unknown_outcome("the call was cancelled after it acted")
             } else {
                 cancelled()

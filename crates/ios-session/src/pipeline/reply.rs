@@ -10,6 +10,7 @@ use ios_screen::{Element, Screen, View};
 use super::Run;
 use super::verdict::differs;
 use crate::failure::Fault;
+use crate::ocr::Pictured;
 use crate::session::{Shared, lock};
 use crate::{Action, Failure};
 
@@ -41,14 +42,21 @@ impl Shared {
 
 impl Run<'_> {
     pub(crate) fn digest(&self, screen: &Screen, view: &View) -> String {
+        let sight = &self.rig.sight;
+        let notes = [
+            sight.blind.as_ref().map(|_| {
+                "reading this app's tree crashes WebDriverAgent, so it is left unread for a minute".into()
+            }),
+            self.is_cut_short(screen)
+                .then(|| "deeper content is missing: the device reads no further".into()),
+            sight
+                .pictured
+                .as_ref()
+                .and_then(Pictured::problem)
+                .map(|problem| format!("{problem}; tap by x and y")),
+        ];
         let digest = ios_screen::digest(screen, view, &self.shared.voice.redactor());
-        if self.rig.sight.blind.is_some() {
-            digest + "\nreading this app's tree crashes WebDriverAgent, so it is left unread for a minute"
-        } else if self.is_cut_short(screen) {
-            digest + "\ndeeper content is missing: the device reads no further"
-        } else {
-            digest
-        }
+        std::iter::once(digest).chain(notes.into_iter().flatten()).collect::<Vec<String>>().join("\n")
     }
 
     pub(crate) fn is_cut_short(&self, screen: &Screen) -> bool {

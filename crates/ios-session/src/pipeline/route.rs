@@ -27,7 +27,7 @@ impl Run<'_> {
                 );
             }
             first_screen = first_screen.or(run.before);
-            self.has_sent |= run.has_sent;
+            self.gestures += run.gestures;
             fault = result.err();
             if stop.is_some() {
                 break;

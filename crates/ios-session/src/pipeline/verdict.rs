@@ -1,7 +1,6 @@
 //! What can truthfully be said of an action once it has run.
 
 use ios_screen::Screen;
-use ios_wda::SPRINGBOARD;
 
 use super::Run;
 use super::reply::Snapshot;
@@ -22,14 +21,16 @@ impl Run<'_> {
             .before
             .clone()
             .zip(self.latest())
-            .map_or(Effect::Unseen, |(before, after)| compare(&before, &after));
+            .map_or(Effect::Unseen, |(before, after)| compare(&before, &after, self.sightings.ticks));
         let mut effect = done.effect.unwrap_or(seen);
-        if let Some(text) = self.passing.as_deref().filter(|_| effect == Effect::NoChange) {
+        if let Some(text) =
+            self.sightings.passing.as_deref().filter(|_| done.effect.is_none() && effect == Effect::NoChange)
+        {
             effect = Effect::Changed;
             summary += &format!("; {} showed, then went", self.shared.voice.quote(text));
         }
         if effect == Effect::NoChange
-            && let Some(before) = picture
+            && let Some(before) = picture.filter(|_| self.gestures == 1)
             && let Some(after) = self.picture_like(&before).await
             && Still::new(after).differs_from(&Still::new(before.image))
         {
@@ -38,30 +39,37 @@ impl Run<'_> {
         }
         if let Some(error) = &self.lost {
             // On a page that changes by itself, a change is no sign of the gesture.
-            let is_restless = self.unfinished.is_some()
+            let is_restless = self.sightings.unfinished.is_some()
                 || self.earlier.as_ref().zip(self.before.as_ref()).is_some_and(|(a, b)| differs(a, b));
             let is_doubtful = done.effect.is_none() && effect == Effect::Changed && is_restless;
-            if is_doubtful || matches!(effect, Effect::NoChange | Effect::Unseen) {
+            // Nor is what an earlier gesture of the same action did.
+            let last_did_nothing = self.gestures > 1 && !self.last_gesture_showed();
+            if is_doubtful || last_did_nothing || matches!(effect, Effect::NoChange | Effect::Unseen) {
                 return Err(Fault::unknown_outcome(format!(
                     "{error}, and the screen shows nothing of the action"
                 )));
             }
             summary += "; the device's reply was lost, so this is judged from the screen";
         }
-        if let Some(note) = self.unfinished {
+        if let Some(note) = self.sightings.unfinished {
             summary += &format!("; {note}");
         }
         if let Some(Err(fault)) =
-            self.latest().filter(|_| self.has_sent).map(|screen| self.shared.admit(&screen))
+            self.latest().filter(|_| self.has_sent()).map(|screen| self.shared.admit(&screen))
         {
             return Err(Fault { message: format!("{summary}, but {}", fault.message), ..fault });
         }
         Ok((effect, summary))
     }
 
+    /// Whether the screen differs from the one that the last gesture was sent on.
+    pub fn last_gesture_showed(&self) -> bool {
+        self.sent_on.as_ref().zip(self.latest()).is_none_or(|(before, after)| differs(before, &after))
+    }
+
     /// Adds to a fault what the caller must know of gestures already sent.
     pub(super) async fn qualify(&mut self, fault: Fault) -> Fault {
-        let unseen = self.has_sent && self.latest().is_none() && self.look().await.is_err();
+        let unseen = self.has_sent() && self.latest().is_none() && self.look().await.is_err();
         match &self.lost {
             Some(error) if fault.code != Code::AppCrashed => {
                 Fault::unknown_outcome(format!("{error}; {}", fault.message))
@@ -73,10 +81,10 @@ impl Run<'_> {
         }
     }
 
-    /// Fails if the app that was in front has exited.
-    pub async fn require_alive(&mut self, before: &Screen, after: &Screen) -> Result<(), Fault> {
-        match before.bundle_id().filter(|&app| app != SPRINGBOARD && Some(app) != after.bundle_id()) {
-            Some(app) => self.require_running(app).await,
+    /// Fails, once, if an app that has left the front has exited.
+    pub async fn require_alive(&mut self) -> Result<(), Fault> {
+        match self.rig.sight.departed.take() {
+            Some(app) => self.require_running(&app).await,
             None => Ok(()),
         }
     }
@@ -104,14 +112,15 @@ impl Run<'_> {
     }
 }
 
-/// Whether a person would see a difference, other than in a time that runs by itself.
+/// Whether a person would see a difference, other than in a time.
 pub(super) fn differs(a: &Screen, b: &Screen) -> bool {
     let only_times = a.layout_hash() == b.layout_hash() && a.visible().count() == b.visible().count();
     a.content_hash() != b.content_hash() && !only_times
 }
 
-fn compare(before: &Screen, after: &Screen) -> Effect {
-    if !differs(before, after) {
+fn compare(before: &Screen, after: &Screen, ticks: u32) -> Effect {
+    // A time that changed once was set; one that kept changing is running.
+    if before.content_hash() == after.content_hash() || (ticks > 1 && !differs(before, after)) {
         Effect::NoChange
     } else if after.same_page(before) {
         Effect::Changed

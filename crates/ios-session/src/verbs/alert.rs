@@ -69,6 +69,13 @@ impl Run<'_> {
                 "Carry on from the screen below.",
             ));
         };
+        if self.earlier.as_deref().and_then(Screen::dialog).is_some_and(|known| known.text != asked) {
+            return Err(Fault::new(
+                Code::AlertNotHandled,
+                "another alert has taken its place",
+                "Read this one first.",
+            ));
+        }
         self.before = Some(screen.clone());
         let offered = buttons(&screen);
         let is_risky = |button: &Element| self.shared.gate.is_risky(&Intent::Press(button), &screen);

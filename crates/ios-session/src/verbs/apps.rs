@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ios_device::AppKind;
-use ios_policy::Intent;
+use ios_policy::{Intent, Permit};
 use ios_screen::{Screen, fold};
 use ios_wda::{LaunchOptions, WdaError};
 
@@ -61,7 +61,7 @@ impl Run<'_> {
         // A running app would only be brought forward, and never see its arguments.
         let restart = fresh || *options != LaunchOptions::default();
         if restart {
-            self.perform(&permit, Gesture::Terminate(bundle_id)).await?;
+            self.stop(&permit, bundle_id).await?;
         }
         let launched = self.perform(&permit, Gesture::Launch(bundle_id, options)).await;
         if matches!(self.unsent, Some(WdaError::Invalid(_))) {
@@ -120,16 +120,21 @@ impl Run<'_> {
         if !self.is_running(bundle_id).await? {
             return Ok(Done::with(Effect::AlreadySo, format!("{bundle_id} is not running")));
         }
-        self.perform(&permit, Gesture::Terminate(bundle_id)).await?;
+        self.stop(&permit, bundle_id).await?;
         let gone = |screen: &Screen| screen.bundle_id() != Some(bundle_id);
         self.settle(Watch::until(&gone, IN_PLACE).leaving_app()).await?;
-        if self.is_running(bundle_id).await? {
-            return Err(Fault::new(Code::WdaError, format!("{bundle_id} is still running"), "Try again."));
-        }
         Ok(Done::with(
             if gone(&before) { Effect::Unseen } else { Effect::NewScreen },
             format!("terminated {bundle_id}"),
         ))
+    }
+
+    async fn stop(&mut self, permit: &Permit, bundle_id: &str) -> Result<(), Fault> {
+        self.perform(permit, Gesture::Terminate(bundle_id)).await?;
+        if self.is_running(bundle_id).await? {
+            return Err(Fault::new(Code::WdaError, format!("{bundle_id} is still running"), "Try again."));
+        }
+        Ok(())
     }
 
     pub(super) async fn open_url(&mut self, url: &str) -> Result<Done, Fault> {

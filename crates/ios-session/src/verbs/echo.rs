@@ -13,6 +13,13 @@ pub(super) fn took_hidden(before: &str, typed: &str, now: &str) -> bool {
     now == before + typed || now == typed
 }
 
+/// Whether `added` is what is left of `typed` when some keys, but not all, are dropped.
+pub(super) fn lost_keys(typed: &str, added: &str) -> bool {
+    let [typed, added] = [typed, added].map(|text| meaning(&normal(text)));
+    let mut rest = typed.iter();
+    !added.is_empty() && added.len() <= typed.len() && added.iter().all(|c| rest.any(|typed| typed == c))
+}
+
 /// Whether `shown` is `wanted`, give or take formatting, with nothing else that has meaning.
 pub(super) fn is_only(shown: &str, wanted: &str) -> bool {
     shows(shown, wanted) && meaning(&normal(shown)) == meaning(&normal(wanted))
@@ -36,7 +43,7 @@ fn shows(shown: &str, wanted: &str) -> bool {
     let (shown, mut wanted) = (normal(shown), normal(wanted));
     // A mask regroups a number's digits as it likes.
     if wanted.iter().all(|&c| c.is_numeric() || " -()/+".contains(c)) {
-        let signed = wanted.first() == Some(&'-');
+        let signed = matches!(wanted.first(), Some('-' | '+'));
         wanted = (0..)
             .zip(wanted)
             .filter(|&(at, c)| c.is_numeric() || (signed && at == 0))
@@ -51,9 +58,11 @@ fn shows(shown: &str, wanted: &str) -> bool {
 /// What follows `wanted`, if `shown` starts with it.
 fn rest_after<'a>(shown: &'a [char], wanted: &[char]) -> Option<&'a [char]> {
     let mut shown = shown.iter();
-    let found = wanted
-        .iter()
-        .all(|wanted| shown.find(|&next| next == wanted || next.is_alphanumeric()) == Some(wanted));
+    // A space groups digits, but in a word it makes another word.
+    let is_prose = !wanted.iter().any(|c| c.is_numeric());
+    let matters = |c: &char| c.is_alphanumeric() || (is_prose && *c == ' ');
+    let found =
+        wanted.iter().all(|wanted| shown.find(|&next| next == wanted || matters(next)) == Some(wanted));
     found.then_some(shown.as_slice())
 }
 
@@ -119,6 +128,8 @@ mod tests {
             ("100", "1000"),
             ("25", "225"),
             ("Jo", "Job"),
+            ("+4917123", "4917123"),
+            ("therapist", "the rapist"),
             ("5", "-5"),
             ("5", "0.5"),
             ("5", "5.5"),

@@ -11,16 +11,13 @@ use crate::failure::Fault;
 use crate::gesture::Gesture;
 use crate::phases::Phase;
 use crate::pipeline::Run;
-use crate::resolve::{not_interactable, touch_point};
+use crate::resolve::{control_for, not_interactable, touch_point};
 use crate::settle::{BRIEF, Watch};
 use crate::{Code, Target};
 
 const FOCUS_WITHIN: Duration = Duration::from_millis(1200);
 /// Keeps a tap at a field's end off its clear button.
 const TRAILING_INSET: f64 = 44.0;
-
-/// How far below its caption a field may start.
-const CAPTION_GAP: f64 = 24.0;
 
 /// Where keys will go.
 pub(super) struct Focus {
@@ -46,7 +43,7 @@ impl Run<'_> {
     }
 
     pub(super) async fn focus_on(&mut self, element: Element, screen: Arc<Screen>) -> Result<Focus, Fault> {
-        let element = match field_for(&element, &screen) {
+        let element = match control_for(&element, &screen, |field| field.role.takes_text()) {
             Some(field) => field.clone(),
             // What an app draws itself may be a field for all that the tree says.
             None if element.role == Role::Other => element,
@@ -113,6 +110,10 @@ impl Run<'_> {
                 "Name the field, or tap it first.",
             ));
         }
+        // On iOS a return key also answers an alert.
+        if focus.screen.dialog().is_some() && focus.field.is_none() {
+            return Err(not_interactable("a dialog covers the focused field".into(), "Answer it first."));
+        }
         if self.aim.subject.is_none() {
             self.aim.subject = focus.field.clone().map(|field| (field, focus.screen.clone()));
         }
@@ -131,27 +132,6 @@ impl Run<'_> {
         let link = &self.rig.link;
         link.ask(|| link.wda.focused()).await
     }
-}
-
-/// The element if it is a field, else the one field that it wraps or is the caption of.
-fn field_for<'s>(element: &'s Element, screen: &'s Screen) -> Option<&'s Element> {
-    if element.role.takes_text() {
-        return Some(element);
-    }
-    let Rect { x, y, width, height } = element.rect;
-    let beside = Rect::new(x, y, screen.bounds().right() - x, height);
-    let below = Rect::new(x, y + height, width, CAPTION_GAP);
-    let areas = match element.role {
-        Role::Text => vec![beside, below],
-        Role::Cell | Role::Other => vec![element.rect],
-        _ => Vec::new(),
-    };
-    areas.into_iter().find_map(|area| {
-        let mut fields = screen
-            .visible()
-            .filter(|field| field.role.takes_text() && field.rect.intersection(area).is_some());
-        fields.next().filter(|field| field.enabled && fields.next().is_none())
-    })
 }
 
 /// Where to tap so that the caret lands after what the field holds.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ios_policy::Intent;
-use ios_screen::{Element, Point, Rect, Role, Screen};
+use ios_screen::{Element, Point, Reach, Rect, Role, Screen, fold};
 use ios_wda::Stroke;
 
 use crate::failure::Fault;
@@ -14,7 +14,7 @@ use crate::pipeline::Run;
 use crate::reading::require_readable;
 use crate::resolve::require_named;
 use crate::settle::Watch;
-use crate::{Code, Direction, Effect, Scrolling};
+use crate::{Code, Direction, Effect, Scrolling, Target};
 
 const FAST_LEG: Duration = Duration::from_millis(150);
 /// A pause before the lift does not stop a fling; a slow move does.
@@ -118,10 +118,10 @@ impl Run<'_> {
             return Ok(Done::with(effect, format!("scrolled {direction}")));
         };
         require_named(until)?;
-        let (mut scrolls, mut share) = (0, SCREENFUL);
+        let (mut scrolls, mut share, mut has_stalled) = (0, SCREENFUL, false);
         loop {
             require_readable(&screen)?;
-            if let Some(&found) = until.visible_on(&screen).first() {
+            if let Some(found) = row_for(until, &screen, window) {
                 self.aim.subject = Some((found.clone(), screen.clone()));
                 return Ok(match scrolls {
                     0 => Done::with(Effect::AlreadySo, format!("{} is already in view", self.name(found))),
@@ -142,6 +142,14 @@ impl Run<'_> {
             let mut after = self.drag_content(&screen, travel_for(*direction, window, share), window).await?;
             self.shared.admit(&after)?;
             if !moved(&screen, &after, window) {
+                if self.lost.is_some() {
+                    return Err(Fault::unknown_outcome("the list did not move"));
+                }
+                // An app can swallow a drag, so one is not believed against what the tree shows.
+                if goes_on(&after, window, *direction) && !std::mem::replace(&mut has_stalled, true) {
+                    screen = after;
+                    continue;
+                }
                 let hint = if screen.dialog().is_some() {
                     "A dialog is in front."
                 } else {
@@ -152,7 +160,7 @@ impl Run<'_> {
             let vertical = matches!(direction, Direction::Up | Direction::Down);
             if vertical
                 && share == SCREENFUL
-                && until.visible_on(&after).is_empty()
+                && row_for(until, &after, window).is_none()
                 && overshot(&screen, &after, window)
             {
                 // This list runs on past the finger: go back over the gap, and take shorter steps.
@@ -196,6 +204,27 @@ impl Run<'_> {
         };
         self.settle(Watch { done_at_once: Some(&followed), ..Watch::ANYTHING.with_patience(PATIENCE) }).await
     }
+}
+
+/// The element that a scroll is looking for. The same words in the title or a search box are not it.
+fn row_for<'s>(target: &Target, screen: &'s Screen, window: Rect) -> Option<&'s Element> {
+    let mut found = target.visible_on(screen);
+    if let Target::Text { text, .. } = target {
+        let is_named = |element: &Element| fold(element.name()) == fold(text);
+        found.retain(|element| match element.role {
+            role if role.takes_text() => fold(element.name()).contains(&fold(text)),
+            role => element.rect.intersection(window).is_some() || (role.is_control() && is_named(element)),
+        });
+        found.sort_by_key(|element| !is_named(element));
+    }
+    found.first().copied()
+}
+
+/// Whether the tree has elements past the window's far edge.
+fn goes_on(screen: &Screen, window: Rect, direction: Direction) -> bool {
+    let wanted = travel_for(direction, window, 1.0);
+    let lies_beyond = |element: &Element| matches!(element.reach, Reach::Scroll { by, .. } if by.x * wanted.x + by.y * wanted.y > 0.0);
+    screen.elements().iter().any(lies_beyond)
 }
 
 /// Whether the content has moved or grown. A label that changes where it stands, as a timer does, has not.

@@ -18,8 +18,9 @@ use crate::settle::{BRIEF, IN_PLACE, Watch};
 use crate::{Code, Direction, Effect, TapStyle, Target};
 
 const FLICK: Duration = Duration::from_millis(150);
-/// The share of an element or the screen that a swipe crosses.
-const SWIPE_SPAN: f64 = 0.6;
+/// The share of an element or the screen that a swipe crosses: enough to turn a page or reveal a row's
+/// actions, and short of the half that would run the first of them.
+const SWIPE_SPAN: f64 = 0.42;
 /// A swipe shorter than this would be taken for a tap.
 const SHORTEST_SWIPE: f64 = 120.0;
 /// Long enough for a row or an icon to lift.

@@ -19,7 +19,6 @@ use crate::{Code, Effect, Text, Typing};
 pub(super) const KEYS_PER_SECOND: u32 = 60;
 /// The pace of the one second try, for fields that drop keys.
 const CAREFUL_KEYS_PER_SECOND: u32 = 10;
-const ECHO_WITHIN: Duration = Duration::from_millis(1200);
 const CLEAR_TRIES: usize = 3;
 
 /// What became of some keys.
@@ -74,6 +73,9 @@ impl Run<'_> {
         if text.contains('\t') && !multiline {
             return Err(Fault::invalid("a tab would move to another field; type into each field by name"));
         }
+        if let Text::Secret(name) = &typing.text {
+            self.rig.secrets.being_typed = Some(name.clone());
+        }
         let place = focus.field.as_ref().map_or("the focused field".into(), |field| self.aimed(field));
         if typing.clear_first {
             focus = self.clear(focus).await?;
@@ -93,6 +95,8 @@ impl Run<'_> {
             format!("{} {place}", if text.is_empty() && typing.clear_first { "cleared" } else { "typed in" });
         for (index, line) in lines.iter().enumerate() {
             if index > 0 {
+                // The fields of the page that return leads to are none of this secret's.
+                self.rig.secrets.being_typed.take_if(|_| line.is_empty());
                 let pressed = self.press_return().await;
                 pressed
                     .map_err(|fault| Fault { message: format!("{summary}; {}", fault.message), ..fault })?;
@@ -109,7 +113,12 @@ impl Run<'_> {
             }
         }
         if lines.len() > 1 {
-            return Ok(Done::new(summary + " and pressed return"));
+            let is_dead = lines.last() == Some(&"") && !self.last_gesture_showed();
+            return Ok(if is_dead {
+                Done::with(Effect::NoChange, summary + " and pressed return, which did nothing")
+            } else {
+                Done::new(summary + " and pressed return")
+            });
         }
         // Text that was read back is as it should be, even if the field held the same before.
         let unchanged = self
@@ -130,7 +139,7 @@ impl Run<'_> {
         let before = focus.field.as_ref().map(|field| self.holding(field)).unwrap_or_default();
         let mut echo = self.send_keys(focus, &before, text, KEYS_PER_SECOND, quiet).await?;
         if let Echo::Wrong(field) = &echo
-            && self.lost.is_none()
+            && self.only_dropped_keys(focus, field, &before, text)
             && let Some(focus) = self.take_back(field, &before).await?
         {
             let before = focus.field.as_ref().map(|field| self.holding(field)).unwrap_or_default();
@@ -168,7 +177,7 @@ impl Run<'_> {
             return Ok(Echo::Unread("the field is not in the tree"));
         };
         let echoed = |now: &Screen| counterpart(now, field).is_some_and(|now| now.value != field.value);
-        let after = self.settle(Watch::until(&echoed, quiet).with_patience(ECHO_WITHIN)).await?;
+        let after = self.settle(Watch::until(&echoed, quiet)).await?;
         match self.same_control(&after, screen, field) {
             Some(now) => {
                 let took = if now.role == Role::SecureField { echo::took_hidden } else { echo::took };
@@ -191,6 +200,25 @@ impl Run<'_> {
                 Err(Fault::unknown_outcome("the keys were sent, but the field is no longer there to read"))
             }
         }
+    }
+
+    /// Whether typing again is harmless. A field that has emptied, or a page that has gained something, may
+    /// already have used the text: a code spends a try, and a tag is added.
+    fn only_dropped_keys(&self, focus: &Focus, field: &Element, before: &str, text: &str) -> bool {
+        let now = self.holding(field);
+        let added = now.strip_prefix(before).unwrap_or(&now);
+        let is_remnant =
+            if field.role == Role::SecureField { !added.is_empty() } else { echo::lost_keys(text, added) };
+        // Focus brings buttons and a keyboard of its own.
+        let is_new = |screen: &Screen, element: &Element| {
+            focus.screen.get(element.reference).is_none()
+                && element.reference != field.reference
+                && screen.keyboard().is_none_or(|keyboard| element.rect.centre().y < keyboard.rect.y)
+        };
+        let gained = self.latest().is_none_or(|screen| {
+            screen.visible().any(|element| element.role != Role::Button && is_new(&screen, element))
+        });
+        is_remnant && !gained && self.lost.is_none()
     }
 
     /// Removes what a failed try left, if that can be done without touching what was there before.
@@ -221,10 +249,7 @@ impl Run<'_> {
             };
             let field = focus.field.as_ref().ok_or_else(unknown)?;
             let held = self.holding(field);
-            // A mask keeps its brackets and its zeros however often it is cleared.
-            if held.is_empty()
-                || (tries > 1 && held.chars().all(|c| c == '0' || !(c.is_alphanumeric() || c == '•')))
-            {
+            if held.is_empty() || (tries > 1 && is_empty_mask(&held)) {
                 break;
             }
             if tries == CLEAR_TRIES {
@@ -301,4 +326,10 @@ impl Run<'_> {
             "The field may limit or filter its text. Retype with clear_first.",
         )
     }
+}
+
+/// What a masked field keeps however often it is cleared: its brackets and zeros, or a dialling code.
+fn is_empty_mask(held: &str) -> bool {
+    let kept: String = held.chars().filter(|&c| c.is_alphanumeric() || c == '•').collect();
+    kept.chars().all(|c| c == '0') || (held.starts_with('+') && kept.len() <= 3)
 }

@@ -11,7 +11,7 @@ use crate::failure::Fault;
 use crate::gesture::Gesture;
 use crate::outcome::Done;
 use crate::pipeline::Run;
-use crate::resolve::{counterpart, not_interactable, touch_point};
+use crate::resolve::{control_for, counterpart, not_interactable, touch_point};
 use crate::settle::{BRIEF, Watch};
 use crate::{Code, Effect, Target, Text, Typing};
 
@@ -98,7 +98,8 @@ impl Setting<'_> {
 
 impl Run<'_> {
     pub(super) async fn set_value(&mut self, target: &Target, wanted: &str) -> Result<Done, Fault> {
-        let (control, screen) = self.usable(target, is_settable).await?;
+        let (named, screen) = self.usable(target, is_settable).await?;
+        let control = control_for(&named, &screen, is_settable).unwrap_or(&named).clone();
         if control.role.takes_text() {
             let typing =
                 Typing { text: Text::Plain(wanted.into()), target: None, clear_first: true, submit: false };

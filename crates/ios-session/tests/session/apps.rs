@@ -51,3 +51,11 @@ async fn in_landscape_the_picture_is_upright_and_taps_land() {
     assert_eq!(bench.taps(), ["Row 1"]);
     bench.fails(Action::Device(DeviceAction::ResetKeychain), Code::NotSupported).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_label_meant_for_an_app_that_has_died_taps_no_icon() {
+    let bench = Bench::with([Row::button("Settings")]).await;
+    bench.phone.inject(Fault::Crash);
+    bench.fails(Action::tap("Settings"), Code::AppCrashed).await;
+    assert!(bench.taps().is_empty());
+}

@@ -50,7 +50,8 @@ pub struct Setup {
 
 impl Default for Setup {
     fn default() -> Self {
-        let settings = Settings { secrets: [("demo".into(), SECRET.into())].into(), ..Settings::default() };
+        let settings =
+            Settings { secrets: [("demo".into(), SECRET.into())].into(), ocr: None, ..Settings::default() };
         Self {
             options: Options::default(),
             kind: DeviceKind::Simulator,

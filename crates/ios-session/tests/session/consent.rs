@@ -23,6 +23,8 @@ async fn one_approval_covers_one_send() {
     let declined = bench.call(Action::tap("Send"), &person.call()).await.unwrap_err();
     assert_eq!((declined.code, bench.deeds(Deed::MessageSent)), (Code::ActionRejectedByPolicy, 1));
     assert!(person.asked.lock().unwrap()[0].question.contains("Send"));
+    let twice = Action::Tap { target: "Send".into(), style: ios_session::TapStyle::Double };
+    assert_eq!(bench.call(twice, &person.call()).await.unwrap_err().code, Code::ActionRejectedByPolicy);
 }
 
 #[tokio::test(start_paused = true)]
@@ -81,17 +83,14 @@ async fn no_verb_deletes_unasked() {
     let notes = (0..16).map(|index| Row::link(format!("Note {index}"), "Home").on_delete([]));
     let bench =
         Bench::with([Row::button("Tidy Up").on_tap([Effect::show(erase)])].into_iter().chain(notes)).await;
-    let sideways = Scrolling { direction: Direction::Right, within: None, until: None, max_scrolls: 1 };
-    for action in [
-        Action::Swipe { direction: Direction::Left, target: Some("Note 2".into()) },
-        Action::Scroll(sideways),
-    ] {
-        let _either_way = bench.call(action, &Call::default()).await;
-    }
     bench.ok(Action::tap("Tidy Up")).await;
     bench.fails(Action::AnswerAlert { accept: true, button: None }, Code::ActionRequiresApproval).await;
     bench.fails(Action::tap("OK"), Code::ActionRequiresApproval).await;
     bench.ok(Action::AnswerAlert { accept: false, button: None }).await;
+    let sideways = Scrolling { direction: Direction::Right, within: None, until: None, max_scrolls: 1 };
+    bench.fails(Action::Scroll(sideways), Code::ActionRequiresApproval).await;
+    bench.ok(Action::Swipe { direction: Direction::Left, target: Some("Note 2".into()) }).await;
+    bench.fails(Action::tap("Delete"), Code::ActionRequiresApproval).await;
     assert_eq!(bench.deeds(Deed::Delete) + bench.deeds(Deed::Erase), 0);
 }
 

@@ -1,7 +1,8 @@
 use ios_session::{Action, Call, Check, Code, Expectation};
-use ios_virtual::ui::{Effect, Row, Style};
+use ios_virtual::Fault;
+use ios_virtual::ui::{Dialog, Effect, Row, Style};
 
-use crate::bench::{Bench, Setup, app, filler, ms};
+use crate::bench::{Bench, Setup, app, filler, ms, think};
 
 async fn check(bench: &Bench, target: &str, check: Check, within: u64) -> Result<(), Code> {
     let expectation = Expectation::new(target, check).within(ms(within));
@@ -47,4 +48,20 @@ async fn an_unreadable_screen_never_proves_absence() {
     for denial in [Check::Absent, Check::Count(0)] {
         assert_eq!(check(&bench, "Game Over", denial, 200).await, Err(Code::ScreenUnreadable));
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_spinner_an_alert_or_a_crash_proves_no_absence_and_a_near_name_no_value() {
+    let loading = Bench::with([Row::spinner()]).await;
+    assert_eq!(check(&loading, "Error", Check::Absent, 200).await, Err(Code::ExpectationFailed));
+
+    let bench = Bench::with([Row::text("Uploading"), Row::switch("Wi-Fi Assist", "assist")]).await;
+    assert_eq!(check(&bench, "Wi-Fi", Check::Value("off".into()), 0).await, Err(Code::ExpectationFailed));
+    bench.phone.inject(Fault::SystemAlert(Dialog::alert("Low Battery").cancel()));
+    think().await;
+    assert_eq!(check(&bench, "Uploading", Check::Absent, 200).await, Err(Code::ExpectationFailed));
+    bench.ok(Action::tap("Cancel")).await;
+    bench.phone.inject(Fault::Crash);
+    think().await;
+    assert_eq!(check(&bench, "Uploading", Check::Absent, 200).await, Err(Code::AppCrashed));
 }

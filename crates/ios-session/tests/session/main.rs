@@ -6,6 +6,7 @@ mod bench;
 mod consent;
 mod expectations;
 mod faults;
+mod ocr;
 mod privacy;
 mod routes;
 mod scrolling;

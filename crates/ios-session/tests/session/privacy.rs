@@ -2,7 +2,6 @@ use std::os::unix::fs::PermissionsExt;
 
 use ios_session::device::DeviceKind;
 use ios_session::{Action, AuditEntry, Button, Call, Check, Code, Expectation, Text, Typing};
-use ios_virtual::Fault;
 use ios_virtual::ui::Row;
 
 use crate::bench::{Bench, SECRET, Setup, app, ms};
@@ -22,7 +21,6 @@ async fn a_typed_secret_is_in_no_reply_or_file_and_cannot_be_probed() {
     setup.settings.audit_dir = Some(folder.path().into());
     let bench = Bench::open(app([Row::field("Code", "code"), Row::text("You typed {code}")]), setup).await;
     let (session, call) = (&bench.session, Call::default());
-    bench.phone.inject(Fault::DropKeys(1));
     let mut said = vec![bench.ok(secret("Demo", "Code")).await.to_string(), bench.observe().await];
     assert_eq!(bench.value("code"), SECRET);
 
@@ -96,4 +94,15 @@ async fn the_trail_is_private_versioned_and_written_as_it_happens() {
             && !text.contains("diary")
     );
     assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[tokio::test(start_paused = true)]
+async fn deleting_or_guessing_characters_reveals_nothing_of_a_secret() {
+    let bench = Bench::with([Row::field("Code", "code"), Row::field("Guess", "guess")]).await;
+    bench.ok(secret("demo", "Code")).await;
+    bench.ok(Action::Erase(SECRET.len() - 2)).await;
+    assert!(bench.observe().await.contains("Code =\"[secret demo]\""));
+    assert!(bench.ok(Action::type_into("Guess", &SECRET[..5])).await.screen.contains(&SECRET[..5]));
+    bench.ok(Action::set("Code", "plain")).await;
+    assert!(bench.observe().await.contains("Code =plain"));
 }

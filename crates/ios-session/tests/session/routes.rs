@@ -75,3 +75,13 @@ async fn a_route_past_the_limit_is_refused_whole() {
     );
     assert!(bench.taps().is_empty());
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_check_does_not_carry_a_route_past_an_alert() {
+    let (_, unrelated) =
+        run([tap("News"), Expectation::new("Error", Check::Absent).into(), tap("Display")]).await;
+    assert_eq!((unrelated.stop, unrelated.skipped), (Some(Stop::UnexpectedAlert), 2));
+    let (_, unanswered) =
+        run([tap("News"), Expectation::new("new version", Check::Present).into(), tap("Display")]).await;
+    assert_eq!((unanswered.stop, unanswered.skipped), (Some(Stop::UnexpectedAlert), 1));
+}

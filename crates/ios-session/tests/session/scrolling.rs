@@ -1,7 +1,8 @@
 use ios_session::{Action, Code, Direction, Effect as Seen, Scrolling};
+use ios_virtual::Fault;
 use ios_virtual::ui::Row;
 
-use crate::bench::{Bench, filler};
+use crate::bench::{APP, Bench, filler};
 
 fn scroll(direction: Direction, until: Option<&str>, max_scrolls: u32) -> Action {
     Action::Scroll(Scrolling { direction, within: None, until: until.map(Into::into), max_scrolls })
@@ -53,4 +54,12 @@ async fn a_scroll_leaves_the_controls_under_the_finger_alone() {
     let bench = Bench::with((0..40).map(|index| Row::slider(format!("Level {index}"), "level"))).await;
     bench.ok(Action::scroll_to("Level 39")).await;
     assert_eq!(bench.value("level"), "50");
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_swallowed_drag_is_not_the_end_and_a_search_box_is_not_the_row() {
+    let bench = Bench::with([Row::field("Find", "find")].into_iter().chain(filler(60))).await;
+    bench.phone.set_value(APP, "find", "Row 50");
+    bench.phone.inject(Fault::IgnoreGesture);
+    assert_eq!(bench.ok(Action::scroll_to("Row 50")).await.effect, Seen::Changed);
 }

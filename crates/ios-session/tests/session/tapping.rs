@@ -125,3 +125,40 @@ async fn a_swipe_moves_the_content_with_the_finger() {
     let (from, to) = (Target::Fraction(Point::new(0.5, 0.3)), Target::Fraction(Point::new(0.5, 0.6)));
     assert_eq!(bench.ok(Action::Drag { from, to, duration: ms(900) }).await.effect, Seen::Changed);
 }
+
+#[tokio::test(start_paused = true)]
+async fn something_that_shows_and_goes_is_not_no_change() {
+    let toast = [Effect::set("toast", "1"), Effect::after(ms(300), [Effect::set("toast", "")])];
+    let bench =
+        Bench::with([Row::button("Copy").on_tap(toast), Row::text("Copied").when("toast", "1")]).await;
+    let outcome = bench.ok(Action::tap("Copy")).await;
+    assert!(outcome.effect == Seen::Changed && outcome.summary.contains("\"Copied\" showed"), "{outcome}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_running_time_is_no_effect_of_a_tap_but_a_time_that_was_set_is() {
+    let ticks = (10..40)
+        .map(|second| Effect::after(ms(second * 1000 - 9000), [Effect::set("time", format!("0:{second}"))]));
+    let rows = [
+        Row::button("Later").on_tap([Effect::set("time", "7:30")]),
+        Row::button("Play").on_tap(ticks),
+        Row::button("Idle"),
+        Row::text("{time}"),
+    ];
+    let bench = Bench::open(app(rows).value("time", "0:00"), Setup::default()).await;
+    assert_eq!(bench.ok(Action::tap("Later")).await.effect, Seen::Changed);
+    bench.ok(Action::tap("Play")).await;
+    assert_eq!(bench.ok(Action::tap("Idle")).await.effect, Seen::NoChange);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_ref_whose_button_now_says_something_else_is_refused_once() {
+    let bench =
+        Bench::open(app([Row::button("{verb}").id("primary")]).value("verb", "Start"), Setup::default())
+            .await;
+    let button = bench.reference("Start").await;
+    bench.phone.set_value(APP, "verb", "Stop");
+    bench.fails(Action::tap(button), Code::ElementStale).await;
+    bench.ok(Action::tap("Stop")).await;
+    assert_eq!(bench.taps(), ["Stop"]);
+}

@@ -123,3 +123,19 @@ async fn text_that_is_too_long_or_holds_control_keys_is_refused() {
     assert_eq!(bench.ok(Action::Press(Button::DismissKeyboard)).await.effect, Seen::AlreadySo);
     assert!(bench.phone.events().is_empty());
 }
+
+#[tokio::test(start_paused = true)]
+async fn moving_focus_is_a_change() {
+    let bench = Bench::with([Row::field("Name", "name"), Row::field("City", "city")]).await;
+    bench.ok(Action::tap("Name")).await;
+    let outcome = bench.ok(Action::tap("City")).await;
+    assert!(outcome.effect == Seen::Changed && outcome.phases.settle_ms < 500, "{outcome}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn text_that_a_field_has_swallowed_whole_is_not_typed_again() {
+    let bench = Bench::with([Row::field("Code", "code")]).await;
+    bench.phone.inject(Fault::DropKeys(4));
+    bench.fails(Action::type_into("Code", "4821"), Code::TextMismatch).await;
+    assert_eq!(bench.value("code"), "");
+}
