@@ -79,7 +79,7 @@ fn switched_on(launch: &Launch) -> Stage {
 }
 
 fn verified(launch: &Launch) -> Stage {
-    switched_on(launch).hear(finished(Verdict::Verified, "e40 switch Bold Text =on", spent(1, 3)))
+    switched_on(launch).hear(finished(Verdict::Verified, "saw e40 switch Bold Text =on", spent(1, 3)))
 }
 
 fn streaming(launch: &Launch) -> Stage {
@@ -107,7 +107,7 @@ fn approval() -> Stage {
         .type_in("Tell Maya that I am running ten minutes late\n")
         .agent(turn(1, "I will open her thread in Messages, write the text and send it."))
         .agent(planned(&route))
-        .hear([step("launched Messages", Ok(Effect::NewScreen))])
+        .hear([acted("app", "Messages"), step("launched the app", Ok(Effect::NewScreen))])
         .hear([acted("e11", "Maya Patel"), step("tapped e11 (text-exact)", Ok(Effect::NewScreen))])
         .hear([acted("e24", "iMessage"), step("typed in e24 (text-exact)", Ok(Effect::Changed))])
         .agent([Event::Counters(spent(1, 3))])

@@ -4,12 +4,12 @@ use std::sync::{Arc, Weak};
 
 use ios_mcp::screen::{self, Element, Screen};
 use ios_mcp::session::{Observer, StepEvent};
-use ios_mcp::{Code, Session, Step};
+use ios_mcp::{Action, Code, Session, Step};
 use ratatui::layout::Size;
 use tokio::sync::watch;
 
 use super::Outbox;
-use crate::app::message::{Control, Message, Sight};
+use crate::app::message::{Control, Message, Sight, Subject};
 use crate::app::{Picture, Protocol};
 
 /// The longest edge of a picture, in pixels. A pane is seldom taller.
@@ -44,7 +44,7 @@ impl Observer for Relay {
     fn step(&self, event: &StepEvent<'_>) {
         let was_tried = matches!(event.step, Step::Act(_)) && event.played.result != Err(Code::Cancelled);
         if let Some(Actions { session, outbox }) = self.0.upgrade().filter(|_| was_tried).as_deref() {
-            outbox.send(Message::Acted(event.subject.map(|(element, _)| control(session, element))));
+            outbox.send(Message::Acted(subject(session, event)));
         }
     }
 }
@@ -66,14 +66,24 @@ fn sight(session: &Session, screen: &Screen) -> Sight {
 }
 
 fn control(session: &Session, element: &Element) -> Control {
-    let is_public = |text: &str| *session.redact(text) == *text;
-    let label =
-        Some(screen::one_line(element.name())).filter(|label| is_public(label) && is_public(element.name()));
-    Control {
-        reference: element.reference.to_string(),
-        role: element.role.as_str(),
-        label: label.unwrap_or_default(),
+    let placeholder = element.placeholder.as_deref().filter(|_| element.label.is_empty());
+    let label = public(session, placeholder.unwrap_or(element.name()));
+    Control { reference: element.reference.to_string(), role: element.role.as_str(), label }
+}
+
+fn subject(session: &Session, event: &StepEvent<'_>) -> Option<Subject> {
+    if let Step::Act(Action::Launch { .. }) = event.step {
+        let app = event.after.filter(|_| event.played.result.is_ok())?.app_name();
+        return Some(Subject { mention: "app".into(), label: public(session, app) });
     }
+    let Control { reference, label, .. } = control(session, event.subject?.0);
+    Some(Subject { mention: reference, label })
+}
+
+/// Screen text on one line, or nothing if any of it is private.
+fn public(session: &Session, text: &str) -> String {
+    let line = screen::one_line(text);
+    if [text, &line].iter().all(|text| *session.redact(text) == **text) { line } else { String::new() }
 }
 
 /// Takes a picture after each of those reads, while one is wanted. A new size needs no new picture.

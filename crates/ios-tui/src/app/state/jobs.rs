@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use ios_mcp::cli::DeviceArgs;
 use ios_mcp::tools::ToolCall;
 use serde_json::json;
 
@@ -151,7 +150,8 @@ impl App {
     }
 
     pub(super) fn open(&mut self, device: Option<String>, name: &str) {
-        let arguments = opening(&DeviceArgs { device, ..self.wanted.clone() });
+        self.wanted.device = device;
+        let arguments = opening(&self.wanted);
         self.transcript.gap();
         self.start(Work::Opening, &format!("Opening {name}"), Job::Tool("open_session", arguments));
     }

@@ -26,7 +26,7 @@ pub(super) use self::jobs::{Activity, Work};
 use self::menu::Menu;
 use self::transcript::{Kind, Transcript};
 use super::layout::{Beside, Panes};
-use super::message::{Control, Effect, Message};
+use super::message::{Effect, Message, Subject};
 use super::{Launch, Protocol, view};
 
 const AGENT_WELCOME: &str = "\
@@ -78,15 +78,15 @@ pub struct App {
     pub(super) is_over: bool,
     is_quitting: bool,
     beside: Beside,
-    can_show_picture: bool,
+    pub(super) can_show_picture: bool,
     wanted: DeviceArgs,
     picks_first: bool,
     flow_file: Option<PathBuf>,
     streams: bool,
     /// Pieces of the model's reply, while it is not to be streamed.
     held: Vec<(Kind, String)>,
-    /// The elements acted on whose results have yet to be written.
-    subjects: Vec<Control>,
+    /// What was acted on, until its result is written.
+    subjects: Vec<Subject>,
     finished: Counters,
     running: Option<Counters>,
     effects: Vec<Effect>,

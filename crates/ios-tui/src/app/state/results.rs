@@ -6,8 +6,8 @@ use ios_mcp::screen::{Tier, one_line};
 use ios_mcp::session::Effect;
 
 use super::transcript::{Kind, Tone};
-use super::{App, Work};
-use crate::app::message::Control;
+use super::{App, Mode, Work};
+use crate::app::message::Subject;
 use crate::app::text::{sentence, shorten};
 
 const LONGEST_LABEL: usize = 60;
@@ -71,7 +71,8 @@ impl App {
             Ok(_) => Kind::Done,
             Err(_) => Kind::Failed,
         };
-        self.push_result(kind, &step.summary);
+        let summary = self.for_a_person(&step.summary);
+        self.transcript.push(kind, &summary);
         if let Some(activity) = &mut self.activity {
             activity.plan.pop_front();
             if activity.plan.is_empty() {
@@ -81,10 +82,10 @@ impl App {
     }
 
     /// A summary names elements by ref, which suits a model. A person wants their labels, and only a loose tier.
-    fn push_result(&mut self, kind: Kind, summary: &str) {
+    fn for_a_person(&mut self, summary: &str) -> String {
         let mut summary = summary.replace(&format!(" ({})", Tier::TextExact), "");
-        for Control { reference, label, .. } in self.subjects.drain(..) {
-            let mention = format!(" {reference}");
+        for Subject { mention, label } in self.subjects.drain(..) {
+            let mention = format!(" {mention}");
             let mut mentions = summary.match_indices(&mention).map(|(at, found)| at + found.len());
             let end = mentions.find(|&end| !summary[end..].starts_with(char::is_alphanumeric));
             if let Some(end) =
@@ -93,7 +94,7 @@ impl App {
                 summary.insert_str(end, &format!(" “{}”", shorten(&label, LONGEST_LABEL)));
             }
         }
-        self.transcript.push(kind, &summary);
+        summary
     }
 
     fn on_report(&mut self, report: Report) {
@@ -141,27 +142,52 @@ impl App {
         }
     }
 
-    pub(super) fn on_reply(&mut self, Reply { text, is_error, json, .. }: &Reply) {
-        let is_beside = !self.panes().digest.is_empty();
-        let work = self.activity.as_ref().map(|activity| activity.work);
-        if is_beside && !is_error && work == Some(Work::Reading) {
-            return self.toast = Some("Screen read");
-        }
-        let screen = json["screen"].as_str().filter(|_| work != Some(Work::Reading));
-        let split = screen.and_then(|screen| Some((text.strip_suffix(screen.trim_end())?, screen)));
-        let Some((summary, screen)) = split.filter(|(summary, _)| !summary.is_empty()) else {
-            return self.push_result(if *is_error { Kind::Failed } else { Kind::Output }, text);
-        };
-        match json["device"]["name"].as_str() {
-            _ if *is_error => self.push_result(Kind::Failed, summary),
-            Some(device) => self.push_result(Kind::Done, &format!("opened {}", one_line(device))),
-            None if json["effect"] == "no_change" => {
-                self.push_result(Kind::Doubt, &format!("{}: no change", summary.trim_end()))
+    pub(super) fn on_reply(&mut self, reply: &Reply) {
+        let (Reply { text, is_error, json, .. }, is_beside) = (reply, !self.panes().digest.is_empty());
+        let finds_none = ["toolchain_missing", "device_unavailable"].iter().any(|code| json["code"] == *code);
+        match self.activity.as_ref().map(|activity| activity.work) {
+            Some(Work::Reading) if !is_error && is_beside => self.toast = Some("Screen read"),
+            Some(Work::Reading) if !is_error => self.transcript.push(Kind::Output, text),
+            // Having no default device is no fault: the picker comes next.
+            Some(Work::Opening) if finds_none && self.wanted.device.is_none() => {
+                self.transcript.push(Kind::Note, json["message"].as_str().unwrap_or(text));
             }
-            None => self.push_result(Kind::Done, summary),
-        }
-        if !is_beside {
-            self.transcript.push(Kind::Output, screen);
+            _ => match split_off_screen(reply) {
+                Some((summary, screen)) => {
+                    self.push_summary(summary, reply);
+                    if !is_beside && self.mode == Mode::Manual {
+                        self.transcript.push(Kind::Output, screen);
+                    }
+                }
+                None => self.transcript.push(if *is_error { Kind::Failed } else { Kind::Output }, text),
+            },
         }
     }
+
+    fn push_summary(&mut self, summary: &str, Reply { is_error, json, .. }: &Reply) {
+        let summary = self.for_a_person(summary);
+        if let Some(steps) = json["steps"].as_array() {
+            let kinds = steps.iter().map(|step| match step["played"]["result"]["Ok"].as_str() {
+                Some("no_change") => Kind::Doubt,
+                Some(_) => Kind::Done,
+                None => Kind::Failed,
+            });
+            let kinds = kinds.chain(std::iter::repeat(Kind::Output));
+            return kinds.zip(summary.lines()).for_each(|(kind, line)| self.transcript.push(kind, line));
+        }
+        match json["device"]["name"].as_str() {
+            _ if *is_error => self.transcript.push(Kind::Failed, &summary),
+            Some(device) => self.transcript.push(Kind::Done, &format!("opened {}", one_line(device))),
+            None if json["effect"] == "no_change" => {
+                self.transcript.push(Kind::Doubt, &format!("{summary}: no change"))
+            }
+            None => self.transcript.push(Kind::Done, &summary),
+        }
+    }
+}
+
+/// What a reply says was done, and the screen that it ends with.
+fn split_off_screen(Reply { text, json, .. }: &Reply) -> Option<(&str, &str)> {
+    let screen = json["screen"].as_str()?.trim_end();
+    Some((text.strip_suffix(screen)?.trim_end(), screen)).filter(|(summary, _)| !summary.is_empty())
 }

@@ -81,7 +81,8 @@ impl Transcript {
     pub fn push(&mut self, kind: Kind, text: &str) {
         self.end_stream();
         for (index, line) in clean(text).lines().enumerate() {
-            self.add(kind, line, index == 0);
+            // What follows a failure's first line is advice, and no cause for alarm.
+            self.add(if kind == Kind::Failed && index > 0 { Kind::Output } else { kind }, line, index == 0);
         }
     }
 

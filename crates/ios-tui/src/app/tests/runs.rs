@@ -17,6 +17,8 @@ use crate::app::host::{Framing, Host};
 use crate::app::{App, Launch, Message, Mode, Protocol};
 
 const GOAL: &str = "turn on bold text";
+/// Longer than any gap between the messages of one job.
+const QUIET: Duration = Duration::from_secs(5);
 
 struct Bench {
     phone: VirtualPhone,
@@ -40,7 +42,7 @@ impl Bench {
     async fn open(&self, mode: Mode, setup: Option<Setup>) -> Watched {
         let app = App::new(&Launch { mode, ..Launch::default() }, Size::new(140, 40));
         let mut watched = Watched { host: Host::new(self.toolbox.clone(), setup), app };
-        watched.host.frame(Some(Framing { protocol: Protocol::Blocks, room: Size::new(8, 8), cell: None }));
+
         watched.finish([Message::Model(Ok("scripted".into()))]).await;
         watched
     }
@@ -58,10 +60,15 @@ impl Watched {
         }
     }
 
+    async fn show_pictures(&mut self) {
+        self.host.frame(Some(Framing { protocol: Protocol::Blocks, room: Size::new(8, 8), cell: None }));
+        self.finish([]).await;
+    }
+
     /// Sends messages, and follows what comes of them until nothing more does.
     async fn finish(&mut self, messages: impl IntoIterator<Item = Message>) {
         self.send(messages);
-        while let Ok(message) = tokio::time::timeout(Duration::from_secs(10), self.host.next()).await {
+        while let Ok(message) = tokio::time::timeout(QUIET, self.host.next()).await {
             self.send([message]);
         }
     }
@@ -94,15 +101,18 @@ fn bold_text() -> Setup {
 async fn watching_a_run_changes_no_counter() {
     let unwatched = Bench::on(apps::SETTINGS).await;
     unwatched.toolbox.run("open_session", json!({}), &Call::default()).await;
-    tokio::time::sleep(Duration::from_secs(10)).await;
+    tokio::time::sleep(QUIET * 2).await;
     let report =
         Agent::new(unwatched.toolbox.current().unwrap(), bold_text()).run(GOAL, &Control::default()).await;
 
     let watched = Bench::on(apps::SETTINGS).await;
     let mut app = watched.open(Mode::Agent, Some(bold_text())).await;
+    app.show_pictures().await;
     app.finish(keys(GOAL).chain([key(KeyCode::Enter), control('r'), control('s')])).await;
     assert!(report.is_verified() && app.host.pictures().borrow().is_some());
-    assert_shows(&mut app.app, "1 changed");
+    ["✓ tapped", "“Display & Text Size”", "1 changed"]
+        .iter()
+        .for_each(|text| assert_shows(&mut app.app, text));
     assert_eq!(app.app.report, Some(report));
 
     let steps = |bench: &Bench| {
@@ -180,6 +190,7 @@ async fn a_halt_here_is_a_person_s() {
 async fn a_blocked_app_has_neither_digest_nor_picture() {
     let bench = Bench::on(apps::SETTINGS).await;
     let mut app = bench.open(Mode::Manual, None).await;
+    app.show_pictures().await;
     assert!(app.app.digest.is_some() && app.host.pictures().borrow().is_some());
     assert!(bench.phone.open(apps::WALLET));
     app.finish([control('r')]).await;
@@ -201,4 +212,17 @@ async fn the_flow_and_the_audit_trail_are_saved_and_nothing_is_overwritten_unask
     let mut files = bench.folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
     let audit = files.find(|file| file.extension().is_some_and(|extension| extension == "jsonl")).unwrap();
     assert!(std::fs::read_to_string(audit).unwrap().contains("General"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_step_of_a_route_has_its_own_mark_and_quit_waits_its_turn() {
+    let bench = Bench::on(apps::SETTINGS).await;
+    let mut app = bench.open(Mode::Manual, None).await;
+    app.finish(keys("steps 'tap General' 'tap Nothing' 'tap About'\n")).await;
+    ["✓ 1. tapped", "“General”", "✗ 2. ", "step 3 did not run"]
+        .iter()
+        .for_each(|text| assert_shows(&mut app.app, text));
+    app.finish(keys("tap About\nquit\n")).await;
+    assert!(app.app.is_over && bench.toolbox.current().is_none());
+    assert_eq!(bench.phone.page_title().as_deref(), Some("About"));
 }

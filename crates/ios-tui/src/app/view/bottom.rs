@@ -9,6 +9,7 @@ use ratatui::widgets::{Block, BorderType, Padding, Widget};
 use unicode_width::UnicodeWidthStr;
 
 use super::{ACCENT, FAINT, dialog};
+use crate::app::layout::is_wide;
 use crate::app::state::Work;
 use crate::app::state::menu::Menu;
 use crate::app::text::{shorten, wrap};
@@ -102,6 +103,9 @@ fn hint(app: &App) -> String {
     match verb.and_then(|(verb, _)| tools::find(verb).ok()) {
         Some(tool) => tool.usage(),
         None if !app.menu.items.is_empty() => "↑↓ choose · tab completes · esc closes".into(),
+        None if app.can_show_picture && !is_wide(app.size) => {
+            "/ commands · ctrl+p phone · ctrl+d quit".into()
+        }
         None => "/ commands · ctrl+o device · ctrl+d quit".into(),
     }
 }
