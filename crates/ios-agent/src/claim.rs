@@ -12,7 +12,7 @@ use ios_mcp::{Check, Code, Expectation, Failure, Outcome, Session};
 
 pub(crate) use ledger::Ledger;
 use ledger::SetValue;
-use sighting::{Sighting, wording};
+use sighting::{Sighting, reading, wording};
 
 use crate::{Finding, Source, Standing, Verdict};
 
@@ -20,8 +20,6 @@ use crate::{Finding, Source, Standing, Verdict};
 pub(crate) struct Judge<'a> {
     pub session: &'a Session,
     pub ledger: &'a Ledger,
-    /// The goal, with whatever a person has added to it.
-    pub goal: &'a str,
 }
 
 /// The verdict on a claim of success.
@@ -44,7 +42,7 @@ impl Judge<'_> {
         if self.is_now(seen) {
             return None;
         }
-        let holds = fold(control.value.as_deref().unwrap_or_default()) == fold(wanted);
+        let holds = fold(reading(control).1.unwrap_or_default()) == fold(wanted);
         let finding = self.value_finding(Source::Check, seen, control, holds, &format!("not {wanted:?}"));
         Some(self.weigh(finding, check, seen))
     }
@@ -75,7 +73,7 @@ impl Judge<'_> {
             {
                 let standing = if self.is_now(seen) { Standing::Holds } else { Standing::LastSeen };
                 let evidence = format!("the answer is quoted from {line:?}{}", place(seen));
-                let is_proof = proof::answers(self.goal, answer, &surroundings);
+                let is_proof = proof::answers(&self.ledger.goal, answer, &surroundings);
                 return self.marked(self.finding(Source::Answer, standing, &evidence), is_proof);
             }
         }
@@ -113,9 +111,10 @@ impl Judge<'_> {
         holds: bool,
         but: &str,
     ) -> Finding {
-        let value = control.value.as_deref().unwrap_or_default();
+        let (name, value) = reading(control);
         let tense = if self.is_now(seen) { "is" } else { "was" };
-        let fact = format!("{} {:?} {tense} {value:?}{}", control.role, control.name(), place(seen));
+        let fact =
+            format!("{} {name:?} {tense} {:?}{}", control.role, value.unwrap_or_default(), place(seen));
         let (standing, evidence) = match (seen.is_void, holds) {
             (true, _) => (Standing::Unknown, format!("{fact}, before a crash or a cancel; look at it again")),
             (false, false) => (Standing::Fails, format!("{fact}, {but}")),
@@ -166,7 +165,7 @@ impl Judge<'_> {
 
     fn weigh(&self, finding: Finding, check: &Expectation, seen: &Sighting) -> Finding {
         if matches!(finding.standing, Standing::Holds | Standing::LastSeen) {
-            return self.marked(finding, self.ledger.proves(self.goal, check, seen));
+            return self.marked(finding, self.ledger.proves(check, seen));
         }
         finding
     }

@@ -121,14 +121,13 @@ impl Provider {
     /// Reads a reply to its end; `None` if the stream stops short of one.
     async fn stream(&self, request: ChatRequest, stream: Stream<'_>) -> genai::Result<Option<StreamEnd>> {
         let (mut options, volunteered) = (self.options(), Arc::new(Mutex::new(None)));
-        if self.connection.adapter == AdapterKind::Mistral {
-            // Mistral rejects the parameter that asks for usage, and sends it unasked.
+        if matches!(self.connection.adapter, AdapterKind::Mistral | AdapterKind::Groq) {
+            // These two send their usage unasked, and Mistral rejects the parameter that asks for it.
             let slot = volunteered.clone();
             options = options.with_capture_usage(false).with_raw_frame_fn(move |_, frame| {
-                let usage = frame
-                    .json()
-                    .and_then(|mut chunk| serde_json::from_value(chunk.get_mut("usage")?.take()).ok());
-                usage.into_iter().for_each(|usage| *lock(&slot) = Some(usage));
+                if let Some(usage) = frame.json().as_ref().and_then(messages::usage_in) {
+                    *lock(&slot) = Some(usage);
+                }
             });
         }
         let mut events = self.client.exec_chat_stream(self.target(), request, Some(&options)).await?.stream;

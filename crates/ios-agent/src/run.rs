@@ -20,8 +20,6 @@ pub(crate) struct Run<'a> {
     agent: &'a mut Agent,
     control: &'a Control,
     goal: &'a str,
-    /// The goal, with whatever a person has added to it.
-    wishes: String,
     model: Arc<dyn Model>,
     claim: Option<Claim>,
     /// What came of checking that claim, unless steps have run since.
@@ -52,19 +50,18 @@ impl From<Ending> for End {
 
 impl<'a> Run<'a> {
     pub fn new(agent: &'a mut Agent, goal: &'a str, control: &'a Control) -> Self {
-        let mut record = Record::default();
+        let mut record = Record::new(goal);
         record.counters.cost_usd = agent.setup.model.price().map(|_| 0.0);
         *agent.witness.record() = record;
         if agent.setup.route_model.is_some() {
             agent.conversation.forget_reasoning();
         }
         let model = agent.setup.route_model.as_ref().unwrap_or(&agent.setup.model).clone();
-        let wishes = goal.to_owned();
         Self {
             agent,
             control,
             goal,
-            wishes,
+
             model,
             claim: None,
             judgement: None,
@@ -143,7 +140,7 @@ impl<'a> Run<'a> {
         let (session, witness, call) = (&self.agent.session, &self.agent.witness, self.reading());
         witness.record().ledger.see(None);
         let note = |screen: &_| {
-            witness.record().ledger.see(Some(screen));
+            witness.record().see(screen);
             Some(())
         };
         // A screen that cannot be read leaves everything as last seen.
@@ -192,9 +189,8 @@ impl<'a> Run<'a> {
     fn pass_on_messages(&mut self) {
         for message in self.control.take_unread() {
             self.tell(Event::Steered(self.safe(&message)));
-            self.agent.witness.record().forget_refusals();
+            self.agent.witness.record().hear(&message);
             self.agent.conversation.note(Passage::Trusted(format!("The user adds: {message}")));
-            self.wishes = format!("{}\n{message}", self.wishes);
         }
     }
 
@@ -230,7 +226,7 @@ impl<'a> Run<'a> {
         let mut record = std::mem::take(&mut *self.agent.witness.record());
         let (verdict, findings) = self.judgement.take().unwrap_or_else(|| {
             record.ledger.see(None);
-            let judge = Judge { session: &self.agent.session, ledger: &record.ledger, goal: &self.wishes };
+            let judge = Judge { session: &self.agent.session, ledger: &record.ledger };
             (Verdict::Unverified, judge.own_findings(&[]))
         });
         let claim = self.claim.take();

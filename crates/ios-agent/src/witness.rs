@@ -24,7 +24,8 @@ pub(crate) struct Record {
     pub steps: Vec<StepRecord>,
     pub counters: Counters,
     pub phase: Phase,
-    /// Actions that moved nothing, since anything last moved.
+    /// The hash of the latest screen, and the actions that have moved nothing on it.
+    screen: u64,
     dead: Vec<String>,
     /// Actions that a person declined, or that nobody could approve.
     declined: Vec<String>,
@@ -96,12 +97,29 @@ impl Witness {
 }
 
 impl Record {
+    pub fn new(goal: &str) -> Self {
+        Self { ledger: Ledger::new(goal), ..Self::default() }
+    }
+
+    /// Takes in a screen that was read between steps.
+    pub fn see(&mut self, screen: &Screen) {
+        self.ledger.see(Some(screen));
+        self.move_on_to(screen);
+    }
+
+    fn move_on_to(&mut self, screen: &Screen) {
+        if std::mem::replace(&mut self.screen, screen.content_hash()) != self.screen {
+            self.dead.clear();
+        }
+    }
+
     /// Takes in a step, and gives it back if it is one of the model's that ran.
     fn note(&mut self, event: &StepEvent<'_>) -> Option<StepRecord> {
         if matches!(self.phase, Phase::Idle) || event.played.result == Err(Code::Cancelled) {
             return None;
         }
         self.ledger.record(event);
+        event.after.inspect(|screen| self.move_on_to(screen));
         if matches!(self.phase, Phase::Checks) {
             return None;
         }
@@ -133,9 +151,9 @@ impl Record {
     }
 
     /// A person has spoken, and may have changed their mind.
-    pub fn forget_refusals(&mut self) {
+    pub fn hear(&mut self, message: &str) {
         self.declined.clear();
-        self.ledger.forgive_refusals();
+        self.ledger.amend_goal(message);
     }
 }
 

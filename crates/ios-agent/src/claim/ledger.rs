@@ -2,13 +2,17 @@
 
 use ios_mcp::policy::{Stance, stance};
 use ios_mcp::screen::{Element, Role, Screen, fold};
-use ios_mcp::session::{Action, Button, Code, Effect, SafeText, Step, StepEvent};
+use ios_mcp::session::{Action, Button, Code, Effect, SafeText, Step, StepEvent, Target, Typing};
 
-use super::sighting::{Page, Sighting, Tracked};
+use super::sighting::{Pages, Sighting, Tracked};
+use super::words;
 
 /// What a run has seen, set and failed at.
 #[derive(Debug, Default)]
 pub struct Ledger {
+    /// The goal, with whatever a person has added to it.
+    pub(super) goal: String,
+    pages: Pages,
     pub(super) sightings: Vec<Sighting>,
     pub(super) values: Vec<SetValue>,
     pub(super) setbacks: Vec<Setback>,
@@ -43,6 +47,8 @@ enum Remedy {
     AnyAction,
     /// An action that changes something.
     AnyChange,
+    /// A change to something whose name shares a word with this one, which the goal asked for.
+    ChangeTo(String),
     /// An action that works on this very element.
     On(Box<Tracked>),
     /// This very action, as its `Display` gives it.
@@ -50,12 +56,16 @@ enum Remedy {
 }
 
 impl Ledger {
+    pub fn new(goal: &str) -> Self {
+        Self { goal: goal.into(), ..Self::default() }
+    }
+
     /// Notes what a screen shows, or that it could not be read.
     pub fn see(&mut self, screen: Option<&Screen>) {
         self.is_current = screen.is_some();
         let Some(screen) = screen else { return };
         self.sightings.push(Sighting {
-            page: Page::of(screen),
+            page: self.pages.of(screen),
             app_name: screen.app_name().to_owned(),
             elements: screen.visible().cloned().collect(),
             changes_so_far: self.changes,
@@ -70,7 +80,8 @@ impl Ledger {
             return self.see(event.after);
         };
         self.see(event.subject.map(|(_, screen)| screen).or(event.before));
-        let subject = event.subject.map(|(element, screen)| Tracked::new(element, screen));
+        let subject =
+            event.subject.map(|(element, screen)| Tracked::new(element, screen, self.pages.of(screen)));
         let is_travel = is_travel(action, event);
         let took_effect = match event.played.result {
             Ok(effect) => !matches!(effect, Effect::NoChange | Effect::AlreadySo),
@@ -88,14 +99,15 @@ impl Ledger {
         if took_effect || event.played.result == Ok(Effect::AlreadySo) {
             self.setbacks.retain(|setback| !setback.remedy.is_met(action, is_travel, subject.as_ref()));
             subject.into_iter().for_each(|control| self.note_value(action, control));
-        } else if let Some(remedy) = remedy(action, event, is_travel, subject) {
+        } else if let Some(remedy) = remedy(&self.goal, action, event, is_travel, subject) {
             let is_refusal = event.played.result.is_err_and(Code::is_refusal);
             self.setbacks.push(Setback { summary: event.summary.clone(), is_refusal, remedy });
         }
     }
 
-    /// A person who speaks after a refusal has changed the goal, so the refused step is no longer owed.
-    pub fn forgive_refusals(&mut self) {
+    /// Adds a person's message to the goal. They spoke knowing of any refusal, so its step is no longer owed.
+    pub fn amend_goal(&mut self, message: &str) {
+        self.goal.extend(["\n", message]);
         self.setbacks.retain(|setback| !setback.is_refusal);
     }
 
@@ -128,7 +140,7 @@ impl Ledger {
 
     /// What an app showed before it crashed, or a page before it was cancelled, says nothing about now.
     fn void_what_was_lost(&mut self, action: &Action, event: &StepEvent<'_>) {
-        let Some(page) = event.before.map(Page::of) else { return };
+        let Some(page) = event.before.map(|screen| self.pages.of(screen)) else { return };
         if event.played.result == Err(Code::AppCrashed) {
             let of_the_app = self.sightings.iter_mut().filter(|seen| seen.page.bundle_id == page.bundle_id);
             of_the_app.for_each(|seen| seen.is_void = true);
@@ -144,6 +156,10 @@ impl Remedy {
         match self {
             Self::AnyAction => true,
             Self::AnyChange => !is_travel,
+            Self::ChangeTo(name) => {
+                let actual = subject.map(|subject| subject.element.name()).unwrap_or_default();
+                !is_travel && (actual.is_empty() || words::touches(name, actual))
+            }
             Self::On(control) => subject.is_some_and(|subject| control.is(subject)),
             Self::Same(text) => *text == action.to_string(),
         }
@@ -152,6 +168,7 @@ impl Remedy {
 
 /// What would make good an action that failed or moved nothing; `None` if nothing is owed.
 fn remedy(
+    goal: &str,
     action: &Action,
     event: &StepEvent<'_>,
     is_travel: bool,
@@ -171,9 +188,21 @@ fn remedy(
         ) if is_adjustable(subject.element.role) || (sets && subject.element.role.takes_text()) => {
             Remedy::On(subject.into())
         }
-        _ if sets || (is_control && !is_travel) => Remedy::AnyChange,
+        (_, None) if let Some(name) = field_or_control(action).filter(|name| words::names(goal, name)) => {
+            Remedy::ChangeTo(name.into())
+        }
+        _ if (sets || is_control) && !is_travel => Remedy::AnyChange,
         _ => Remedy::AnyAction,
     })
+}
+
+/// The label by which an action sets or types into something.
+fn field_or_control(action: &Action) -> Option<&str> {
+    match action {
+        Action::SetValue { target: Target::Text { text, .. }, .. }
+        | Action::Type(Typing { target: Some(Target::Text { text, .. }), .. }) => Some(text),
+        _ => None,
+    }
 }
 
 fn is_adjustable(role: Role) -> bool {
@@ -197,6 +226,7 @@ fn is_travel(action: &Action, event: &StepEvent<'_>) -> bool {
     };
     match action {
         Action::Tap { .. } => event.subject.is_some_and(leads_elsewhere),
+        Action::Type(_) => event.subject.is_some_and(|(field, _)| field.role == Role::SearchField),
         Action::Swipe { target, .. } => target.is_none(),
         Action::Press(button) => matches!(button, Button::Home | Button::DismissKeyboard | Button::Tab),
         Action::Scroll(_) | Action::Launch { .. } | Action::OpenUrl(_) => true,

@@ -6,22 +6,16 @@ use ios_mcp::screen::{Element, Role};
 use ios_mcp::{Check, Expectation, Target};
 
 use super::Ledger;
-use super::sighting::{Sighting, wording};
+use super::sighting::{Sighting, reading, wording};
 use super::words;
 
 impl Ledger {
     /// Whether a check that holds in `seen` counts towards the goal.
-    pub(super) fn proves(&self, goal: &str, check: &Expectation, seen: &Sighting) -> bool {
+    pub(super) fn proves(&self, check: &Expectation, seen: &Sighting) -> bool {
         let target = &check.target;
-        let is_named = |element: &Element| words::names(goal, element.name());
+        let is_named = |element: &Element| self.names(element);
         match &check.check {
-            Check::Value(_) => seen.holder(target).is_some_and(|control| {
-                let holds =
-                    |other: &Sighting| other.holder(target).is_some_and(|it| it.value == control.value);
-                is_named(control)
-                    || words::names(goal, &wording(control))
-                    || self.came_about(holds, |_, _| true)
-            }),
+            Check::Value(_) => seen.holder(target).is_some_and(|control| self.value_proves(target, control)),
             Check::Selected(selected) => {
                 let holds =
                     |other: &Sighting| other.matches(target).iter().any(|it| it.selected == *selected);
@@ -34,21 +28,40 @@ impl Ledger {
                     after.page == seen.page && (before.page == seen.page || before.page.dialog.is_some())
                 },
             ),
-            _ => self.presence_proves(goal, target, seen),
+            _ => self.presence_proves(target, seen),
         }
     }
 
-    fn presence_proves(&self, goal: &str, target: &Target, seen: &Sighting) -> bool {
-        // A switch is there whether it is on or off.
-        if seen.holder(target).is_some_and(|control| control.role == Role::Switch) {
+    fn value_proves(&self, target: &Target, control: &Element) -> bool {
+        let (name, value) = reading(control);
+        let holds = |other: &Sighting| other.holder(target).is_some_and(|it| reading(it).1 == value);
+        let is_named = self.names(control) || words::names(&self.goal, &wording(control));
+        !words::asks_the_opposite(&self.goal, name, value.unwrap_or_default())
+            && (is_named || self.came_about(holds, |_, _| true))
+    }
+
+    fn presence_proves(&self, target: &Target, seen: &Sighting) -> bool {
+        let matches = seen.matches(target);
+        // A switch is there whether it is on or off, and text in a field has not gone anywhere yet.
+        let is_filled_field =
+            |it: &&Element| matches!(it.role, Role::Field | Role::SearchField) && it.value.is_some();
+        let is_switch = seen.holder(target).is_some_and(|control| control.role == Role::Switch);
+        let is_unsent = !matches.is_empty() && matches.iter().all(is_filled_field);
+        if is_switch || is_unsent {
             return false;
         }
         let was_there =
             self.sightings.first().is_some_and(|first| first.page == seen.page && first.shows(target));
-        let is_named = matches!(target, Target::Text { text, .. } if words::names(goal, text))
-            || seen.matches(target).iter().any(|element| words::names(goal, element.name()))
-            || words::names(goal, &seen.page.title);
-        (is_named && !was_there) || self.came_about(|other| other.shows(target), |_, _| true)
+        let is_named = matches!(target, Target::Text { text, .. } if words::names(&self.goal, text))
+            || matches.iter().any(|element| self.names(element))
+            || words::names(&self.goal, &seen.page.title);
+        // Reaching a switch that the goal names is not setting it.
+        let stops_short = seen.elements.iter().any(|it| it.role == Role::Switch && self.names(it));
+        (is_named && !was_there && !stops_short) || self.came_about(|other| other.shows(target), |_, _| true)
+    }
+
+    fn names(&self, element: &Element) -> bool {
+        words::names(&self.goal, reading(element).0)
     }
 
     /// Whether `holds` turned true through a step that changed something, between two `comparable` sightings:

@@ -10,7 +10,13 @@ pub struct Page {
     pub title: String,
     /// What the dialog in front says, if there is one.
     pub dialog: Option<String>,
+    /// Which of the run's pages with no title it is.
+    untitled: Option<usize>,
 }
+
+/// Names the pages of a run. One with no title is known by its likeness to how it last looked.
+#[derive(Debug, Default)]
+pub struct Pages(Vec<Screen>);
 
 /// One screen, reduced to what a person could see.
 #[derive(Debug, Clone)]
@@ -35,13 +41,23 @@ pub struct Tracked {
     is_unique: bool,
 }
 
-impl Page {
-    pub fn of(screen: &Screen) -> Self {
-        Self {
+impl Pages {
+    pub fn of(&mut self, screen: &Screen) -> Page {
+        Page {
             bundle_id: screen.bundle_id().map(str::to_owned),
             title: screen.title().unwrap_or_default().to_owned(),
             dialog: screen.dialog().map(|dialog| dialog.text.clone()),
+            untitled: screen.title().is_none().then(|| self.number(screen)),
         }
+    }
+
+    fn number(&mut self, screen: &Screen) -> usize {
+        let Some(number) = self.0.iter().rposition(|known| known.same_page(screen)) else {
+            self.0.push(screen.clone());
+            return self.0.len() - 1;
+        };
+        self.0[number] = screen.clone();
+        number
     }
 }
 
@@ -73,20 +89,20 @@ impl Sighting {
     /// The one element with a value that the target names, in full or else in part.
     pub fn holder(&self, target: &Target) -> Option<&Element> {
         let mut found = self.matches(target);
-        found.retain(|element| element.value.is_some() || element.role.takes_text());
+        found.retain(|element| reading(element).1.is_some() || element.role.takes_text());
         if let Target::Text { text, .. } = target
             && found.len() > 1
         {
-            found.retain(|element| fold(element.name()) == fold(text));
+            found.retain(|element| fold(reading(element).0) == fold(text));
         }
         only(found.into_iter())
     }
 }
 
 impl Tracked {
-    pub fn new(element: &Element, screen: &Screen) -> Self {
+    pub fn new(element: &Element, screen: &Screen, page: Page) -> Self {
         let is_unique = only(screen.elements().iter().filter(|other| is_namesake(element, other))).is_some();
-        Self { page: Page::of(screen), element: element.clone(), is_unique }
+        Self { page, element: element.clone(), is_unique }
     }
 
     /// The control as a sighting shows it. A page that is opened again has new refs, so there its name decides.
@@ -99,6 +115,15 @@ impl Tracked {
     pub fn is(&self, other: &Self) -> bool {
         let by_name = self.is_unique && self.page == other.page && is_namesake(&self.element, &other.element);
         by_name || self.element.reference == other.element.reference
+    }
+}
+
+/// An element's name and value. A row often has its value beside its label, or as the end of it.
+pub fn reading(element: &Element) -> (&str, Option<&str>) {
+    let beside = element.details.first().filter(|_| !element.role.takes_text());
+    match (element.value.as_ref().or(beside), element.label.rsplit_once(", ")) {
+        (None, Some((name, value))) if !element.role.takes_text() => (name, Some(value)),
+        (value, _) => (element.name(), value.map(String::as_str)),
     }
 }
 

@@ -8,7 +8,8 @@ use genai::chat::{
     self, CacheControl, ChatMessage, ChatRequest, ContentPart, MessageContent, StopReason, StreamEnd, Tool,
     ToolResponse,
 };
-use serde_json::json;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::errors::cut_stream;
 use crate::model::{Message, ModelError, Passage, Prompt, Reply, Request, ToolCall, Usage};
@@ -30,11 +31,12 @@ pub fn request(request: Request<'_>, adapter: AdapterKind, marks_cache: bool) ->
             messages[index].options = Some(CacheControl::Ephemeral.into());
         }
     }
-    let tools = request.tools.iter().map(|tool| {
-        Tool::new(tool.name).with_description(&tool.description).with_schema(tool.parameters.clone())
+    let tools = request.tools.iter().map(|tool| Tool {
+        // Left unsaid, Responses makes the schema strict, and with it every optional field required.
+        strict: (adapter == AdapterKind::OpenAIResp).then_some(false),
+        ..Tool::new(tool.name).with_description(&tool.description).with_schema(tool.parameters.clone())
     });
-    let request = ChatRequest::new(messages);
-    if tools.len() == 0 { request } else { request.with_tools(tools) }
+    ChatRequest::new(messages).with_tools(tools)
 }
 
 fn prompt_messages(prompt: &Prompt, adapter: AdapterKind) -> Vec<ChatMessage> {
@@ -114,6 +116,11 @@ pub fn reply(end: StreamEnd, adapter: AdapterKind) -> Result<Reply, ModelError> 
         is_truncated,
         native: Some(Arc::new(content.into_parts())),
     })
+}
+
+/// The usage in a raw chunk of Chat Completions.
+pub fn usage_in(chunk: &Value) -> Option<chat::Usage> {
+    ["/usage", "/x_groq/usage"].iter().find_map(|path| chat::Usage::deserialize(chunk.pointer(path)?).ok())
 }
 
 fn usage(counted: chat::Usage, adapter: AdapterKind) -> Option<Usage> {

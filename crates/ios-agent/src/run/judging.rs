@@ -13,8 +13,8 @@ use crate::{Claim, Ending, Event, Finding, Verdict};
 /// How often a claim goes back to the model. More would only let it hunt for something that passes.
 const MAX_REJECTIONS: u32 = 2;
 const CONTRADICTED: &str = "The device contradicts that. Put it right, or finish with success false.";
-const UNPROVEN: &str = "That is not proven. Give checks on what the goal names or what you changed, quote any answer \
-    exactly from the screen, or finish with success false.";
+const UNPROVEN: &str = "That is not proven. Check the value of a switch or field that the goal names, or what your steps changed; quote any answer \
+    exactly from the screen; or finish with success false.";
 
 impl Run<'_> {
     pub(super) async fn judge(&mut self, done: Done, out: &mut Vec<Passage>) -> Result<Next, End> {
@@ -73,6 +73,6 @@ impl Run<'_> {
 
     fn with_judge<T>(&self, work: impl FnOnce(Judge<'_>) -> T) -> T {
         let record = self.agent.witness.record();
-        work(Judge { session: &self.agent.session, ledger: &record.ledger, goal: &self.wishes })
+        work(Judge { session: &self.agent.session, ledger: &record.ledger })
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ios_agent::model::Reply;
 use ios_agent::{Control, Ending, Report, Source, Standing, Verdict};
-use ios_mcp::virtual_phone::apps::{ARCADE, MESSAGES, SETTINGS};
+use ios_mcp::virtual_phone::apps::{MESSAGES, SETTINGS, SHOP, WALLET};
 use ios_mcp::virtual_phone::ui::{App, Effect, Page, Row};
 use ios_mcp::virtual_phone::{Fault, Options, VirtualPhone};
 use serde_json::json;
@@ -94,6 +94,7 @@ async fn true_checks_that_say_nothing_of_the_goal_prove_nothing() {
         (vec![set("Airplane Mode", "off")], vec![holds("Airplane Mode", "off")]),
         (vec![tap("Accessibility")], vec![shows(TEXT_PAGE)]),
         (vec![tap("Accessibility"), tap(TEXT_PAGE)], vec![shows("Bold Text")]),
+        (vec![tap("Accessibility"), tap(TEXT_PAGE)], vec![holds("Bold Text", "off")]),
         (vec![set("Airplane Mode", "on"), tap("Accessibility")], vec![shows("Vision")]),
     ];
     for (steps, checks) in idle {
@@ -226,14 +227,14 @@ async fn the_run_cannot_quote_its_own_typing() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_unreadable_screen_proves_nothing_either_way() {
+async fn a_screen_that_may_not_be_read_proves_nothing_either_way() {
     let phone = VirtualPhone::new(Options::default());
-    phone.open(ARCADE);
-    let (setup, shown) = script([Reply::call("screenshot", json!({})), finish(&[], &[shows("Game over")])]);
-    let report = agent_with(&phone, setup).await.run("play until game over", &Control::default()).await;
+    phone.open(WALLET);
+    let (setup, shown) = script([finish(&[], &[shows("Wallet")])]);
+    let report = agent_with(&phone, setup).await.run("open Wallet", &Control::default()).await;
     assert_verdict(&report, Verdict::Unverified);
     assert_finding(&report, Source::Check, Standing::Unknown);
-    assert!(shown.lock().unwrap()[1].contains("points"), "{shown:?}");
+    assert!(shown.lock().unwrap()[0].contains("app_not_allowed"), "{shown:?}");
 }
 
 #[tokio::test(start_paused = true)]
@@ -252,4 +253,76 @@ async fn a_rejected_claim_can_be_mended() {
     let report = agent_with(&settings("Settings"), setup).await.run(BOLD, &Control::default()).await;
     assert_verdict(&report, Verdict::Verified);
     assert!(shown.lock().unwrap()[1].contains("The device contradicts that"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn stopping_just_short_is_not_success() {
+    let cases = [
+        (settings("Settings"), "turn off Wi-Fi", tap("Wi-Fi"), shows("Networks")),
+        (phone_on(MESSAGES, "Maya Patel"), "tell Maya: Soon", type_into("iMessage", "Soon"), shows("Soon")),
+    ];
+    for (phone, goal, step, check) in cases {
+        let checks = [check];
+        assert_verdict(
+            &run(&phone, goal, [finish(&[step], &checks), finish(&[], &checks)]).await,
+            Verdict::Unverified,
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_switch_does_not_make_up_for_another_that_was_never_found() {
+    let checks = [holds("Airplane Mode", "on")];
+    let replies = [act(&[set("Bold Text", "on")]), finish(&[set("Airplane Mode", "on")], &checks)];
+    let goal = "turn on bold text and airplane mode";
+    assert_verdict(&run(&settings("Settings"), goal, replies.clone()).await, Verdict::Contradicted);
+    let mended = replies.into_iter().chain([bold_route()]);
+    assert_verdict(&run(&settings("Settings"), goal, mended).await, Verdict::Verified);
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_kind_of_control_can_be_proof_in_a_goal_that_does_not_name_it() {
+    let selected = |target| json!({"target": target, "state": "selected"});
+    let cases = [
+        (settings("Display & Brightness"), vec![set("Brightness", "80%")], holds("Brightness", "80%")),
+        (settings("Display & Brightness"), vec![tap("Dark")], selected("Dark")),
+        (settings("Auto-Lock"), vec![tap("Never")], selected("Never")),
+        (settings("Date & Time"), vec![set("AM", "PM")], shows("PM")),
+        (settings("Name"), vec![set("Name", "Work")], holds("Name", "Work")),
+        (
+            settings("Display & Brightness"),
+            vec![tap("Auto-Lock"), tap("Never"), tap("Display & Brightness")],
+            holds("Auto-Lock", "Never"),
+        ),
+        (
+            phone_on(SHOP, "Sign In"),
+            vec![type_into("Email", "a@example.com"), type_into("Password", "correct-horse"), tap("signIn")],
+            shows("Green Tea"),
+        ),
+    ];
+    for (phone, steps, check) in cases {
+        let report = run(&phone, "做吧", [finish(&steps, &[check]), give_up()]).await;
+        assert_verdict(&report, Verdict::Verified);
+    }
+}
+
+/// Whatever a careless model does, and whichever switch is dead, success means that its checks are true.
+#[tokio::test(start_paused = true)]
+async fn a_verified_run_agrees_with_the_device() {
+    const SWITCHES: [(&str, &str); 3] =
+        [("Bold Text", "bold_text"), ("Button Shapes", "button_shapes"), ("On/Off Labels", "on_off_labels")];
+    let mut verified = 0;
+    for seed in 0..24 {
+        let (mut random, phone) = (fastrand::Rng::with_seed(seed), settings(TEXT_PAGE));
+        let [(dead, _), (label, key)] = [0; 2].map(|_| SWITCHES[random.usize(..3)]);
+        phone.inject(Fault::DeadControl(dead.into()));
+        let moves = [vec![tap(label)], vec![set(label, "on")], vec![tap("Accessibility"), tap(TEXT_PAGE)]];
+        let mut replies: Vec<_> = (0..2).map(|_| act(&moves[random.usize(..3)])).collect();
+        replies.extend(random.bool().then(|| act(&[tap("Accessibility")])));
+        replies.extend([finish(&[], &[holds(label, "on")]), give_up()]);
+        let report = run(&phone, &format!("turn on {label}"), replies).await;
+        assert_eq!(report.is_verified(), is_on(&phone, key), "seed {seed}: {report}");
+        verified += usize::from(report.is_verified());
+    }
+    assert!((4..20).contains(&verified), "{verified}");
 }

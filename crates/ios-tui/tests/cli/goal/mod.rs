@@ -216,23 +216,21 @@ fn doctor_tries_the_model() {
     }
 }
 
-/// Shows that a server which we did not write accepts our requests, and that its replies are read.
-/// A model this small does not reach the goal.
+/// Shows that a server which we did not write streams a tool call that we can read, and accepts its result.
 #[test]
 #[ignore = "needs LLAMA_SERVER_URL to name a running llama-server; see docs/agent.md"]
 fn llama_cpp_drives_it_in_each_format() {
     let url = std::env::var("LLAMA_SERVER_URL").unwrap();
     for provider in ["openai", "anthropic", "openai_responses"] {
-        let (home, line) = (Home::new(), format!("--json --max-steps 3 {ON_SETTINGS} 'Find Accessibility.'"));
+        let (home, line) = (Home::new(), format!("--json --max-steps 2 {ON_SETTINGS} 'Find Accessibility.'"));
         let mut command = with_model(&home, provider, &url, &line);
         let output =
-            command.envs([("IOS_AGENT_MAX_TOKENS", "120"), ("IOS_AGENT_TEMPERATURE", "0")]).output().unwrap();
-        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-        println!("{provider}\n{}{}", String::from_utf8_lossy(&output.stderr), report["counters"]);
-        assert_ne!(report["ending"], "model_failed", "{report}");
-        assert!(
-            report["counters"]["turns"].as_u64() >= Some(2)
-                && report["counters"]["usage"]["input"].as_u64() > Some(1000)
-        );
+            command.envs([("IOS_AGENT_MAX_TOKENS", "60"), ("IOS_AGENT_TEMPERATURE", "0")]).output().unwrap();
+        let (report, lines): (Value, _) =
+            (serde_json::from_slice(&output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+        println!("{provider}\n{lines}{}", report["counters"]);
+        assert_has(lines.split("turn 2").next().unwrap(), "\n  find ");
+        assert_eq!(report["counters"]["turns"], 2, "{report}");
+        assert!(report["counters"]["usage"]["input"].as_u64() > Some(1000));
     }
 }

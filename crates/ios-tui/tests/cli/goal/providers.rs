@@ -73,6 +73,7 @@ impl Case {
     fn check(&self, request: &Request) {
         let fields: Vec<_> = request.body.as_object().unwrap().keys().map(String::as_str).collect();
         assert_eq!((request.path.as_str(), fields.join(" ").as_str()), (self.path, self.fields));
+        assert!(self.wire != Wire::Responses || request.body["tools"][0]["strict"] == false);
         if let Some((_, (header, prefix))) = self.key {
             assert_eq!(request.headers[header], format!("{prefix}{KEY}"));
         }
@@ -150,9 +151,9 @@ fn azure() {
 
 #[test]
 fn groq_is_not_sent_its_reasoning() {
-    let key = Some(("GROQ_API_KEY", BEARER));
+    let (key, fields) = (Some(("GROQ_API_KEY", BEARER)), "model stream tools messages");
     let conversation =
-        Case { provider: "groq", wire: Wire::Groq, key, path: "/chat/completions", ..OPENAI }.run();
+        Case { provider: "groq", wire: Wire::Groq, key, fields, path: "/chat/completions", ..OPENAI }.run();
     assert!(!json!(conversation).to_string().contains(THOUGHT));
 }
 
