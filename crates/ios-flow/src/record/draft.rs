@@ -58,6 +58,11 @@ impl Name {
     }
 }
 
+/// Each name with one more key.
+pub(super) fn each(names: &[Name], key: &'static str, value: impl ToString) -> Vec<Name> {
+    names.iter().map(|name| name.clone().with(key, value.to_string())).collect()
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Draft {
     /// A command that holds nothing from the screen or the caller.

@@ -3,12 +3,10 @@
 use ios_session::screen::{Reach, Screen};
 use ios_session::{Action, Direction, Effect, LaunchOptions, Scrolling, Step, StepEvent, TapStyle, Target};
 
+use super::checks;
 use super::draft::{Draft, Name, quoted};
-use super::naming::Namer;
+use super::naming::{Namer, has_back_button_place};
 use super::translate::{Translation, is_home, is_system_prompt, opposite, scroll_until, swipe, word};
-
-/// A back button lies within this many points of the top left corner.
-const BACK_BUTTON_CORNER: (f64, f64) = (30.0, 110.0);
 
 struct Entry {
     drafts: Vec<Draft>,
@@ -20,7 +18,7 @@ struct Entry {
 /// How the flow opens.
 pub(super) struct Opening {
     pub app: String,
-    /// Whether recording began on a page that a fresh launch would not show.
+    /// Whether recording began on a page that a fresh launch may not show.
     pub is_deep: bool,
     /// Whether it began in the app, rather than on the home screen.
     pub launches: bool,
@@ -64,10 +62,10 @@ impl Log {
         let translation = Translation::of(event);
         let mut drafts = self.approach(&translation);
         drafts.extend(match event.step {
-            Step::Act(Action::Launch { .. }) if is_opening => translation.arrival().into_iter().collect(),
+            Step::Act(Action::Launch { .. }) if is_opening => checks::arrival(event).into_iter().collect(),
             Step::Act(Action::Scroll(scrolling)) => scroll_within(scrolling, &translation),
             Step::Act(action) => translation.action(action),
-            Step::Expect(expectation) => translation.expectation(expectation),
+            Step::Expect(expectation) => checks::expectation(expectation, event),
         });
         let wandered_from = self.resting.as_ref().filter(|_| only_moves(event)).map(Screen::content_hash);
         // A step that seemed to do nothing and was tried again is meant to happen once.
@@ -82,6 +80,7 @@ impl Log {
         let options =
             if let Step::Act(Action::Launch { options, .. }) = event.step { Some(options) } else { None };
         let is_launch = options.is_some();
+        let is_restart = matches!(event.step, Step::Act(Action::Launch { fresh: true, .. }));
         let is_first = self.entries.is_empty();
         let in_app = |screen: &&Screen| !is_home(screen);
         let started_in = if is_launch { event.after } else { event.before }.filter(in_app);
@@ -92,7 +91,7 @@ impl Log {
             let launches = is_first && started_in.is_some();
             self.opening = Some(Opening {
                 app: quoted(app),
-                is_deep: has_back_button(screen),
+                is_deep: !is_restart && has_back_button(screen),
                 launches,
                 options: options.cloned().unwrap_or_default(),
             });
@@ -212,8 +211,5 @@ fn only_moves(event: &StepEvent) -> bool {
 }
 
 fn has_back_button(screen: &Screen) -> bool {
-    let ((left, top), width) = (BACK_BUTTON_CORNER, screen.bounds().width);
-    screen.visible().any(|element| {
-        element.navigates && element.rect.x < left && element.rect.y < top && element.rect.width < width / 2.0
-    })
+    screen.visible().any(|element| has_back_button_place(element, screen))
 }

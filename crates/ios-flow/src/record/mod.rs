@@ -1,5 +1,6 @@
 //! Writes what a session did as a flow.
 
+mod checks;
 mod draft;
 mod log;
 mod naming;
@@ -117,9 +118,10 @@ impl Recorder {
         let redact = |text: &str| self.session.redact(text).to_string();
         let mut writer = Writer { redact: &redact, variables: Default::default(), notes: Vec::new() };
         if opening.is_deep {
-            writer
-                .notes
-                .push("recording began past the app's first page, so the flow expects that page".into());
+            writer.notes.push(
+                "recording seems to have begun past the app's first page, so the flow does not restart it"
+                    .into(),
+            );
         }
         let mut commands = vec![writer.write(&launch(opening, log.met_prompt))];
         commands.extend(log.drafts().map(|draft| writer.write(draft)));

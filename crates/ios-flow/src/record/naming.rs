@@ -7,12 +7,12 @@ use crate::selector::{Item, Scene, Selector};
 use crate::syntax::fields::FromNode;
 use crate::syntax::yaml;
 
-/// How many things beside an element are tried as its anchor, and how many of a page as its sign.
+/// How many things around an element are tried as its anchor.
 const MAX_TRIED: usize = 6;
 /// How far up the tree an element's row is looked for.
 const MAX_CLIMB: usize = 4;
-/// Longer text is content, which changes.
-const LONGEST_SIGN: usize = 60;
+/// A back button lies within this many points of the top left corner.
+const BACK_BUTTON_CORNER: (f64, f64) = (30.0, 110.0);
 
 pub(super) struct Namer<'s> {
     screen: &'s Screen,
@@ -52,29 +52,33 @@ impl<'s> Namer<'s> {
         format!("\"{:.0}%,{:.0}%\"", point.x / bounds.width * 100.0, point.y / bounds.height * 100.0)
     }
 
-    /// Names of things that show here and did not on the page before, so that they prove the move.
-    pub fn signs(&self, before: &Screen) -> Vec<Name> {
-        // An app's icon bears the name of its first page.
-        let is_new_app = before.bundle_id() != self.screen.bundle_id();
-        let (before, title) = (Namer::of(before), self.screen.title());
-        let is_lasting = |text: &&str| {
-            !text.is_empty() && text.len() <= LONGEST_SIGN && !text.contains(|c: char| c.is_ascii_digit())
+    /// What an element is called, without its state.
+    pub fn caption(&self, element: &Element) -> Option<&'s str> {
+        self.own_texts(&self.nodes_of(element)).first().copied()
+    }
+
+    /// A wheel has no label, so it goes by its row: any number of the same unit, or the row before or after.
+    pub fn name_of_wheel(&self, wheel: &Element, turned: &Element) -> Option<Name> {
+        let (was, now) = wheel
+            .raw_value
+            .as_deref()
+            .zip(turned.raw_value.as_deref())
+            .filter(|_| wheel.role == Role::Wheel)?;
+        let unit = was.trim_start_matches(|c: char| c.is_ascii_digit());
+        let pattern = if unit == was || unit.is_empty() {
+            format!("{}|{}", literal(was), literal(now))
+        } else {
+            format!("[0-9]+{}", literal(unit))
         };
-        let labels = self.screen.visible().filter(|element| element.role != Role::Spinner);
-        let labels = labels.filter_map(|element| self.own_texts(&self.nodes_of(element)).first().copied());
-        // A navigation bar's id is its title, which tells it from the back button that led to it.
-        let titles = title.filter(is_lasting).into_iter().flat_map(|title| [by_text(title), by_id(title)]);
-        let names = titles.chain(labels.filter(is_lasting).map(by_text));
-        let mut signs: Vec<_> = names
-            .filter(|name| (is_new_app || before.shown(name).is_empty()) && !self.shown(name).is_empty())
-            .take(2)
-            .collect();
-        signs.extend(title.map(by_text).filter(|name| !self.shown(name).is_empty()));
-        signs
+        Some(Name::default().with_text("text", &pattern, &format!("{was} {now}")))
+            .filter(|name| self.is_only(name, &self.nodes_of(wheel)))
     }
 
     fn names_of(&self, nodes: &[usize]) -> Vec<Name> {
-        let ids = nodes.iter().map(|&node| self.scene.items[node].id).filter(|id| !id.is_empty());
+        // Only its own id counts: that of a chevron or an icon inside it is unique by luck at best.
+        let outermost = nodes.first().map(|&node| &self.scene.items[node]);
+        let own = outermost.and_then(|item| item.element()?.id.as_deref());
+        let ids = outermost.map(|item| item.id).filter(|id| !id.is_empty()).or(own).into_iter();
         let (made_up, ids): (Vec<_>, Vec<_>) = ids.partition(|id| looks_generated(id));
         let texts = self.own_texts(nodes);
         let mut plain: Vec<_> =
@@ -97,9 +101,12 @@ impl<'s> Namer<'s> {
 
     fn nodes_of(&self, element: &Element) -> Vec<usize> {
         self.nodes_where(|item| {
-            item.element.is_some_and(|own| {
-                own.reference == element.reference && own.rect == element.rect && own.label == element.label
-            })
+            (element.rect.is_empty() || item.rect.intersection(element.rect).is_some())
+                && item.element().is_some_and(|own| {
+                    own.reference == element.reference
+                        && own.rect == element.rect
+                        && own.label == element.label
+                })
         })
     }
 
@@ -152,6 +159,15 @@ impl<'s> Namer<'s> {
     }
 }
 
+/// Whether it is a button where a back button would be. Apps that draw their own say no more than that.
+pub(super) fn has_back_button_place(element: &Element, screen: &Screen) -> bool {
+    let (left, top) = BACK_BUTTON_CORNER;
+    element.role == Role::Button
+        && element.rect.x < left
+        && element.rect.y < top
+        && element.rect.width < screen.bounds().width / 2.0
+}
+
 pub(super) fn by_text(text: &str) -> Name {
     Name::default().with_text("text", &literal(text), text)
 }
@@ -160,7 +176,7 @@ pub(super) fn by_part_of_text(text: &str) -> Name {
     Name::default().with_text("text", &format!(".*{}.*", literal(text)), text)
 }
 
-fn by_id(id: &str) -> Name {
+pub(super) fn by_id(id: &str) -> Name {
     Name::default().with_text("id", &literal(id), id)
 }
 

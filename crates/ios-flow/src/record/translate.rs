@@ -2,11 +2,12 @@
 
 use ios_session::screen::{Element, Reach, Role, Screen, fold};
 use ios_session::{
-    Action, Appearance, Button, Check, DeviceAction, Direction, Effect, Expectation, LaunchOptions,
-    Orientation, StepEvent, TapStyle, Target, Text, Typing,
+    Action, Appearance, Button, DeviceAction, Direction, Effect, LaunchOptions, Orientation, StepEvent,
+    TapStyle, Target, Text, Typing,
 };
 
-use super::draft::{Draft, Name, quoted};
+use super::checks;
+use super::draft::{Draft, Name, each, quoted};
 use super::naming::{Namer, by_part_of_text, by_text};
 
 /// Maestro's default, which is also plenty for a field that starts fuller on another day.
@@ -14,10 +15,6 @@ const LEAST_ERASED: usize = 50;
 
 fn fixed(command: impl Into<String>) -> Vec<Draft> {
     vec![Draft::Fixed(command.into())]
-}
-
-fn each(names: &[Name], key: &'static str, value: impl ToString) -> Vec<Name> {
-    names.iter().map(|name| name.clone().with(key, value.to_string())).collect()
 }
 
 /// Each name as the value of `key`.
@@ -120,17 +117,8 @@ impl<'e> Translation<'e> {
             Action::Device(change) => return device(change),
             Action::Scroll(_) | Action::Pinch { .. } => vec![Draft::Gap(action.to_string())],
         };
-        drafts.extend(self.arrival());
+        drafts.extend(checks::arrival(self.event));
         drafts
-    }
-
-    /// The check that a step has led where it should. A system prompt is asked once, so is no sign.
-    pub fn arrival(&self) -> Option<Draft> {
-        let (before, after) = self.event.before.zip(self.event.after)?;
-        let has_moved =
-            self.event.played.result == Ok(Effect::NewScreen) && !is_system_prompt(after) && !is_home(after);
-        let signs = has_moved.then(|| Namer::of(after).signs(before)).filter(|signs| !signs.is_empty())?;
-        Some(Draft::Either("assertVisible", signs))
     }
 
     fn tap(&self, target: &Target, style: TapStyle) -> Vec<Draft> {
@@ -144,7 +132,10 @@ impl<'e> Translation<'e> {
             matches!(element.role, Role::Button | Role::Cell | Role::Link | Role::Tab | Role::Icon)
         });
         match self.point(target).filter(|_| !is_on_control) {
-            Some(point) => vec![Draft::Either(command, vec![Name::default().with("point", point)])],
+            Some(point) => {
+                let tap = Draft::Either(command, vec![Name::default().with("point", point)]);
+                [tap].into_iter().chain(checks::change(self.event, &[])).collect()
+            }
             None => self.tap_subject(command),
         }
     }
@@ -157,7 +148,8 @@ impl<'e> Translation<'e> {
         let state = self
             .switch_state()
             .map(|is_on| Draft::Either("assertVisible", each(&self.names, "checked", is_on)));
-        [Draft::Either(command, names)].into_iter().chain(state).collect()
+        let check = state.or_else(|| checks::change(self.event, &self.names));
+        [Draft::Either(command, names)].into_iter().chain(check).collect()
     }
 
     fn switch_state(&self) -> Option<bool> {
@@ -227,10 +219,16 @@ impl<'e> Translation<'e> {
                 clear_first: true,
                 submit: false,
             }),
-            _ => vec![Draft::Either(
-                "setValue",
-                self.names_or_point().into_iter().map(|name| name.with_text("value", value, value)).collect(),
-            )],
+            _ => {
+                let by_row =
+                    self.subject_after().and_then(|after| Namer::of(screen).name_of_wheel(element, after));
+                let mut names = self.names_or_point();
+                names.splice(self.names.len()..self.names.len(), by_row);
+                vec![Draft::Either(
+                    "setValue",
+                    names.into_iter().map(|name| name.with_text("value", value, value)).collect(),
+                )]
+            }
         }
     }
 
@@ -256,75 +254,9 @@ impl<'e> Translation<'e> {
             .flat_map(|from| ends.iter().map(move |to| from.clone().with_name("to", to)));
         vec![Draft::Either("drag", pairs.collect())]
     }
-
-    pub fn expectation(&self, expectation: &Expectation) -> Vec<Draft> {
-        let Some(screen) = self.event.after else { return vec![Draft::Gap(expectation.to_string())] };
-        let namer = Namer::of(screen);
-        let (whole, part) = match &expectation.target {
-            Target::Text { text, .. } => (Some(by_text(text)), Some(by_part_of_text(text))),
-            _ => (None, None),
-        };
-        let holding = |names: Vec<Name>| {
-            Draft::Either(
-                "assertVisible",
-                names.into_iter().filter(|name| !namer.shown(name).is_empty()).collect(),
-            )
-        };
-        let absent = |names: Vec<Name>| {
-            Draft::Either(
-                "assertNotVisible",
-                names.into_iter().filter(|name| namer.shown(name).is_empty()).collect(),
-            )
-        };
-        match &expectation.check {
-            Check::Present => {
-                let said: Vec<_> = whole.into_iter().chain(part).collect();
-                // Other names would not check the text, so they serve only where the target was an id or a ref.
-                vec![holding(if said.iter().all(|name| namer.shown(name).is_empty()) {
-                    self.names.clone()
-                } else {
-                    said
-                })]
-            }
-            Check::Absent | Check::Count(0) => vec![absent(part.into_iter().chain(whole).collect())],
-            Check::Enabled(wanted) => vec![holding(each(&self.names, "enabled", wanted))],
-            Check::Selected(wanted) => vec![holding(each(&self.names, "selected", wanted))],
-            Check::Value(value) => vec![holding(self.names_of_value(value, &namer))],
-            Check::Count(_) => {
-                let names: Vec<_> = part.into_iter().collect();
-                let total = names.first().map_or(0, |name| namer.shown(name).len());
-                vec![
-                    holding(each(&names, "index", total.saturating_sub(1))),
-                    absent(each(&names, "index", total)),
-                ]
-            }
-        }
-    }
-
-    /// Names that hold only while the subject has this value.
-    fn names_of_value(&self, value: &str, namer: &Namer) -> Vec<Name> {
-        let Some((element, _)) = self.event.subject else { return Vec::new() };
-        if element.role == Role::Switch {
-            return each(&self.names, "checked", is_on(element));
-        }
-        if let Some(part) = element.parts.iter().find(|part| part.selected) {
-            return each(&namer.names_of_part(&part.label, element), "selected", true);
-        }
-        let shown =
-            element.raw_value.iter().chain(&element.value).chain([&element.label]).chain(&element.details);
-        let is_adjustable = matches!(element.role, Role::Slider | Role::Wheel);
-        let texts = shown.filter(|text| {
-            fold(text).contains(&fold(value)) || (is_adjustable && element.raw_value.as_ref() == Some(text))
-        });
-        let ids = || self.names.iter().filter(|name| matches!(name.keys[..], [("id", _)]));
-        let name = |text: &String| {
-            ids().map(|id| id.clone().and(by_text(text))).chain([by_text(text)]).collect::<Vec<_>>()
-        };
-        texts.filter(|_| element.role != Role::SecureField).flat_map(name).collect()
-    }
 }
 
-fn is_on(switch: &Element) -> bool {
+pub(super) fn is_on(switch: &Element) -> bool {
     switch.value.as_deref() == Some("on")
 }
 

@@ -134,8 +134,9 @@ impl Runner<'_> {
 
     /// Adds to a failure the screen, and what on it is most like what was sought.
     async fn explain(&mut self, step: &Step, mut cause: Failure) -> Stopped {
-        let nearest = if is_a_miss(cause.code) { self.nearest().await } else { Vec::new() };
-        if cause.screen.is_empty() && is_a_miss(cause.code) && !step.is_optional {
+        let is_about_the_screen = is_a_miss(cause.code) && !step.is_optional;
+        let nearest = if is_about_the_screen { self.nearest().await } else { Vec::new() };
+        if cause.screen.is_empty() && is_about_the_screen {
             cause.screen =
                 self.session.observe(&self.session.view(), &self.call).await.unwrap_or(cause.screen);
         }

@@ -29,6 +29,8 @@ use crate::{Access, Flow, Place};
 pub struct RunOptions {
     /// Variables. As in Maestro, a flow's own `env` overrides them.
     pub env: BTreeMap<String, String>,
+    /// The variables whose values a resume command leaves to the environment, besides secrets.
+    pub inherited: Vec<String>,
     /// Who approves risky steps, where progress goes, and how the run is cancelled.
     pub call: Call,
     /// What the flow may reach. Under limits it writes only inside `output_dir`.

@@ -57,7 +57,9 @@ impl Runner<'_> {
         let mut command =
             format!("ios-agent test {file} --device {device} --from {}", failure.resume.as_ref()?);
         for (name, value) in self.options.env.iter().filter(|(name, _)| !name.starts_with("MAESTRO_SHARD_")) {
-            let is_public = !self.concealed.contains(value) && *self.safe(value) == **value;
+            let is_public = !self.options.inherited.contains(name)
+                && !self.concealed.contains(value)
+                && *self.safe(value) == **value;
             command += &if is_public {
                 format!(" -e {}", shell_word(&format!("{name}={value}")))
             } else {

@@ -23,7 +23,7 @@ impl Scene<'_> {
     /// The matching nodes that a person can see.
     pub fn shown(&self, selector: &Selector) -> Vec<usize> {
         let mut found = self.find(selector);
-        found.retain(|&node| self.items[node].element.is_some_and(|element| element.is_visible()));
+        found.retain(|&node| self.items[node].element().is_some_and(|element| element.is_visible()));
         found
     }
 
@@ -31,12 +31,12 @@ impl Scene<'_> {
         for (_, parent) in selector.relations.iter().filter(|(relation, _)| *relation == Relation::ChildOf) {
             scope = self.find_in(parent, scope).first().map_or(0..0, |&node| node..self.items[node].end);
         }
-        let mut found: Vec<_> = scope.clone().filter(|&node| self.is_present(&self.items[node])).collect();
-        if let Some(id) = &selector.id {
-            found = self.with_id(&found, id);
-        }
+        let mut found: Vec<_> = selector
+            .id
+            .as_ref()
+            .map_or_else(|| scope.clone().collect(), |id| self.with_id(scope.clone(), id));
+        found.retain(|&node| self.passes(&self.items[node], selector) && self.is_present(&self.items[node]));
         if selector.tests_the_node() {
-            found.retain(|&node| self.passes(&self.items[node], selector));
             found = found.iter().copied().filter(|&node| !self.has_descendant(node, &found)).collect();
         }
         for (relation, other) in
@@ -50,9 +50,12 @@ impl Scene<'_> {
         }
     }
 
-    fn with_id(&self, nodes: &[usize], id: &Pattern) -> Vec<usize> {
+    fn with_id(&self, scope: Range<usize>, id: &Pattern) -> Vec<usize> {
         let those = |test: &dyn Fn(&Item) -> bool| -> Vec<usize> {
-            nodes.iter().copied().filter(|&node| test(&self.items[node])).collect()
+            scope
+                .clone()
+                .filter(|&node| test(&self.items[node]) && self.is_present(&self.items[node]))
+                .collect()
         };
         let named = those(&|item| {
             id.matches(item.id) || item.id.rsplit_once('/').is_some_and(|(_, last)| id.matches(last))
@@ -91,7 +94,7 @@ impl Scene<'_> {
     fn is_checked(&self, item: &Item) -> bool {
         let is_on =
             |element: &Element| element.role == Role::Switch && element.value.as_deref() == Some("on");
-        item.checked.unwrap_or_else(|| item.element.is_some_and(is_on))
+        item.checked.unwrap_or_else(|| item.element().is_some_and(is_on))
     }
 
     /// Whether any of `nodes`, which are in tree order, lies beneath this one.
@@ -140,7 +143,7 @@ impl Scene<'_> {
         let Some(wanted) = selector.text.as_ref().or(selector.id.as_ref()) else { return Vec::new() };
         let wanted = short(wanted.source.trim_matches(['.', '*'])).to_lowercase();
         let mut scored = Vec::new();
-        for (item, element) in self.items.iter().filter_map(|item| Some((item, item.element?))) {
+        for (item, element) in self.items.iter().filter_map(|item| Some((item, item.element()?))) {
             for (key, text) in item.texts().map(|text| ("text", text)).chain([("id", item.id)]) {
                 let lower = short(text).to_lowercase();
                 let bonus = if lower.contains(&wanted) { 0.5 } else { 0.0 };

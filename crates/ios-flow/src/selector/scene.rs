@@ -21,11 +21,17 @@ pub(crate) struct Item<'s> {
     pub parent: Option<usize>,
     /// One past the last node of its subtree.
     pub end: usize,
-    /// `None` if it is not drawn.
-    pub element: Option<&'s Element>,
+    node: Option<(&'s Screen, usize)>,
+    /// In place of a node, the button of a prompt that the tree lacks.
+    button: Option<&'s Element>,
 }
 
 impl<'s> Item<'s> {
+    /// `None` if it is not drawn. Working this out is dear, so ask it last.
+    pub fn element(&self) -> Option<&'s Element> {
+        self.button.or_else(|| self.node.and_then(|(screen, node)| screen.element_for(node)))
+    }
+
     /// Its texts, in the order in which `copyTextFrom` prefers them.
     pub fn texts(&self) -> impl Iterator<Item = &'s str> + use<'s> {
         [self.value, self.placeholder, self.label].into_iter().filter(|text| !text.is_empty())
@@ -51,13 +57,14 @@ impl<'s> Scene<'s> {
             checked: node.is_switch.then_some(node.value == "1"),
             parent: node.parent,
             end: node.end,
-            element: screen.element_for(index),
+            node: Some((screen, index)),
+            button: None,
         });
         let mut items: Vec<_> = nodes.collect();
         // A system prompt may be missing from the tree, and known only by what it says.
         for element in screen.elements().iter().filter(|element| element.reach == Reach::ByName) {
             let (label, end) = (element.label.as_str(), items.len() + 1);
-            items.push(Item { label, enabled: true, end, element: Some(element), ..Item::default() });
+            items.push(Item { label, enabled: true, end, button: Some(element), ..Item::default() });
         }
         Self { items, focus, bounds: screen.bounds() }
     }
@@ -70,13 +77,13 @@ impl<'s> Scene<'s> {
                 .is_none_or(|part| part.area() < LEAST_SHARE * item.rect.area())
         };
         // A container far taller than the screen is still in view.
-        item.element.is_some_and(|element| element.is_visible() || !is_mostly_out())
+        item.element().is_some_and(|element| element.is_visible() || !is_mostly_out())
     }
 
     /// The elements behind these nodes, each once.
     pub fn elements(&self, nodes: &[usize]) -> Vec<&'s Element> {
         let mut seen = HashSet::new();
-        let elements = nodes.iter().filter_map(|&node| self.items[node].element);
+        let elements = nodes.iter().filter_map(|&node| self.items[node].element());
         elements.filter(|&element| seen.insert(std::ptr::from_ref(element))).collect()
     }
 }

@@ -145,6 +145,10 @@ fn explain(error: &ScanError, source: &str) -> Mistake {
     let value = line.split_once(": ").map_or("", |(_, value)| value.trim());
     let fix = if cause.contains("tabs") || line.trim_start_matches(' ').starts_with('\t') {
         "indent with spaces, not tabs"
+    } else if source.lines().take(mark.line).any(|line| line.contains(":\u{a0}")) {
+        "replace the no-break space after a colon with a plain one"
+    } else if line.starts_with("```") {
+        "remove the Markdown fence"
     } else if cause.contains("escape") {
         "put text that has a backslash in single quotes"
     } else if cause.contains("quote") || value.starts_with(['"', '\'']) && !value.ends_with(&value[..1]) {

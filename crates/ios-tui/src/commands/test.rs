@@ -81,9 +81,8 @@ impl Args {
             suite.flows().for_each(|flow| say(format!("ok {}", flow.file().display())));
             return Ok(ExitCode::SUCCESS);
         }
-        // A path that cannot be written fails now, and no earlier run's result outlives this one.
         let page = self.report.as_ref().map(|folder| folder.join("index.html"));
-        self.junit.iter().chain(&page).try_for_each(|file| write(file, ""))?;
+        self.junit.iter().chain(&page).try_for_each(|file| make_way(file))?;
 
         let (devices, cancel) = (Devices::new(config), options.call.cancel.clone());
         let stop = interrupted();
@@ -123,8 +122,11 @@ impl Args {
                 "Copy the command that the failure gave.",
             ));
         }
+        let env = self.variables(config)?;
+        let is_inherited = |name: &&String| config.variable(name).is_some_and(|set| set.value == env[*name]);
         Ok(RunOptions {
-            env: self.variables(config)?,
+            inherited: env.keys().filter(is_inherited).cloned().collect(),
+            env,
             call: Call { progress: Some(progress()), ..Call::default() },
             access: Access::Everything,
             output_dir: self.output.as_deref().or(suite.output_dir()).map(Path::to_owned).unwrap_or_default(),
@@ -192,6 +194,17 @@ fn invalid(message: String, hint: &str) -> Failure {
 fn write(file: &Path, text: &str) -> Result<(), Failure> {
     let written = file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, text));
     written.map_err(cannot(format!("write {}", file.display())))
+}
+
+/// Fails now if a report cannot be written, and leaves no earlier run's to be taken for this one's.
+fn make_way(file: &Path) -> Result<(), Failure> {
+    write(file, "")?;
+    let is_plain_file = file.symlink_metadata().is_ok_and(|found| found.is_file());
+    if is_plain_file {
+        fs::remove_file(file).map_err(cannot(format!("replace {}", file.display())))
+    } else {
+        Ok(())
+    }
 }
 
 /// Running a flow is a person's consent to its steps, except on a phone that they have not listed.

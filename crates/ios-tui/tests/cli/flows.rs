@@ -32,7 +32,8 @@ fn a_suite_runs_on_several_devices_and_reports_its_failure() {
     home.write("flows/b.yaml", flow("- assertTrue: ${A === 'other'}"));
     let mut command = home.command("test flows -d virtual -d virtual -e A=x=y -e B --junit out/junit.xml");
     let output = finish(command.env("B", "b").env("MAESTRO_C", "c"), 1);
-    for part in ["passed a", "flows/b.yaml:3", "2 flows: 1 passed, 1 failed"] {
+    for part in ["passed a", "flows/b.yaml:3", "-e A=x=y -e B -e MAESTRO_C\n", "2 flows: 1 passed, 1 failed"]
+    {
         assert_has(&output, part);
     }
     assert_has(fs::read_to_string(home.path("out/junit.xml")).unwrap(), r#"tests="2" failures="1""#);

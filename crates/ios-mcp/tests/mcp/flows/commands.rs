@@ -78,8 +78,8 @@ async fn what_a_person_cannot_see_or_touch_does_not_pass() {
         .await;
     bench.phone.run([Effect::show(Dialog::alert("Wait").button("OK", []))]);
     tokio::time::sleep(Duration::from_secs(1)).await;
-    bench.fails("- assertVisible: Row 39").await;
-    bench.fails("- tapOn: Row 39").await;
+    let report = bench.passes("- assertNotVisible: Row 39\n- tapOn: {text: Row 39, optional: true}").await;
+    assert_has(report, "optional, and failed");
     assert_eq!(bench.value("tapped"), "");
 }
 
@@ -126,12 +126,15 @@ async fn loops_repeat_and_never_halt_the_session() {
 #[tokio::test(start_paused = true)]
 async fn retries_are_reported_and_optional_steps_warn() {
     let mut bench = Bench::showing(counter()).await;
-    let report = bench.passes("- retry: {commands: [tapOn: More, assertVisible: Count 2]}\n- tapOn: {text: Absent, optional: true}").await;
+    let report = bench.passes("- retry: {commands: [tapOn: More, extendedWaitUntil: {visible: Count 2, timeout: 0}]}\n- tapOn: {text: Absent, optional: true}").await;
     assert_has(&report, "attempt 1 failed");
     assert_has(&report, "flow.yaml:4: optional, and failed");
     bench.options.retries = 2;
-    assert_eq!(bench.run("- tapOn: More\n- assertVisible: Count 4").await.verdict(), Verdict::Flaky);
-    assert_eq!(bench.run("- tapOn: More\n- assertVisible: Never").await.verdict(), Verdict::Failed);
+    assert_eq!(
+        bench.run("- tapOn: More\n- extendedWaitUntil: {visible: Count 4, timeout: 0}").await.verdict(),
+        Verdict::Flaky
+    );
+    assert_eq!(bench.run("- tapOn: More\n- assertTrue: false").await.verdict(), Verdict::Failed);
     assert_eq!(bench.value("count"), "7");
 }
 

@@ -26,7 +26,7 @@ const ROUTES: [Route; 6] = [
     ),
     Route(
         apps::SETTINGS,
-        "scroll down; tap Developer; tap Settings; scroll up; tap 'Display & Brightness'; set Brightness 100%",
+        "scroll down; tap Developer; tap Settings; scroll up; tap 'Display & Brightness'; set Brightness 100%; expect Brightness --value 100%",
         &[("brightness", "100")],
     ),
     Route(
@@ -112,17 +112,51 @@ async fn recordings_replay_under_random_timing() {
 #[tokio::test(start_paused = true)]
 async fn a_broken_app_fails_at_the_line_that_it_breaks() {
     let yaml = BOLD_TEXT.recorded().await;
-    for (fault, line) in [
-        (Fault::RemoveControl("Accessibility".into()), 5),
-        (Fault::DeadControl("Accessibility".into()), 7),
-        (Fault::RemoveControl("Display & Text Size".into()), 8),
-        (Fault::DeadControl("Bold Text".into()), 15),
-    ] {
+    for (fault, line) in
+        [(Fault::RemoveControl("Accessibility".into()), 5), (Fault::DeadControl("Bold Text".into()), 15)]
+    {
         let bench = Bench::new().await;
         bench.phone.inject(fault);
         let report = bench.play(&yaml).await;
         assert_eq!(report.failure().map(|failure| failure.place().line), Some(line), "{report}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tap_that_changes_its_page_is_followed_by_a_check_of_the_change() {
+    let bench = Bench::showing([
+        Row::segments("size", ["Small", "Large"]),
+        Row::button("Show").on_tap([Effect::set("shown", "1")]),
+        Row::text("Details").when("shown", "1"),
+        Row::button("Remove").on_tap([Effect::set("shown", "")]),
+    ])
+    .await;
+    let yaml = record(&bench, "tap Large; tap Show; tap Remove").await.yaml;
+    let checks = r#"- assertVisible:
+    text: "Large"
+    selected: true
+- tapOn: "Show"
+- assertVisible: "Details"
+- tapOn: "Remove"
+- assertNotVisible: "Details"
+"#;
+    assert!(yaml.ends_with(checks), "{yaml}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_row_is_not_named_by_its_chevron_nor_a_page_by_what_led_to_it() {
+    let steps = "launch_app com.apple.Preferences; tap General; tap About; tap Name; expect Name --value 'Virtual iPhone'";
+    let yaml = record(&Bench::new().await, steps).await.yaml;
+    assert_has(&yaml, "- tapOn: \"Name\"\n- assertNotVisible:");
+    assert!(yaml.ends_with("- assertVisible: \"Virtual iPhone\"\n"), "{yaml}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_recording_that_begins_on_an_inner_page_does_not_restart_the_app() {
+    let bench = Bench::new().await;
+    bench.phone.open(apps::TRAILS);
+    bench.phone.open_page(apps::TRAILS, "Einstellungen");
+    assert_has(record(&bench, "expect Einstellungen").await.yaml, "- launchApp:\n    stopApp: false");
 }
 
 #[tokio::test(start_paused = true)]

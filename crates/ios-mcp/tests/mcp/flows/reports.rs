@@ -19,7 +19,7 @@ async fn a_password_is_in_no_artifact_whatever_its_name() {
             Bench::showing([Row::field("Word", "word").secure(), Row::text("You typed {word}")]).await;
         bench.options.env = [(name.into(), "canary-123".into())].into();
         let recorder = Recorder::attach(&bench.session);
-        let commands = "- tapOn: Word\n- inputText: ${V}\n- assertVisible: You typed ${V}\n- assertVisible: .*${V}\n- evalScript: ${console.log(V)}\n- tapOn: No ${V}";
+        let commands = "- tapOn: Word\n- inputText: ${V}\n- assertVisible: You typed ${V}\n- assertVisible: .*${V}\n- evalScript: ${console.log(V)}\n- extendedWaitUntil:\n    visible: No ${V}\n    timeout: 0";
         let report = bench
             .run(&commands.replace("${V}", &format!("${{{name}}}")).replace("(V)", &format!("({name})")))
             .await;
@@ -89,18 +89,24 @@ async fn play_folder(home: &Bench, phones: usize) -> SuiteReport {
 }
 
 #[tokio::test(start_paused = true)]
-async fn devices_share_a_suite() {
+async fn eight_devices_share_a_suite() {
     let home = Bench::new().await;
-    for (number, page) in ["General", "Camera", "Battery", "Cellular"].iter().enumerate() {
+    let routes = [
+        "[tapOn: Camera]",
+        "[tapOn: General, tapOn: About]",
+        "[tapOn: Airplane Mode]",
+        "[tapOn: Accessibility, tapOn: Motion]",
+    ];
+    for (name, route) in ('a'..='p').zip(routes.iter().cycle()) {
         home.write(
-            &format!("{number}.yaml"),
-            &format!("appId: {SETTINGS}\n---\n- launchApp: {{clearState: true}}\n- tapOn: {page}"),
+            &format!("{name}.yaml"),
+            &format!("appId: {SETTINGS}\nonFlowStart: [launchApp]\n---\n{route}"),
         );
     }
-    let report = play_folder(&home, 4).await;
-    assert!(report.passed(), "{report:?}");
-    assert_eq!(report.flows.iter().map(|flow| flow.name.as_str()).collect::<String>(), "0123");
-    assert!(report.duration * 3 < report.flows.iter().map(FlowReport::duration).sum::<Duration>());
+    let (one, eight) = (play_folder(&home, 1).await, play_folder(&home, 8).await);
+    println!("{one} on one device; {eight} on eight");
+    assert!(one.passed() && eight.passed() && eight.duration * 6 <= one.duration);
+    assert!(eight.flows.iter().map(|flow| &flow.name).is_sorted());
 }
 
 #[tokio::test(start_paused = true)]

@@ -61,7 +61,7 @@ async fn a_saved_flow_runs_and_is_never_replaced_unasked() {
     let path = client.bench.path("project/flows/more.yaml");
     assert_has(client.call("ios_save_flow", json!({"path": path})).await.text, "nothing to save");
     client.call("ios_tap", json!({"target": "More"})).await;
-    assert_has(client.call("ios_save_flow", json!({"path": path})).await.text, "saved 2 steps");
+    assert_has(client.call("ios_save_flow", json!({"path": path})).await.text, "saved 3 steps");
     let reply = client.call("ios_run_flow", json!({"path": path})).await;
     assert!(!reply.is_error && reply.text.contains("virtual"), "{}", reply.text);
     assert_eq!(client.bench.value("count"), "2");

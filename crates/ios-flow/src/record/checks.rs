@@ -1,0 +1,151 @@
+//! The assertions of a recording: those asked for, and those that prove a step did its work.
+
+use ios_session::screen::{Element, Role, Screen, fold, matching};
+use ios_session::{Check, Effect, Expectation, StepEvent, Target};
+
+use super::draft::{Draft, Name, each};
+use super::naming::{Namer, by_id, by_part_of_text, by_text, has_back_button_place};
+use super::translate::{is_home, is_on, is_system_prompt};
+
+/// Longer text is content, which changes.
+const LONGEST_SIGN: usize = 60;
+/// A second sign stands by in case the first turns out to be private.
+const SIGNS_KEPT: usize = 2;
+
+/// The check that a step has led to another page. A system prompt is shown only once, so is no sign.
+pub(super) fn arrival(event: &StepEvent) -> Option<Draft> {
+    let (before, after) = event.before.zip(event.after)?;
+    if event.played.result != Ok(Effect::NewScreen) || is_system_prompt(after) || is_home(after) {
+        return None;
+    }
+    difference(before, after)
+}
+
+/// The check that a tap on an element with these names has changed the page that it was on.
+pub(super) fn change(event: &StepEvent, names: &[Name]) -> Option<Draft> {
+    let (before, after) = event.before.zip(event.after)?;
+    // A keyboard hides things, and a spinner means that the result is yet to come.
+    let is_unsettled = before.keyboard().is_some() != after.keyboard().is_some() || after.is_busy();
+    if event.played.result != Ok(Effect::Changed) || is_unsettled {
+        return None;
+    }
+    let chosen = gained(each(names, "selected", true), before, after);
+    if chosen.is_empty() { difference(before, after) } else { Some(Draft::Either("assertVisible", chosen)) }
+}
+
+/// A check that holds after and did not before: by something that came, or else by something that went.
+fn difference(before: &Screen, after: &Screen) -> Option<Draft> {
+    // A number is likely to be another on the next run, so it proves most by going.
+    let lasting = signs(after).filter(|name| !name.texts.concat().contains(|c: char| c.is_ascii_digit()));
+    let came = if before.bundle_id() == after.bundle_id() {
+        gained(lasting, before, after)
+    } else {
+        // An app's icon bears the name of its first page, which is no reason to pass that name over.
+        let after = Namer::of(after);
+        lasting.filter(|name| !after.shown(name).is_empty()).take(SIGNS_KEPT).collect()
+    };
+    let (command, names) = if came.is_empty() {
+        ("assertNotVisible", gained(signs(before), after, before))
+    } else {
+        ("assertVisible", came)
+    };
+    (!names.is_empty()).then_some(Draft::Either(command, names))
+}
+
+/// The first names that select something on `to` and nothing on `from`.
+fn gained(names: impl IntoIterator<Item = Name>, from: &Screen, to: &Screen) -> Vec<Name> {
+    let (from, to) = (Namer::of(from), Namer::of(to));
+    names
+        .into_iter()
+        .filter(|name| from.shown(name).is_empty() && !to.shown(name).is_empty())
+        .take(SIGNS_KEPT)
+        .collect()
+}
+
+/// What a page could be known by, best first. Every page has a back button, so that is not among them.
+fn signs(screen: &Screen) -> impl Iterator<Item = Name> {
+    let namer = Namer::of(screen);
+    // A navigation bar's id is its title, which tells it from the button that led to it.
+    let titles = screen.title().into_iter().flat_map(|title| [by_text(title), by_id(title)]);
+    let content = screen
+        .visible()
+        .filter(|element| element.role != Role::Spinner && !has_back_button_place(element, screen));
+    let captions = content.flat_map(move |element| {
+        let value = element.value.as_deref().filter(|_| !element.role.is_control() || element.navigates);
+        namer.caption(element).into_iter().chain([element.label.as_str()]).chain(value).map(by_text)
+    });
+    titles.chain(captions).filter(|name| (1..=LONGEST_SIGN).contains(&name.texts.concat().len()))
+}
+
+/// The assertions that say what an expectation said, each tried on the screen where it held.
+pub(super) fn expectation(expectation: &Expectation, event: &StepEvent) -> Vec<Draft> {
+    let Some(screen) = event.after else { return vec![Draft::Gap(expectation.to_string())] };
+    let namer = Namer::of(screen);
+    let text = if let Target::Text { text, .. } = &expectation.target { Some(text.as_str()) } else { None };
+    let (whole, part) = (text.map(by_text), text.map(by_part_of_text));
+    let subject =
+        text.and_then(|text| control_named(text, screen)).or(event.subject.map(|(element, _)| element));
+    let names = subject.map(|element| namer.names(element)).unwrap_or_default();
+    let assert = |shows: bool, mut names: Vec<Name>| {
+        names.retain(|name| namer.shown(name).is_empty() != shows);
+        Draft::Either(if shows { "assertVisible" } else { "assertNotVisible" }, names)
+    };
+    match &expectation.check {
+        Check::Present => {
+            let said: Vec<_> = whole.into_iter().chain(part).collect();
+            // Other names would not check the text, so they serve only where the target was an id or a ref.
+            vec![assert(
+                true,
+                if said.iter().all(|name| namer.shown(name).is_empty()) { names } else { said },
+            )]
+        }
+        Check::Absent | Check::Count(0) => vec![assert(false, part.into_iter().chain(whole).collect())],
+        Check::Enabled(wanted) => vec![assert(true, each(&names, "enabled", wanted))],
+        Check::Selected(wanted) => vec![assert(true, each(&names, "selected", wanted))],
+        Check::Value(value) => {
+            vec![assert(
+                true,
+                subject.map(|element| holding(element, value, &names, &namer)).unwrap_or_default(),
+            )]
+        }
+        Check::Count(_) => {
+            let total = part.as_ref().map_or(0, |name| namer.shown(name).len());
+            let nth = |index| each(part.as_slice(), "index", index);
+            vec![assert(true, nth(total.saturating_sub(1))), assert(false, nth(total))]
+        }
+    }
+}
+
+/// The control that a text names, rather than a heading that says the same.
+fn control_named<'s>(text: &str, screen: &'s Screen) -> Option<&'s Element> {
+    let rank = |element: &&Element| {
+        (
+            element.value.is_none() && !element.role.is_control(),
+            fold(element.name()) != fold(text),
+            element.value.is_none(),
+        )
+    };
+    // A field that is filled in no longer says its placeholder, but is still named by it.
+    let named = screen.visible().filter(|element| fold(element.name()) == fold(text));
+    named.chain(matching(screen, text)).min_by_key(rank)
+}
+
+/// Names that hold only while the element has this value.
+fn holding(element: &Element, value: &str, names: &[Name], namer: &Namer) -> Vec<Name> {
+    if element.role == Role::Switch {
+        return each(names, "checked", is_on(element));
+    }
+    if let Some(part) = element.parts.iter().find(|part| part.selected) {
+        return each(&namer.names_of_part(&part.label, element), "selected", true);
+    }
+    // These report a value in a form of their own, such as bullets or `7 o’clock`.
+    let has_own_form =
+        matches!(element.role, Role::Slider | Role::Wheel | Role::Stepper) || element.role.takes_text();
+    let shown = element.value.iter().chain([&element.label]).chain(&element.details);
+    let said = shown.filter(|text| fold(text).contains(&fold(value)));
+    let ids = names.iter().filter(|name| matches!(name.keys[..], [("id", _)]));
+    let ways = |text: &String| {
+        ids.clone().map(|id| id.clone().and(by_text(text))).chain([by_text(text)]).collect::<Vec<_>>()
+    };
+    element.raw_value.iter().filter(|_| has_own_form).chain(said).flat_map(ways).collect()
+}
