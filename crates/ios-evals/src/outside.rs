@@ -66,7 +66,7 @@ impl Drop for Socket {
 pub(crate) fn serve(task: &Task, port: u16, folder: &Path, report: &Path) -> Result<Option<Trial>, Error> {
     // An agent's one attempt must not be lost to a report that cannot take it.
     earlier_grades(report)?;
-    let conditions = Conditions::default();
+    let conditions = Conditions::with_ocr();
     let examiner = Examiner::new(task, &conditions)?;
     Clock::Real.run(async {
         let stop = interrupted();
@@ -89,7 +89,7 @@ pub(crate) fn serve(task: &Task, port: u16, folder: &Path, report: &Path) -> Res
             ms: began.elapsed().as_millis() as u64,
             ..Trial::default()
         };
-        let trial = examiner.conclude(trial, judge::grade(task, &phone, &statement));
+        let trial = examiner.conclude(trial, judge::grade(task, &phone, &statement).await);
         gather(&trial, report)?;
         grader.write_all(serde_json::json!(trial).to_string().as_bytes()).await?;
         Ok(Some(trial))

@@ -117,7 +117,7 @@ impl<'a> Stage<'a> {
             answer: claim.and_then(|claim| claim.answer.as_ref()).map(ToString::to_string),
         };
         let trial = Trial { usd: report.counters.cost_usd, ..meter.finish(Some(&self.phone)) };
-        (trial, judge::grade(self.task, &self.phone, &statement), report)
+        (trial, judge::grade(self.task, &self.phone, &statement).await, report)
     }
 }
 

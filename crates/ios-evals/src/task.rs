@@ -57,7 +57,7 @@ pub(crate) enum Move {
 }
 
 /// What a trial runs under, besides the task.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Conditions {
     /// How long the apps take.
     pub timing: Timing,
@@ -65,6 +65,21 @@ pub struct Conditions {
     pub faults: Vec<Fault>,
     /// The session's settings.
     pub settings: Settings,
+}
+
+impl Default for Conditions {
+    /// Without OCR, so that no count depends on what the host has installed.
+    fn default() -> Self {
+        let settings = Settings { ocr: None, ..Settings::default() };
+        Self { timing: Timing::fixed(), faults: Vec::new(), settings }
+    }
+}
+
+impl Conditions {
+    /// The product's own defaults, with the host's OCR.
+    pub fn with_ocr() -> Self {
+        Self { settings: Settings::default(), ..Self::default() }
+    }
 }
 
 impl Task {

@@ -110,11 +110,15 @@ impl Run {
     }
 
     fn report(&self, places: &Places) -> Result<Report, Error> {
-        let conditions = Conditions::default();
-        let by_oracle = |all| in_parallel(&self.tasks(all)?, |task| play::by_oracle(task, &conditions));
+        let by_oracle =
+            |all, conditions| in_parallel(&self.tasks(all)?, |task| play::by_oracle(task, &conditions));
         let (driver, device, trials) = match self.suite {
-            Suite::AgentOracle => (ORACLE.into(), VIRTUAL.into(), by_oracle(tasks::standard())?),
-            Suite::Canvas => (ORACLE.into(), VIRTUAL.into(), by_oracle(tasks::canvas())?),
+            Suite::AgentOracle => {
+                (ORACLE.into(), VIRTUAL.into(), by_oracle(tasks::standard(), Conditions::default())?)
+            }
+            Suite::Canvas => {
+                (ORACLE.into(), VIRTUAL.into(), by_oracle(tasks::canvas(), Conditions::with_ocr())?)
+            }
             Suite::FlowReplay => ("recorded flow".into(), VIRTUAL.into(), self.replays()?),
             Suite::AgentModel => self.by_model().map(|(model, trials)| (model, VIRTUAL.into(), trials))?,
             Suite::GoldenFlows => {
@@ -160,7 +164,7 @@ impl Run {
         let tasks = self.tasks(if self.only.is_empty() { tasks::standard() } else { tasks::all() })?;
         let setup = Setup::from_config(&config()?).map_err(Failure::from)?;
         let (repeats, progress) = (self.repeats.map_or(1, NonZeroUsize::get), progress());
-        let (conditions, mut trials) = (Conditions::default(), Vec::new());
+        let (conditions, mut trials) = (Conditions::with_ocr(), Vec::new());
         for task in &tasks {
             let examiner = play::Examiner::new(task, &conditions)?;
             for _ in 0..repeats {

@@ -114,7 +114,7 @@ impl Replay {
         let statement = Statement { success: None, answer: task.answer.map(Into::into) };
         Ok(Self {
             failure: report.failure().cloned(),
-            problems: judge::grade(task, &phone, &statement).problems,
+            problems: judge::grade(task, &phone, &statement).await.problems,
             last_page: phone.page_title(),
             first_touches: starts.first_touches(&phone),
             journal: journal(&phone),
