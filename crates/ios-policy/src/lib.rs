@@ -24,7 +24,7 @@ pub use gate::{Gate, Verdict};
 pub use halt::{Attempt, By, Halt};
 pub use intent::Intent;
 pub use reading::{Stance, is_done_word, stance};
-pub use redact::{BadPattern, PART_OF_A_SECRET, Redactor, SafeText, secret_marker};
+pub use redact::{BadPattern, PART_OF_A_CARD, PART_OF_A_SECRET, Redactor, SafeText, has_card, secret_marker};
 pub use refusal::Refusal;
 pub use risk::Risk;
 pub use settings::{Hardware, Settings};

@@ -19,6 +19,8 @@ use crate::{Hardware, Settings};
 
 /// Stands for a damaged or partial copy of a secret.
 pub const PART_OF_A_SECRET: &str = "[part of a secret]";
+/// Stands for a card number that has been edited past recognition.
+pub const PART_OF_A_CARD: &str = "[part of a card number]";
 const REDACTED: &str = "[redacted]";
 
 /// A stretch of text, and what is shown in its place.
@@ -65,7 +67,8 @@ impl Redactor {
 
     /// Whether a picture of this text, scrubbed or not, would show something that is redacted.
     pub fn hides(&self, text: &str) -> bool {
-        let markers = [secret::MARKER, PART_OF_A_SECRET, card::MARKER, email::MARKER, REDACTED];
+        let markers =
+            [secret::MARKER, PART_OF_A_SECRET, PART_OF_A_CARD, card::MARKER, email::MARKER, REDACTED];
         markers.iter().any(|marker| text.contains(marker)) || !self.masks(text).is_empty()
     }
 
@@ -108,6 +111,11 @@ impl Redactor {
         );
         masks
     }
+}
+
+/// Whether the text holds a card number.
+pub fn has_card(text: &str) -> bool {
+    !card::masks(text).is_empty()
 }
 
 /// Overlapping masks hide all that any of them covers, under the marker of the first and longest.

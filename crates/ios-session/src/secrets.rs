@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use ios_policy::{Redactor, secret_marker};
+use ios_policy::{PART_OF_A_CARD, Redactor, has_card, secret_marker};
 use ios_screen::Tree;
 use secrecy::SecretString;
 
@@ -17,7 +17,7 @@ pub(crate) struct Secrets {
     in_use: BTreeMap<String, SecretString>,
     /// The name of the secret that the latest action typed.
     pub being_typed: Option<String>,
-    /// The fields that hold a secret or what is left of one, and its name.
+    /// The fields that hold a secret or a card number, or what is left of one, and what to show instead.
     filled: HashMap<String, String>,
     /// Each field's name and text at the last read, as a fingerprint.
     fields: HashSet<u64>,
@@ -36,7 +36,7 @@ impl Secrets {
 
     /// Whether any secret may be on the screen, typed by this session or an earlier one.
     pub fn any(&self) -> bool {
-        !self.in_use.is_empty() || !self.configured.is_empty()
+        !(self.in_use.is_empty() && self.configured.is_empty() && self.filled.is_empty())
     }
 
     pub fn insert(&mut self, name: &str, secret: SecretString) {
@@ -46,7 +46,8 @@ impl Secrets {
     /// Takes the secrets out of a tree.
     ///
     /// A field that a secret went into is hidden whatever it holds, until it is empty again. Were it hidden only
-    /// while it resembled the secret, deleting and retyping characters would spell the secret out.
+    /// while it resembled the secret, deleting and retyping characters would spell the secret out. So is a field
+    /// that held a card number, once an edit has left it no longer recognisable as one.
     pub fn scrub(&mut self, tree: &mut Tree, rules: &Redactor) {
         let (mut fields, mut is_empty) = (HashSet::new(), HashMap::new());
         tree.rewrite_field_values(|field, text| {
@@ -54,13 +55,24 @@ impl Secrets {
             fields.insert(state);
             *is_empty.entry(field.to_owned()).or_insert(true) &= text.is_empty();
             if let Some(name) = self.being_typed.as_ref().filter(|_| !self.fields.contains(&state)) {
-                self.filled.insert(field.to_owned(), name.clone());
+                self.filled.insert(field.to_owned(), secret_marker(name));
             }
-            self.filled.get(field).filter(|_| text.chars().any(|c| c != '•')).map(|name| secret_marker(name))
+            let is_card = has_card(text);
+            let marker = if is_card {
+                Some(&*self.filled.entry(field.to_owned()).or_insert_with(|| PART_OF_A_CARD.to_owned()))
+            } else {
+                self.filled.get(field)
+            };
+            // A whole card stays in the tree, for assertions, and is redacted on its way out.
+            marker
+                .filter(|&marker| text.chars().any(|c| c != '•') && !(is_card && marker == PART_OF_A_CARD))
+                .cloned()
         });
         self.filled.retain(|field, _| is_empty.get(field) != Some(&true));
         self.fields = fields;
-        tree.rewrite_text(|text, _| rules.scrub(text));
+        if self.any() {
+            tree.rewrite_text(|text| rules.scrub(text));
+        }
     }
 
     pub async fn get(&mut self, name: &str) -> Result<SecretString, Fault> {

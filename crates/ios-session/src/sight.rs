@@ -299,9 +299,7 @@ impl Run<'_> {
             let link = &self.rig.link;
             tree.set_bundle_id(link.ask(|| link.wda.front_app()).await?);
         }
-        if self.rig.secrets.any() {
-            self.rig.secrets.scrub(&mut tree, &self.shared.voice.rules());
-        }
+        self.rig.secrets.scrub(&mut tree, &self.shared.voice.rules());
         Ok(Screen::new(tree))
     }
 

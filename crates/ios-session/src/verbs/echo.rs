@@ -52,7 +52,7 @@ fn shows(shown: &str, wanted: &str) -> bool {
     }
     let Some(first) = wanted.first() else { return true };
     let starts = (0..shown.len()).filter(|&at| shown[at] == *first && !alters_start(&shown[..at], *first));
-    starts.filter_map(|at| rest_after(&shown[at..], &wanted)).any(|rest| !alters_end(rest))
+    starts.filter_map(|at| rest_after(&shown[at..], &wanted)).any(|rest| !alters_end(&wanted, rest))
 }
 
 /// What follows `wanted`, if `shown` starts with it.
@@ -75,11 +75,15 @@ fn alters_start(before: &[char], first: char) -> bool {
     }
 }
 
-fn alters_end(rest: &[char]) -> bool {
-    match rest {
-        ['.', decimals @ ..] => decimals.iter().take_while(|c| c.is_numeric()).any(|&c| c != '0'),
-        _ => rest.first().is_some_and(|next| next.is_alphanumeric()),
-    }
+/// Whether what comes after the text does. Zeros that only pad a number's decimals do not.
+fn alters_end(text: &[char], rest: &[char]) -> bool {
+    let has_decimals = text.iter().rev().find(|c| !c.is_numeric()) == Some(&'.');
+    let decimals = match rest {
+        ['.', decimals @ ..] => decimals,
+        [next, ..] if has_decimals && next.is_numeric() => rest,
+        _ => return rest.first().is_some_and(|next| next.is_alphanumeric()),
+    };
+    decimals.iter().take_while(|c| c.is_numeric()).any(|&c| c != '0')
 }
 
 /// Undoes what the keyboard does by itself: capitals, curly quotes, long dashes, the local decimal mark.
@@ -108,6 +112,7 @@ mod tests {
             ("12.5", "12,5 kg"),
             ("done ", "done"),
             ("25", "$25.00"),
+            ("1234.5", "$1,234.50"),
             ("1050", "10.50"),
         ] {
             assert!(took("", typed, shown), "{typed} as {shown}");

@@ -179,19 +179,11 @@ impl Run<'_> {
         let echoed = |now: &Screen| counterpart(now, field).is_some_and(|now| now.value != field.value);
         let after = self.settle(Watch::until(&echoed, quiet)).await?;
         match self.same_control(&after, screen, field) {
-            Some(now) => {
-                let took = if now.role == Role::SecureField { echo::took_hidden } else { echo::took };
-                // A row of one-digit boxes passes the keyboard along by itself.
-                let boxes = after.visible().filter(|other| {
-                    other.role == now.role && other.rect.y == now.rect.y && other.rect.x >= now.rect.x
-                });
-                let held = [self.holding(now), boxes.map(|field| self.holding(field)).collect()];
-                Ok(if held.iter().any(|held| took(before, text, held)) {
-                    Echo::Right
-                } else {
-                    Echo::Wrong(Box::new(now.clone()))
-                })
+            Some(now) if now.value.is_none() && now.placeholder.as_deref() == Some(text) => {
+                Ok(Echo::Unread("an empty field would show the same"))
             }
+            Some(now) if self.took(&after, now, before, text) => Ok(Echo::Right),
+            Some(now) => Ok(Echo::Wrong(Box::new(now.clone()))),
             // A code field submits itself on its last digit.
             None if !after.same_page(screen) && after.dialog().is_none() => {
                 Ok(Echo::Unread("the page moved on"))
@@ -200,6 +192,15 @@ impl Run<'_> {
                 Err(Fault::unknown_outcome("the keys were sent, but the field is no longer there to read"))
             }
         }
+    }
+
+    fn took(&self, screen: &Screen, field: &Element, before: &str, text: &str) -> bool {
+        let took = if field.role == Role::SecureField { echo::took_hidden } else { echo::took };
+        // One-character boxes pass the keyboard along by themselves.
+        let onwards = screen.visible().skip_while(|other| other.reference != field.reference);
+        let held = onwards.filter(|other| other.role == field.role).map(|other| self.holding(other));
+        took(before, text, &self.holding(field))
+            || took(before, text, &held.take_while(|held| held.chars().count() == 1).collect::<String>())
     }
 
     /// Whether typing again is harmless. A field that has emptied, or a page that has gained something, may

@@ -106,3 +106,13 @@ async fn deleting_or_guessing_characters_reveals_nothing_of_a_secret() {
     bench.ok(Action::set("Code", "plain")).await;
     assert!(bench.observe().await.contains("Code =plain"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_backspace_does_not_uncover_a_card() {
+    let bench =
+        Bench::open(app([Row::field("Card", "card")]).value("card", "4111 1111 1111 1111"), Setup::default())
+            .await;
+    bench.ok(Action::tap("Card")).await;
+    let outcome = bench.ok(Action::Erase(1)).await;
+    assert!(bench.value("card").len() == 18 && !outcome.to_string().contains("4111"), "{outcome}");
+}
