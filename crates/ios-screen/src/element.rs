@@ -204,6 +204,8 @@ pub struct Element {
     pub(crate) node: usize,
     /// A sliver at the edge of a list is seen, and still has to be scrolled before it is touched.
     pub(crate) seen: bool,
+    /// Whether the text that names it has scrolled away, though a later one may still show.
+    pub(crate) label_out_of_view: bool,
     /// The texts of the nodes merged into it, and its caption, by which it can also be located.
     pub(crate) inner_texts: Vec<String>,
     /// The ids of the nodes merged into it.

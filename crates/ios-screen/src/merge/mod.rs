@@ -69,6 +69,7 @@ impl Merger<'_> {
             }
             Kind::Other if self.is_drawn_row(index) => self.add_drawn_row(index),
             Kind::Other | Kind::Map | Kind::Picker => self.add_wrapper(index),
+            Kind::Button if self.is_lining(index) => {}
             Kind::Image if node.label.is_empty() => self.add_wrapper(index),
             Kind::Image | Kind::Cell => self.add_owner(Draft::new(self.scene, index)),
             _ if node.speaks() => self.add_owner(Draft::new(self.scene, index)),
@@ -84,6 +85,14 @@ impl Merger<'_> {
         let (node, place) = (self.scene.node(index), self.scene.places[index]);
         let fits = node.rect.height <= self.scene.bounds.height * 0.8;
         place.leaf || node.speaks() && fits && !place.in_web && !self.repeaters[index]
+    }
+
+    /// Whether a button is only the nameless inside of another, as in each of SwiftUI's menus.
+    fn is_lining(&self, index: usize) -> bool {
+        let node = self.scene.node(index);
+        let outer = node.parent.map(|parent| self.scene.node(parent));
+        [&node.label, &node.id, &node.value].iter().all(|text| text.is_empty())
+            && outer.is_some_and(|outer| outer.kind == Kind::Button && outer.rect == node.rect)
     }
 
     /// Whether a plain view holds a few texts and a chevron, as a list's row does in React Native.

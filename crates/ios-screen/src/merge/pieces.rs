@@ -12,9 +12,11 @@ pub(super) fn fold_into(scene: &Scene, owner: &mut Draft, pieces: Vec<Draft>) ->
     let is_row = reads_as_one_line(scene, owner, &pieces);
     let labelled = !owner.folded.is_empty();
     let has_words = labelled || pieces.iter().any(|piece| !piece.folded.is_empty());
-    if is_row && !labelled && owner.element.role == Role::Cell && pieces.iter().any(Draft::is_text) {
+    let shows_text = pieces.iter().any(|piece| piece.is_text() && piece.element.seen);
+    if is_row && !labelled && pieces.iter().any(Draft::is_text) {
         // The row is its text, so it is in view only when some of that is.
-        owner.element.seen = false;
+        owner.element.seen &=
+            owner.element.role != Role::Cell && pieces.iter().any(|piece| is_text_in_view(scene, piece));
     }
     let (mut kept, mut pictures) = (Vec::new(), Vec::new());
     for mut piece in pieces {
@@ -33,8 +35,11 @@ pub(super) fn fold_into(scene: &Scene, owner: &mut Draft, pieces: Vec<Draft>) ->
             owner.absorb(piece);
         } else if piece.is_text() && already_says(owner, &piece) {
             owner.absorb(piece);
+        } else if is_row && shows_text && piece.denied && is_text_in_view(scene, &piece) {
+            // A badge or a spare label that is not drawn must not name its row.
+            owner.stand_for(piece.element);
         } else if piece.is_text() && is_row && (owner.folded.is_empty() || piece.element.id.is_none()) {
-            take_text(owner, piece);
+            take_text(scene, owner, piece);
         } else {
             kept.push(piece);
         }
@@ -43,6 +48,10 @@ pub(super) fn fold_into(scene: &Scene, owner: &mut Draft, pieces: Vec<Draft>) ->
         take_picture(owner, picture, kept.is_empty());
     }
     kept
+}
+
+fn is_text_in_view(scene: &Scene, piece: &Draft) -> bool {
+    piece.is_text() && scene.in_view(piece.element.node)
 }
 
 /// Whether the texts inside make one line. A later one with an id is one that a test will want to read.
@@ -79,10 +88,11 @@ fn already_says(owner: &Draft, text: &Draft) -> bool {
 }
 
 /// A row's first text is its label, and the others are its details.
-fn take_text(owner: &mut Draft, mut text: Draft) {
+fn take_text(scene: &Scene, owner: &mut Draft, mut text: Draft) {
     let value = text.element.value.take();
     if owner.element.label.is_empty() {
         owner.element.value = owner.element.value.take().or(value);
+        owner.element.label_out_of_view = !scene.in_view(text.element.node);
     } else if text.element.seen {
         owner.element.details.extend([text.element.label.clone()].into_iter().chain(value));
     }

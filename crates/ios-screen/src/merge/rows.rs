@@ -39,7 +39,8 @@ pub(super) fn relate(scene: &Scene, elements: &mut [Element], containers: &mut [
         let amounts = around.filter(|text| has_amount(text)).collect::<BTreeSet<_>>();
         let amounts = (!amounts.is_empty()).then(|| hash(amounts));
         let row = row_text(row.into_iter(), &element.details);
-        let caption = neighbour.filter(|text| is_caption(text, element)).map(|text| text.label.clone());
+        let caption =
+            neighbour.filter(|text| is_caption(scene, text, element)).map(|text| text.label.clone());
         let neighbour = neighbour.map_or(0, |text| hash(&text.label));
 
         let element = &mut elements[position];
@@ -101,10 +102,17 @@ fn nearest_texts(elements: &[Element]) -> Vec<Option<usize>> {
 }
 
 /// Whether a text is what a person would call a control that has no label.
-fn is_caption(text: &Element, control: &Element) -> bool {
+fn is_caption(scene: &Scene, text: &Element, control: &Element) -> bool {
     let gap = text.rect.vertical_gap(control.rect);
     let above = control.role.takes_text() && text.rect.y < control.rect.y && gap <= CAPTION_GAP;
-    control.role.is_captioned() && control.label.is_empty() && text.role == Role::Text && (gap < 0.0 || above)
+    let own_row = text.role == Role::Cell
+        && !text.navigates
+        && text.details.is_empty()
+        && control.placeholder.is_none();
+    control.role.is_captioned()
+        && control.label.is_empty()
+        && scene.is_in_bar(text.node) == scene.is_in_bar(control.node)
+        && (text.role == Role::Text && gap < 0.0 || (text.role == Role::Text || own_row) && above)
 }
 
 fn row_text<'a>(names: impl Iterator<Item = &'a Element>, own: &'a [String]) -> String {

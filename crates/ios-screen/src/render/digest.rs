@@ -154,7 +154,10 @@ fn lines<'a>(screen: &'a Screen, view: &View, pen: Pen) -> Vec<Line<'a>> {
             && query.as_ref().is_none_or(says)
     };
     let line = |element: &'a Element| {
-        let mut line = pen.element(element, told_by_id.contains(&(element.role, element.label.as_str())));
+        let with_id = told_by_id.contains(&(element.role, element.label.as_str()));
+        let headless =
+            element.label_out_of_view.then(|| Element { label: "…".to_owned(), ..element.clone() });
+        let mut line = pen.element(headless.as_ref().unwrap_or(element), with_id);
         let Rect { x, y, width, height } = element.rect;
         if view.coordinates {
             line += &format!(" [{x:.0},{y:.0} {width:.0}x{height:.0}]");

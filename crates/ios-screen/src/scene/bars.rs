@@ -43,6 +43,11 @@ impl Scene {
         }
     }
 
+    /// Whether a node is in a bar, UIKit's or one that the app draws.
+    pub(crate) fn is_in_bar(&self, index: usize) -> bool {
+        self.places[index].bar.is_some() || self.tree.lineage(index).any(|node| self.places[node].strip)
+    }
+
     /// Marks the short, wide views that lie over the largest scrolling container, or against it.
     fn mark_strips(&mut self, held: &[Held]) {
         let frames =

@@ -20,6 +20,8 @@ pub(super) struct Holding {
     /// The frame around what speaks, bars and backdrops aside.
     pub extent: Option<Rect>,
     navigation_bar: Option<Rect>,
+    /// Whether the device says that something in a navigation bar is visible.
+    bar_confirmed: bool,
     /// The largest share of the screen that one scrolling container takes.
     scrolling: f64,
 }
@@ -30,6 +32,7 @@ impl Holding {
         self.seen |= other.seen;
         self.extent = around(self.extent, other.extent);
         self.navigation_bar = self.navigation_bar.or(other.navigation_bar);
+        self.bar_confirmed |= other.bar_confirmed;
         self.scrolling = self.scrolling.max(other.scrolling);
     }
 }
@@ -62,6 +65,9 @@ impl Scene {
                     seen: speaks && node.visible != Some(false),
                     extent: (speaks && place.bar.is_none() && self.share(rect) < FILLS).then_some(rect),
                     navigation_bar: (node.kind == Kind::NavigationBar).then_some(rect),
+                    bar_confirmed: speaks
+                        && place.bar == Some(Kind::NavigationBar)
+                        && node.visible == Some(true),
                     scrolling: if node.scrolls() { self.share(rect) } else { 0.0 },
                 });
             }
@@ -179,7 +185,8 @@ impl Scene {
 
         let on_page = beneath.navigation_bar.is_some() || beneath.extent.is_some_and(|e| self.share(e) > 0.1);
         let card = on_page.then(|| self.card(layer.nodes.clone(), holds)).flatten();
-        let stacked = titled && beneath.navigation_bar.is_some();
+        // A split view's detail can fill the screen, under a sidebar that comes before it in the tree.
+        let stacked = titled && beneath.navigation_bar.is_some() && !beneath.bar_confirmed;
         self.doubt |= stacked
             || card.is_some()
             || matches!(kind, Kind::Window | Kind::Application)

@@ -34,7 +34,17 @@ impl Screen {
         let mut hasher = DefaultHasher::new();
         for e in self.visible() {
             let id = e.id.as_ref().filter(|_| e.label.is_empty());
-            (e.role, &e.label, id, &e.value, &e.placeholder, &e.details, e.enabled, e.selected)
+            (
+                e.role,
+                &e.label,
+                e.label_out_of_view,
+                id,
+                &e.value,
+                &e.placeholder,
+                &e.details,
+                e.enabled,
+                e.selected,
+            )
                 .hash(&mut hasher);
         }
         let return_key = self.keyboard().map(|keyboard| keyboard.return_key.as_ref().map(|key| &key.label));

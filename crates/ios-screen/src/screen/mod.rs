@@ -194,8 +194,7 @@ impl Screen {
 
     /// Whether an element is in a bar, UIKit's or one that the app draws.
     pub(crate) fn is_in_bar(&self, element: &Element) -> bool {
-        let places = &self.scene.places;
-        places[element.node].bar.is_some() || self.tree().lineage(element.node).any(|node| places[node].strip)
+        self.scene.is_in_bar(element.node)
     }
 
     /// Why the tree cannot show what is on the screen, or prove that something is not.

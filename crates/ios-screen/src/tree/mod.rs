@@ -90,19 +90,12 @@ impl Tree {
         self.pid
     }
 
-    /// Replaces each text for which `rewrite` returns another. Its flag marks a text field's value.
-    pub fn rewrite_text(&mut self, rewrite: impl Fn(&str, bool) -> Option<String>) {
+    /// Replaces each text for which `rewrite` returns another.
+    pub fn rewrite_text(&mut self, rewrite: impl Fn(&str) -> Option<String>) {
         for node in &mut self.nodes {
-            let typed = node.kind.takes_text() && node.value != node.placeholder;
-            let texts = [
-                (&mut node.label, false),
-                (&mut node.id, false),
-                (&mut node.placeholder, false),
-                (&mut node.value, typed),
-            ];
-            for (text, typed) in texts {
+            for text in [&mut node.label, &mut node.id, &mut node.placeholder, &mut node.value] {
                 if !text.is_empty()
-                    && let Some(replacement) = rewrite(text, typed)
+                    && let Some(replacement) = rewrite(text)
                 {
                     *text = replacement;
                 }

@@ -202,3 +202,12 @@ fn a_plain_view_with_a_chevron_is_a_row() {
     assert_eq!(body(&screen), ["cell Ridge Loop | 8.4 km"]);
     assert!(named(&screen, "Ridge Loop").navigates);
 }
+
+#[test]
+fn a_menu_button_is_one_with_its_nameless_inside() {
+    let frame = [115, 600, 66, 30];
+    let menu =
+        |inside: Node| app([button("Boost", frame).with([node("Button", frame).with([inside])])]).lean();
+    assert_eq!(body(&menu(text("123", [150, 608, 23, 15]))), ["button Boost | 123"]);
+    assert_eq!(body(&menu(node("Image", [125, 608, 21, 16]).label("arrow.2"))), ["button Boost"]);
+}

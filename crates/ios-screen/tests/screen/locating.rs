@@ -156,3 +156,11 @@ fn back_means_the_back_button_unless_something_says_back() {
     );
     assert_eq!(body(&pushed("Back", "Touch", numbered(1)))[0], "button Back");
 }
+
+#[test]
+fn a_row_above_a_nameless_field_is_its_caption_and_a_title_is_not() {
+    let nameless = || cell([node("TextField", [20, 0, 362, 44])]);
+    let role = |screen, text| seek(&screen, text, None, |element| element.role.takes_text()).unwrap().0.role;
+    assert_eq!(role(list("Home", [cell([caption("Surname")]), nameless()]), "Surname"), Role::Field);
+    assert_eq!(role(list("Home", [nameless()]), "Home"), Role::Text);
+}

@@ -194,3 +194,31 @@ fn a_toolbar_above_a_landscape_keyboard_is_still_at_the_bottom() {
     let screen = node("Application", [0, 0, 874, 402]).with([table, toolbar]).lean();
     assert_eq!(screen.scroll_area(None).unwrap().window, Rect::new(0.0, 0.0, 874.0, 130.0));
 }
+
+#[test]
+fn a_tile_is_not_named_by_text_that_is_out_of_view() {
+    let tile = |top| {
+        let texts = [text("Blue Mug", [26, 110, 140, 20]), text("In stock", [26, 140, 140, 20])];
+        let tile = node("Button", [16, 0, 190, 180]).with(texts).moved(0, top);
+        app([bar("Shop"), node("ScrollView", FULL).with([tile, button("Sort", [300, 400, 80, 44])])]).lean()
+    };
+    assert_eq!(body(&tile(200))[0], "button Blue Mug | In stock");
+    assert_eq!(body(&tile(820)), ["button Sort", "more below"]);
+    assert!(!named(&tile(820), "Blue Mug").is_visible());
+    assert_eq!(body(&tile(-20))[0], "button … | In stock");
+}
+
+#[test]
+fn a_label_that_the_device_calls_hidden_does_not_name_its_row() {
+    let row = cell([text("Sold out", [20, 4, 200, 20]).hidden(), text("Blue Mug", [20, 8, 200, 20])]);
+    assert_eq!(body(&app([page("Shop", [row])]).flagged()), ["cell Blue Mug"]);
+}
+
+#[test]
+fn a_sidebar_that_the_device_sees_is_not_covered_by_its_detail() {
+    let bar = |x, title| node("NavigationBar", [x, 62, 200, 54]).with([text(title, [x + 9, 70, 90, 20])]);
+    let sidebar = node("Other", [0, 0, 200, 874]).with([bar(0, "Lists"), button("Work", [0, 200, 200, 44])]);
+    let split = app([sidebar, view([bar(202, "Tasks"), button("Add", [202, 200, 200, 44])])]);
+    assert!(split.lean().in_doubt());
+    assert_eq!(body(&split.flagged()), ["text Lists", "button Work", "button Add"]);
+}
