@@ -65,6 +65,10 @@ impl Capability {
     /// The `not_supported` error that says why `device` lacks this.
     pub fn missing_on(self, device: &DeviceInfo) -> DeviceError {
         let (why, remedy) = match (device.route, self) {
+            (Route::Attached, Self::ListApps) => (
+                "an attached WebDriverAgent cannot list them",
+                "Press home to see their icons. Apple's own apps can be launched by name.",
+            ),
             (Route::Attached, _) => (
                 "an attached WebDriverAgent gives no access to the tools of its Mac",
                 "On that Mac, unset wda.base_url and open the device by name.",

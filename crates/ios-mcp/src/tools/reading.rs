@@ -24,7 +24,7 @@ pub(super) const TOOLS: &[Tool] = &[
             Param::text("query").note("keep only matches").positional(),
             Param::new("region", Kind::List(&Kind::Number)).note("x, y, width, height"),
             BUDGET,
-            Param::flag("include_elements").note("add coordinates"),
+            Param::flag("include_elements").note("add [x,y WxH]"),
             Param::flag("ocr").note("also read the picture's words"),
         ],
         Plan::Job(observe),

@@ -146,8 +146,8 @@ impl<'a> Run<'a> {
             addressed_alert: alert_before.is_some() && result.is_ok() && self.aim.subject.is_some(),
         };
         let line = match &result {
-            Ok((Effect::NoChange, summary)) => format!("{summary}: no change"),
-            Ok((_, summary)) => summary.clone(),
+            Ok((Effect::NoChange, summary)) => format!("{}: no change", self.with_label(summary)),
+            Ok((_, summary)) => self.with_label(summary),
             Err(fault) => format!("{}: {}. {}", fault.code, fault.message, fault.hint),
         };
         let finished = Finished { result, line: self.shared.voice.seal(line.trim_end()), played, phases };

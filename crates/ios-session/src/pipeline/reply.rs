@@ -73,6 +73,20 @@ impl Run<'_> {
         format!("{} {}", element.reference, self.shared.voice.quote(element.name()))
     }
 
+    /// Adds the label to a summary that ends in a bare ref, for a route, whose screens in between are not shown.
+    pub(super) fn with_label(&self, summary: &str) -> String {
+        let subject = self
+            .aim
+            .subject
+            .as_ref()
+            .map(|(element, _)| element)
+            .filter(|element| !element.name().is_empty());
+        let named = subject.and_then(|element| {
+            Some(summary.strip_suffix(&element.reference.to_string())?.to_owned() + &self.name(element))
+        });
+        named.unwrap_or_else(|| summary.to_owned())
+    }
+
     /// What the caller has not been told yet. `before` is the screen that the call started on.
     pub(super) fn report_screen(&mut self, no_change: bool, before: Option<Arc<Screen>>) -> SafeText {
         let Some(after) = self.tell() else { return self.shared.voice.reply("") };

@@ -120,6 +120,11 @@ impl Run<'_> {
                 Done::new(summary + " and pressed return")
             });
         }
+        let read_back = self
+            .latest()
+            .zip(focus.field)
+            .and_then(|(screen, field)| screen.get(field.reference)?.value.clone());
+        summary.extend(read_back.map(|value| format!(", which reads {}", self.shared.voice.quote(&value))));
         // Text that was read back is as it should be, even if the field held the same before.
         let unchanged = self
             .before

@@ -146,7 +146,7 @@ impl Run<'_> {
             return Err(Fault::new(
                 Code::ValueMismatch,
                 message,
-                "The control did not take the value; do not report it set.",
+                "It was touched and did not take the value, so a tap will do no better. Do not report it set.",
             ));
         }
         Ok(Done::with(Effect::Changed, format!("set {name} to {}", self.reading(control))))

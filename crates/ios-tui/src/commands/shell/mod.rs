@@ -37,8 +37,8 @@ impl Args {
     pub async fn run(mut self, globals: &Globals, config: &Config) -> Exit {
         let wants_help = self.lift_options();
         match &self.words[..] {
-            [] => tools::all().for_each(explain),
-            [word] if word == "help" => tools::all().for_each(explain),
+            [] => explain_all(),
+            [word] if word == "help" => explain_all(),
             [word, verb] if word == "help" => explain(tools::find(verb)?),
             [verb, ..] if wants_help => explain(tools::find(verb)?),
             _ => return Ok(self.print(self.call(globals, config).await.unwrap_or_else(Reply::from))),
@@ -126,8 +126,30 @@ fn order(ToolCall { tool, mut arguments }: ToolCall) -> Result<Order, Failure> {
     Ok(Order { tool: tool.name.into(), arguments })
 }
 
+const LEGEND: &str = "
+A TARGET is a ref such as e7, a label or an id. In a screen, `item` is something that the app draws itself, and `seen`
+is text read from the picture. A word in brackets after a ref, such as (text-exact), says how its label was matched.
+What sends, pays or deletes is refused until a person has run `ios-agent approve`.";
+
+fn explain_all() {
+    tools::all().for_each(explain);
+    say(LEGEND);
+}
+
 fn explain(tool: &Tool) {
     say(format!("{}\n    {}", tool.usage(), tool.summary));
+    for param in tool.params().filter(|param| !["idem_key", "approve"].contains(&param.name)) {
+        match param.kind {
+            Kind::List(Kind::Step) => {
+                say("    Each step is one quoted command: steps 'tap General' 'set \"Bold Text\" on'")
+            }
+            Kind::Choice(words) => say(format!("    {}: {}", param.name, words.join(", "))),
+            _ if !param.note.is_empty() => {
+                say(format!("    {}: {}", param.name.replace('_', "-"), param.note))
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The same for two processes of one build that would treat a device alike.
