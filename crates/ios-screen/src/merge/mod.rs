@@ -10,7 +10,7 @@ mod wrappers;
 use describe::is_chevron;
 use draft::Draft;
 
-use crate::scene::{INPUT_VIEW, Scene};
+use crate::scene::{INPUT_VIEW, Scene, Status};
 use crate::tree::Kind;
 use crate::{Element, Rect, Role};
 
@@ -129,9 +129,10 @@ impl Merger<'_> {
             && node.rect.width <= scene.bounds.width + 2.0
             && scene.share(node.rect) < 0.5
             && node.id != INPUT_VIEW;
+        let holds_echo = || scene.tree.subtree(index).any(|inner| scene.places[inner].status == Status::Echo);
         let mut wrapper = Draft::new(scene, index);
         match (self.count_inside(index, 2), self.drafts.last_mut()) {
-            (0, _) if aimable || is_chevron(node) => self.drafts.push(wrapper),
+            (0, _) if aimable && !holds_echo() || is_chevron(node) => self.drafts.push(wrapper),
             (1, Some(only)) if is_row_sized(scene, node.rect) => {
                 only.element.id = only.element.id.take().or_else(|| wrapper.element.id.take());
                 only.stand_for(wrapper.element);

@@ -34,9 +34,10 @@ pub(super) fn keys(screen: &Screen, visit: Visit) -> Vec<Keys> {
             role if element.navigates && visit.is_menu || element.goes_back => hash((app, role, visit.page)),
             role => hash((app, role, visit.page, visit.id)),
         };
-        let bound = look_counts[&looks(element)] == 1 && acts_on_numbers(screen, element);
+        let steps = is_of_stepper(screen, element);
+        let bound = look_counts[&looks(element)] == 1 && !steps && acts_on_numbers(screen, element);
         let scope = hash((scope, element.amounts.filter(|_| bound)));
-        let in_list = screen.scene.places[element.node].scroller.is_some();
+        let in_list = screen.scene.places[element.node].scroller.is_some() && !steps;
         let series = stem.filter(|stem| stem_counts[stem] > 1);
         keys.push(by_content(element, scope, in_list || bound && !has_time(&element.anchor), series));
     }
@@ -46,12 +47,12 @@ pub(super) fn keys(screen: &Screen, visit: Visit) -> Vec<Keys> {
 
 /// Whether a button may act on the numbers beside it, so that Pay beside another amount is another button.
 fn acts_on_numbers(screen: &Screen, element: &Element) -> bool {
-    let in_stepper =
-        || screen.tree().lineage(element.node).any(|node| screen.scene.node(node).kind == Kind::Stepper);
-    matches!(element.role, Role::Button | Role::Seen)
-        && !element.navigates
-        && !screen.is_in_bar(element)
-        && !in_stepper()
+    matches!(element.role, Role::Button | Role::Seen) && !element.navigates && !screen.is_in_bar(element)
+}
+
+/// A stepper's work is to change the number beside it.
+fn is_of_stepper(screen: &Screen, element: &Element) -> bool {
+    screen.tree().lineage(element.node).any(|node| screen.scene.node(node).kind == Kind::Stepper)
 }
 
 /// `series` is the id without its digits, if other elements share that.

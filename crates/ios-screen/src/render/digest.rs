@@ -187,13 +187,22 @@ fn header(screen: &Screen, pen: Pen) -> String {
     let lower_case = |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
     let plain = !words(&name).next().is_none_or(lower_case) && !could_mislead(&name);
     let name = match name.as_str() {
-        "" => "Untitled".to_owned(),
+        "" => nameless(screen).to_owned(),
         _ if plain => name,
         _ => format!("Page {}", quote(&name)),
     };
     match pen.text(screen.app()) {
         app if app.is_empty() || app == name => name,
         app => format!("{name} ({app})"),
+    }
+}
+
+/// The system's own screens have no name in the tree.
+fn nameless(screen: &Screen) -> &'static str {
+    match screen.bundle_id() == Some("com.apple.springboard") {
+        true if screen.dialog().is_some() => "System prompt",
+        true if screen.visible().any(|element| element.role == Role::Icon) => "Home Screen",
+        _ => "Untitled",
     }
 }
 
@@ -211,13 +220,11 @@ fn dialog(screen: &Screen, pen: Pen) -> Option<String> {
 
 fn notes(screen: &Screen, more: Option<String>, pen: Pen) -> Vec<String> {
     let mut notes = Vec::new();
-    if let Some(reason) = screen.unreadable() {
-        let advice = match screen.pictured().next() {
-            Some(_) => "the seen lines were read from the picture, which may miss words",
-            None => "take a screenshot",
-        };
-        notes.push(format!("unreadable: {reason}; {advice}"));
-    } else if screen.is_blank() && screen.pictured().next().is_none() {
+    if screen.pictured().next().is_some() {
+        notes.push("read from the picture, which may miss words".to_owned());
+    } else if let Some(reason) = screen.unreadable() {
+        notes.push(format!("unreadable: {reason}; take a screenshot"));
+    } else if screen.is_blank() {
         notes.push("no content".to_owned());
     }
     notes.extend(more);

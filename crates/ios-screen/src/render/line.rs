@@ -63,6 +63,8 @@ impl<'a> Pen<'a> {
         let back = element.goes_back && !label.eq_ignore_ascii_case("back");
         let states = [
             (back, " [back]"),
+            // A cell may be mere text, so its arrow is all that says it can be tapped.
+            (*role == Role::Cell && element.navigates, " [chevron]"),
             (empty, " [empty]"),
             (element.selected, " [selected]"),
             (disabled, " [disabled]"),

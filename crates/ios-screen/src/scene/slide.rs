@@ -29,7 +29,7 @@ impl Scene {
                 skip_to = node.end;
                 let speaks = self.tree.nodes[index..node.end].iter().any(|inner| inner.speaks());
                 let arriving = (1.0..self.bounds.width * NEARLY_HOME).contains(&across);
-                if speaks && (arriving || self.is_presented(index)) {
+                if speaks && (arriving || across == 0.0 && self.is_sheet(index)) {
                     return true;
                 }
                 displaced |= speaks;
@@ -51,19 +51,21 @@ impl Scene {
     /// A sheet keeps its height as it rises, so it hangs below the screen until it has arrived.
     fn is_rising(&self, page: usize) -> bool {
         let has_bar = || self.tree.subtree(page).any(|inner| self.node(inner).kind == Kind::NavigationBar);
-        self.node(page).rect.y > self.bounds.y
-            && self.overhangs(page)
-            && (self.is_presented(page) || has_bar())
+        self.node(page).rect.y > self.bounds.y && self.overhangs(page) && (self.is_sheet(page) || has_bar())
     }
 
     fn overhangs(&self, index: usize) -> bool {
         self.node(index).rect.bottom() > self.bounds.bottom() + 1.0
     }
 
-    /// Whether the page is, or is directly in, a view that UIKit has added to the app's window.
-    fn is_presented(&self, page: usize) -> bool {
-        let is_added =
-            |view: usize| self.node(view).parent.is_some_and(|window| window == 1 && view > window + 1);
-        self.node(page).rect.x == self.bounds.x && self.tree.lineage(page).take(2).any(is_added)
+    /// Whether a page is a little shorter than the screen, in a backdrop that is drawn over another view.
+    fn is_sheet(&self, page: usize) -> bool {
+        let node = self.node(page);
+        let is_backdrop = |view: usize| {
+            self.node(view).rect == self.bounds
+                && self.node(view).parent.is_some_and(|parent| view > parent + 1)
+        };
+        (self.bounds.height * 0.85..self.bounds.height).contains(&node.rect.height)
+            && node.parent.is_some_and(is_backdrop)
     }
 }

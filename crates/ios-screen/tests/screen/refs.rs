@@ -238,3 +238,15 @@ fn a_bar_button_keeps_its_ref_while_its_page_loads() {
     let edit = session.ref_of(mail(vec![cell([caption("Loading…")])]), "Edit");
     assert_eq!(session.name(edit, mail(numbered(3))).unwrap(), "Edit");
 }
+
+#[test]
+fn a_stepper_and_its_buttons_keep_their_refs_as_they_count() {
+    let order = |count| {
+        let buttons = [button("Decrement", [290, 10, 47, 32]), button("Increment", [337, 10, 47, 32])];
+        list("Tea", [cell([caption(count), node("Stepper", [290, 10, 94, 32]).with(buttons)])])
+    };
+    let mut session = Session::default();
+    let (before, after) = (session.see(order("Quantity: 1")), session.see(order("Quantity: 2")));
+    let kept = before.visible().filter(|e| e.label != "Tea" && after.get(e.reference).is_some());
+    assert_eq!(kept.map(|element| element.name()).collect::<Vec<_>>(), ["", "Decrement", "Increment"]);
+}

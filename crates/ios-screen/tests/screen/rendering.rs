@@ -155,3 +155,14 @@ fn a_text_is_not_lost_inside_a_longer_word_of_its_row() {
     let row = button("Connection", [0, 0, 402, ROW]).with([text("On", [340, 16, 30, 20])]);
     assert_eq!(body(&list("Home", [cell([row])])), ["button Connection | On"]);
 }
+
+#[test]
+fn the_systems_screens_are_named() {
+    let system = |child| {
+        let screen =
+            node("Application", FULL).set("bundleId", "com.apple.springboard").with([window([child])]);
+        shown(&screen.lean()).split(" (").next().unwrap().to_owned()
+    };
+    assert_eq!(system(node("Icon", [30, 300, 64, 64]).label("Maps")), "Home Screen");
+    assert_eq!(system(alert("Allow?", &["OK"])), "System prompt");
+}

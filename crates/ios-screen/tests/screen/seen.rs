@@ -47,7 +47,10 @@ fn lines_fall_between_the_elements_and_repeat_none() {
 fn nothing_beside_a_dialog_is_offered() {
     let read = || lines([("Play", 20, 100), ("Logo", 60, 331)]);
     let screen = app([alert("Sure?", &["OK"])]).lean().with_seen(read());
-    assert_eq!(body(&screen), ["alert: Sure?", "seen Logo", "button OK"]);
+    assert_eq!(
+        body(&screen),
+        ["alert: Sure?", "seen Logo", "button OK", "read from the picture, which may miss words"]
+    );
     assert_eq!(screen.elements()[screen.dialog().unwrap().buttons[0]].label, "OK");
     let prompted = game([]).with_system_alert("Allow?", &["OK".into()]).with_seen(read());
     assert_eq!(body(&prompted), ["alert: Allow?", "button OK"]);

@@ -24,6 +24,7 @@ fn the_last_points_of_a_slide_count() {
         assert!(presenting(drawn(), left).is_mid_transition(), "{left}");
         assert!(presenting(drawn().with([bar("Checkout")]), left).is_mid_transition(), "{left}");
     }
+    assert!(app([home(), view([drawn().moved(0, 203)])]).lean().is_mid_transition());
     assert!(presenting(actions(), 60).is_mid_transition());
     assert!(app([home(), drawn().moved(12, 0)]).lean().is_mid_transition());
     assert!(!presenting(drawn(), 0).is_mid_transition() && !presenting(actions(), 0).is_mid_transition());
