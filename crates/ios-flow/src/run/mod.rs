@@ -7,6 +7,7 @@ mod perform;
 mod pictures;
 mod random;
 mod resume;
+mod typing;
 mod variables;
 
 use std::collections::{BTreeMap, HashSet};
@@ -87,6 +88,8 @@ struct Runner<'a> {
     records: Vec<StepRecord>,
     /// What the current step last looked for.
     sought: Option<Arc<Lookup>>,
+    /// What the last action tapped, if it stayed on the page.
+    tapped: Option<Arc<Lookup>>,
     /// Lookups count their time from here, so that several share one wait.
     last_interaction: Instant,
     /// The step that has yet to be reached, when resuming.
@@ -110,6 +113,7 @@ impl<'a> Runner<'a> {
             open: Vec::new(),
             records: Vec::new(),
             sought: None,
+            tapped: None,
             last_interaction: Instant::now(),
             skip_to: options.from.as_ref(),
             is_recording: false,

@@ -2,17 +2,16 @@
 
 use std::time::Duration;
 
-use ios_session::screen::{Point, Role, Screen};
+use ios_session::screen::{Point, Screen};
 use ios_session::{
-    Action, Appearance, Code, DeviceAction, Direction, Effect, Failure, Outcome, Target, Text, Typing,
+    Action, Appearance, Code, DeviceAction, Direction, Effect, Failure, Outcome, Target, Text,
 };
 use tokio::time::Instant;
 
 use super::Runner;
 use crate::report::Status;
-use crate::selector::MASK;
+use crate::syntax::Step;
 use crate::syntax::command::{Aim, Command, Tap};
-use crate::syntax::{Step, template};
 
 impl Runner<'_> {
     pub(super) async fn perform(&mut self, command: Command, step: &Step) -> Result<Status, Failure> {
@@ -23,6 +22,10 @@ impl Runner<'_> {
             }
         }
         match command {
+            Command::Act(erase @ Action::Erase(_)) => {
+                self.require_focus().await?;
+                self.just(erase).await?;
+            }
             Command::Act(action) => self.just(action).await?,
             Command::Ignored => {
                 self.warn("this does nothing on iOS");
@@ -100,6 +103,7 @@ impl Runner<'_> {
 
     pub(super) async fn act(&mut self, action: Action, is_optional: bool) -> Result<Effect, Failure> {
         self.is_recording &= !matches!(action, Action::Device(DeviceAction::StopVideo));
+        self.tapped = None;
         let outcome = self.session.act(action, &self.patient_call(is_optional)).await?;
         self.last_interaction = Instant::now();
         self.warn_of_several();
@@ -152,6 +156,7 @@ impl Runner<'_> {
         if effect == Effect::NoChange {
             self.warn("the tap changed nothing on the screen");
         }
+        self.tapped = self.sought.clone().filter(|_| effect != Effect::NewScreen);
         Ok(())
     }
 
@@ -178,61 +183,6 @@ impl Runner<'_> {
             target => Action::Swipe { direction, target: Some(target) },
         };
         self.act(action, is_optional).await.map(drop)
-    }
-
-    /// Types `inputText`. An expression that goes into a password field is a secret, whatever its name.
-    async fn input(&mut self, text: String, step: &Step) -> Result<(), Failure> {
-        let mut arguments = step.arguments.clone();
-        let Some(written) = arguments.pending().first().map(|scalar| scalar.text.clone()) else {
-            return self.type_text(Text::Plain(text)).await;
-        };
-        if let Some(name) = self.session_secret(&written) {
-            return self.type_text(Text::Secret(name)).await;
-        }
-        if !self.concealed.contains(&text) && self.is_password_focused().await? {
-            self.conceal(template::scripts(&written).next().unwrap_or_default(), &text).await;
-        }
-        self.type_text(Text::Plain(text)).await
-    }
-
-    async fn is_password_focused(&self) -> Result<bool, Failure> {
-        let fields = |screen: &Screen| {
-            let fields = screen.elements().iter().filter(|element| element.role == Role::SecureField);
-            Some(fields.map(|field| field.rect).collect::<Vec<_>>()).filter(|frames| !frames.is_empty())
-        };
-        let Some(frames) = self.session.inspect(Duration::ZERO, &self.call, fields).await? else {
-            return Ok(false);
-        };
-        Ok(self
-            .session
-            .focus(&self.call)
-            .await?
-            .is_some_and(|focus| frames.iter().any(|frame| frame.contains(focus.centre()))))
-    }
-
-    async fn type_text(&mut self, text: Text) -> Result<(), Failure> {
-        self.just(Action::Type(Typing { text, target: None, clear_first: false, submit: false })).await
-    }
-
-    fn copy(&mut self, text: Option<String>) -> Result<(), Failure> {
-        let why = match &text {
-            None => "the element has no text to copy",
-            Some(text) if MASK.is_match(text) => "the element shows a secret, which cannot be copied",
-            // Scripts can reshape text past any redaction, so under limits they never get what is private.
-            Some(text) if self.options.access.is_limited() && self.hides(text) => {
-                "the element shows private data, which cannot be copied here"
-            }
-            Some(_) => {
-                self.copied_text = text;
-                return Ok(());
-            }
-        };
-        Err(self.failure(Code::ExpectationFailed, why, "Select another element."))
-    }
-
-    fn hides(&self, text: &str) -> bool {
-        let text = text.replace(char::is_control, " ");
-        *self.session.redact(&text) != text
     }
 
     async fn assert_dark(&self, wanted: bool) -> Result<(), Failure> {

@@ -50,16 +50,15 @@ impl fmt::Display for Resume {
 }
 
 impl Runner<'_> {
-    /// The shell command that goes on from the failed step. A private value is left for the shell to supply.
+    /// The shell command that goes on from the failed step. A value that may be private is left to the environment.
     pub(super) fn resume_command(&self, flow: &Flow, failure: &FlowFailure) -> Option<String> {
         let (file, device) =
             (shell_word(&flow.file.to_string_lossy()), shell_word(&self.session.device().id));
         let mut command =
             format!("ios-agent test {file} --device {device} --from {}", failure.resume.as_ref()?);
         for (name, value) in self.options.env.iter().filter(|(name, _)| !name.starts_with("MAESTRO_SHARD_")) {
-            let is_public = !self.options.inherited.contains(name)
-                && !self.concealed.contains(value)
-                && *self.safe(value) == **value;
+            let is_withheld = self.options.inherited.contains(name) || flow.typed.contains(name);
+            let is_public = !is_withheld && !self.concealed.contains(value) && *self.safe(value) == **value;
             command += &if is_public {
                 format!(" -e {}", shell_word(&format!("{name}={value}")))
             } else {

@@ -12,7 +12,7 @@ use super::fields::{Fields, FromNode};
 use super::shape::{Parts, body_keys, name_and_arguments, split, take_optional, title};
 use super::words::Platform;
 use super::yaml::Node;
-use super::{Body, Flow, Step, baseline_paths, beside, grammar, png_name, template};
+use super::{Body, Flow, Step, baseline_paths, beside, grammar, png_name, template, typed};
 use crate::problem::{Mark, Parsed, cannot_read};
 use crate::{Access, LoadError, Place, Problem};
 
@@ -131,11 +131,13 @@ impl<'a> Loader<'a> {
             steps: self.steps(commands, file),
             on_complete: self.steps(fields.get("onFlowComplete")?.unwrap_or_default(), file),
             warnings: Vec::new(),
+            typed: Default::default(),
             height: 1,
         };
         flow.env.0.iter().try_for_each(|(_, value)| refuse_faker(template::scripts(value), header.mark))?;
         HEADER_KEYS.into_iter().try_for_each(|key| fields.ignore::<Node>(key))?;
         flow.warnings = [fields.ignored(file), self.warnings.split_off(outer_warnings)].concat();
+        flow.typed = typed::names(flow.all_steps(), &flow.env);
         flow.height += flow.all_steps().map(height).max().unwrap_or(0);
         Ok(flow)
     }

@@ -9,9 +9,11 @@ mod grammar;
 mod load;
 mod shape;
 pub(crate) mod template;
+mod typed;
 pub(crate) mod words;
 pub(crate) mod yaml;
 
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -35,6 +37,8 @@ pub struct Flow {
     pub(crate) steps: Vec<Step>,
     pub(crate) on_complete: Vec<Step>,
     pub(crate) warnings: Vec<Problem>,
+    /// The variables that it, or anything it includes, may type.
+    pub(crate) typed: BTreeSet<String>,
     /// How many files deep its includes go, itself counted.
     height: usize,
 }

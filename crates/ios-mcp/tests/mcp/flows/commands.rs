@@ -96,6 +96,17 @@ async fn text_is_typed_as_written_and_read_back() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn nothing_is_typed_or_erased_in_a_field_other_than_the_one_tapped() {
+    let bench = Bench::showing([Row::field("Email", "email"), Row::field("Word", "word").secure()]).await;
+    bench.phone.inject(Fault::DeadControl("Word".into()));
+    bench.passes("- tapOn: Email\n- inputText: ada").await;
+    for command in ["inputText: hunter2", "eraseText"] {
+        assert_has(bench.fails(&format!("- tapOn: Word\n- {command}")).await, "another field has the focus");
+    }
+    assert_eq!(bench.value("email"), "ada");
+}
+
+#[tokio::test(start_paused = true)]
 async fn absent_conditions_share_one_wait() {
     let bench = Bench::showing(counter()).await;
     let seconds = async |condition: &str| {

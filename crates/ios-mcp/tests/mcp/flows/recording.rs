@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use ios_mcp::Action;
 use ios_mcp::flow::{Recorder, Recording};
 use ios_mcp::screen::Screen;
@@ -97,13 +99,14 @@ async fn recordings_replay_under_random_timing() {
     for route in ROUTES {
         let yaml = route.recorded().await;
         assert!(!yaml.contains("correct-horse") && !yaml.contains('#'), "{yaml}");
-        println!("{yaml}");
         for seed in 1..=replays {
             let bench = bench(Options { timing: Timing::random(seed), ..Options::default() }).await;
             let report = bench.play(&yaml).await;
             assert!(report.passed(), "seed {seed}: {report}\n{yaml}");
+            // An app may answer the last tap late.
+            tokio::time::sleep(Duration::from_secs(2)).await;
             for (key, value) in route.2 {
-                assert_eq!(bench.phone.value(route.0, key).unwrap(), *value, "seed {seed}\n{yaml}");
+                assert_eq!(bench.phone.value(route.0, key).as_deref(), Some(*value), "seed {seed}: {report}");
             }
         }
     }

@@ -45,6 +45,17 @@ async fn a_password_is_in_no_artifact_whatever_its_name() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_resume_command_withholds_what_has_yet_to_be_typed() {
+    let mut bench = Bench::new().await;
+    bench.options.env =
+        [("MODE", "a b"), ("P", "canary")].map(|(name, value)| (name.into(), value.into())).into();
+    bench.write("inner.yaml", "appId: x\n---\n- inputText: ${WORD}");
+    let failure =
+        bench.fails("- assertTrue: false\n- runFlow: {file: inner.yaml, env: {WORD: '${P}'}}").await;
+    assert!(failure.command.as_ref().unwrap().ends_with("--from 3 -e 'MODE=a b' -e P"), "{failure}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_label_that_resembles_the_password_can_still_be_tapped() {
     let mut bench = Bench::showing([Row::field("Password", "word").secure()]).await;
     bench.options.env = [("PASSWORD".into(), "password123".into())].into();
