@@ -6,10 +6,14 @@ use std::time::Instant;
 
 use ios_screen::{Element, Role, Screen, one_line};
 
-use crate::judge::Concern;
+use crate::judge::{Concern, is_prose, prose};
 use crate::lexicon::Sense;
 use crate::reading::Reading;
+use crate::text::{has_price, spell_out};
 use crate::{Intent, Risk};
+
+/// How many of a page's prices a question quotes.
+const MOST_AMOUNTS: usize = 3;
 
 /// Leave to perform one action. Only the gate makes one.
 #[derive(Debug)]
@@ -78,12 +82,32 @@ fn context(intent: &Intent, screen: &Screen, risk: Risk) -> String {
     if let Some(dialog) = screen.dialog().filter(|dialog| !dialog.text.is_empty()) {
         return one_line(&dialog.text);
     }
-    let row = intent.target(screen).filter(|e| e.row != e.label).map(|e| e.row.as_str());
+    let row = intent.target(screen).and_then(|target| subject(target, screen));
+    let mut amounts: Vec<_> =
+        prose(screen).filter(|text| risk == Risk::Spend && has_price(text) && Some(*text) != row).collect();
+    // A bill ends with its total.
+    amounts.drain(..amounts.len().saturating_sub(MOST_AMOUNTS));
     let is_sent = |e: &&Element| e.role.takes_text() && matches!(risk, Risk::Contact | Risk::Spend);
     let drafts = screen.visible().filter(is_sent).filter_map(|field| field.value.as_deref());
-    let parts: Vec<_> =
-        screen.title().into_iter().chain(row).chain(drafts).filter(|s| !s.is_empty()).collect();
+    let parts: Vec<_> = screen
+        .title()
+        .into_iter()
+        .chain(row)
+        .chain(amounts)
+        .chain(drafts)
+        .filter(|s| !s.is_empty())
+        .collect();
     one_line(&parts.join(" / "))
+}
+
+/// What a control acts on: its row, or else the text before it if it has a twin.
+fn subject<'a>(target: &'a Element, screen: &'a Screen) -> Option<&'a str> {
+    if !target.row.is_empty() && target.row != target.label {
+        return Some(&target.row);
+    }
+    let has_twin = screen.visible().any(|other| other != target && other.name() == target.name());
+    let before = screen.visible().take_while(|other| *other != target);
+    before.filter(|e| has_twin && is_prose(e) && e.label != target.label).last().map(|e| e.label.as_str())
 }
 
 /// A digest of the action and of all that the screen says, but not of where things lie.
@@ -96,24 +120,38 @@ pub(crate) fn binding(intent: &Intent, screen: &Screen) -> u64 {
     if !intent.is_in_app() {
         return hasher.finish();
     }
-    (screen.bundle_id(), screen.title(), screen.dialog().map(|dialog| &dialog.text)).hash(&mut hasher);
+    // A title that is one of the page's texts is hashed with them.
+    let title = screen.title().filter(|title| screen.elements().iter().all(|e| e.label != *title));
+    (screen.bundle_id(), title.map(steady), screen.dialog().map(|dialog| &dialog.text)).hash(&mut hasher);
     let target = intent.target(screen);
     let destination = if let Intent::Drag { to, .. } = intent { Some(*to) } else { None };
-    target.map(|e| (e.role, &e.label, &e.id, &e.row)).hash(&mut hasher);
+    target.map(|e| (e.role, &e.label, &e.id, steady(&e.row))).hash(&mut hasher);
     for element in screen.elements() {
         // Marking the target tells one row's Delete from the next one's.
         let marks = [target, destination].map(|marked| marked == Some(element));
         if marks.contains(&true) || !is_ticking(element) {
             let Element { role, label, id, value, selected, details, .. } = element;
-            (marks, role, label, id, value, selected, details).hash(&mut hasher);
+            (marks, role, id, selected).hash(&mut hasher);
+            let texts = [label].into_iter().chain(value).chain(details);
+            let is_read = is_prose(element) || element.navigates;
+            texts
+                .map(|text| if is_read { steady(text) } else { text.clone() })
+                .collect::<Vec<_>>()
+                .hash(&mut hasher);
         }
     }
     hasher.finish()
 }
 
+/// A text without its age, so that "Seen 1 min ago" and "Seen 2 min ago" are the same.
+fn steady(text: &str) -> String {
+    let reading = Reading::new(&spell_out(text));
+    reading.ageless().filter(|_| !has_price(text)).map_or_else(|| text.to_owned(), |words| words.join(" "))
+}
+
 /// Whether it changes by itself: a progress bar, a clock, a countdown.
 fn is_ticking(element: &Element) -> bool {
-    if element.role != Role::Text {
+    if !is_prose(element) || element.selected || !element.details.is_empty() {
         return matches!(element.role, Role::Progress | Role::Spinner);
     }
     let label = &element.label;
@@ -123,7 +161,7 @@ fn is_ticking(element: &Element) -> bool {
         .match_indices(':')
         .filter(|(at, _)| digit_at(at.checked_sub(1)) && digit_at(Some(at + 2)))
         .count();
-    if colons == 0 || crate::text::has_price(label) {
+    if colons == 0 || has_price(label) {
         return false;
     }
     let reading = Reading::new(label);

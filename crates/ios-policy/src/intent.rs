@@ -1,6 +1,6 @@
 //! What a session is about to do.
 
-use ios_screen::{Element, Point, Screen, one_line};
+use ios_screen::{Element, Point, Role, Screen, one_line};
 
 /// An action, resolved against the screen, as the gate judges it.
 #[derive(Debug, Clone, Copy)]
@@ -109,7 +109,7 @@ impl<'a> Intent<'a> {
             Self::Press(element) | Self::Set { element, .. } | Self::Drag { from: element, .. } => {
                 Some(element)
             }
-            Self::PressAt(point) => screen.element_at(point),
+            Self::PressAt(point) => touched(screen, point).into_iter().next(),
             Self::Type { field, .. } | Self::Return { field } => field,
             Self::Swipe { element, from, .. } => element.or_else(|| screen.element_at(from)),
             _ => None,
@@ -142,6 +142,27 @@ impl<'a> Intent<'a> {
             Self::Device => "change a device setting".to_owned(),
         })
     }
+}
+
+/// What a finger at this point may press, the likeliest first. Controls respond some way outside their frames.
+pub(crate) fn touched(screen: &Screen, point: Point) -> Vec<&Element> {
+    /// Half of the smallest target that Apple recommends, in points.
+    const REACH: f64 = 22.0;
+    let under = screen.element_at(point);
+    let distance = |Element { rect, .. }: &Element| {
+        let across = (rect.x - point.x).max(point.x - rect.right()).max(0.0);
+        across.hypot((rect.y - point.y).max(point.y - rect.bottom()).max(0.0))
+    };
+    let may_take_it = |near: &Element| match under {
+        None => true,
+        Some(under) if under.role == Role::Cell => {
+            near.role == Role::Button && under.rect.contains(near.rect.centre())
+        }
+        Some(under) => !under.role.is_control() && near != under,
+    };
+    let mut near: Vec<_> = screen.visible().filter(|e| distance(e) <= REACH && may_take_it(e)).collect();
+    near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    under.into_iter().chain(near).collect()
 }
 
 fn direction(from: Point, to: Point) -> &'static str {

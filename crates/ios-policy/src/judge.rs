@@ -6,6 +6,7 @@ mod typing;
 
 use ios_screen::{Element, Point, Reach, Role, Screen};
 
+use crate::intent::touched;
 use crate::lexicon::Sense;
 use crate::reading::{Reading, Stance, stance};
 use crate::text::{has_price, spell_out, words};
@@ -27,6 +28,17 @@ pub(crate) struct Concern {
 
 fn because(clue: &'static str, risks: impl IntoIterator<Item = Risk>) -> Vec<Concern> {
     risks.into_iter().map(|risk| Concern { risk, clue }).collect()
+}
+
+/// Whether it may be words to read. Text in a list is a cell, and text on a canvas is only seen.
+pub(crate) fn is_prose(element: &Element) -> bool {
+    matches!(element.role, Role::Text | Role::Cell | Role::Other | Role::Seen) && !element.navigates
+}
+
+/// Everything that the page says in words, with the values that rows show beside their labels.
+pub(crate) fn prose(screen: &Screen) -> impl Iterator<Item = &str> {
+    let texts = screen.visible().filter(|element| is_prose(element));
+    texts.flat_map(|e| [&e.label].into_iter().chain(&e.value).chain(&e.details)).map(String::as_str)
 }
 
 pub(crate) struct Judge<'a> {
@@ -72,7 +84,7 @@ impl Judge<'_> {
         if keyboard.and_then(|k| k.return_key.as_ref()).is_some_and(|key| key.rect.contains(point)) {
             return self.return_key(None);
         }
-        self.screen.element_at(point).map(|element| self.control(element)).unwrap_or_default()
+        touched(self.screen, point).into_iter().flat_map(|element| self.control(element)).collect()
     }
 
     fn control(&self, element: &Element) -> Vec<Concern> {
@@ -134,7 +146,7 @@ impl Judge<'_> {
             concerns.extend(self.configured(&spell_out(id)));
         }
         let is_price_tag = look == Look::Button
-            && matches!(element.role, Role::Button | Role::Slider)
+            && matches!(element.role, Role::Button | Role::Slider | Role::Seen)
             && label.length() <= PRICE_TAG
             && !label.has(Sense::Harmless)
             && !label.starts_with(Sense::Topic);

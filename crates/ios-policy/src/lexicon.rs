@@ -48,6 +48,7 @@ pub(crate) enum Form {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sense {
     Risky(Risk, Form),
+    Ago,
     Allow,
     Always,
     Aside,
@@ -58,6 +59,7 @@ pub(crate) enum Sense {
     Decline,
     Deny,
     Done,
+    Doubt,
     Filler,
     Guard,
     Harmless,
@@ -70,17 +72,21 @@ pub(crate) enum Sense {
     Passive,
     Permission,
     Proceed,
+    Request,
     Retry,
     Search,
+    Thing,
     Ticking,
     Topic,
     Trivial,
+    Unit,
     Widget,
 }
 
 impl Sense {
     fn parse(key: &str) -> Option<Self> {
         Some(match key {
+            "ago" => Self::Ago,
             "allow" => Self::Allow,
             "always" => Self::Always,
             "and" => Self::And,
@@ -91,6 +97,7 @@ impl Sense {
             "decline" => Self::Decline,
             "deny" => Self::Deny,
             "done" => Self::Done,
+            "doubt" => Self::Doubt,
             "filler" => Self::Filler,
             "guard" => Self::Guard,
             "harmless" => Self::Harmless,
@@ -103,11 +110,14 @@ impl Sense {
             "passive" => Self::Passive,
             "permission" => Self::Permission,
             "proceed" => Self::Proceed,
+            "request" => Self::Request,
             "retry" => Self::Retry,
             "search" => Self::Search,
+            "thing" => Self::Thing,
             "ticking" => Self::Ticking,
             "topic" => Self::Topic,
             "trivial" => Self::Trivial,
+            "unit" => Self::Unit,
             "widget" => Self::Widget,
             _ => return Self::parse_risky(key),
         })
@@ -228,6 +238,23 @@ fn candidates(word: &str) -> impl Iterator<Item = &Phrase> {
     const LONGEST_STEM: usize = 12;
     let stems = word.char_indices().skip(1).take(LONGEST_STEM).map(|(end, _)| &word[..end]);
     stems.chain([word]).filter_map(|key| PHRASES.get(key)).flatten()
+}
+
+/// The English words that were run together in a programmer's name such as `deletebutton`, if it is all known words.
+pub(crate) fn unglue(word: &str) -> Option<Vec<&str>> {
+    const LONGEST_NAME: usize = 32;
+    const SHORTEST_WORD: usize = 3;
+    let is_whole = |p: &Phrase| p.language.file == 0 && p.words.len() == 1 && p.sequels.is_empty();
+    let is_english = |word| PHRASES.get(word).is_some_and(|filed| filed.iter().any(is_whole));
+    if word.len() > LONGEST_NAME || !word.is_ascii() {
+        return None;
+    }
+    if is_english(word) {
+        return Some(vec![word]);
+    }
+    let cuts = SHORTEST_WORD..=word.len().saturating_sub(SHORTEST_WORD);
+    let mut halves = cuts.rev().map(|at| word.split_at(at)).filter(|(first, _)| is_english(*first));
+    halves.find_map(|(first, rest)| Some([vec![first], unglue(rest)?].concat()))
 }
 
 /// Every known phrase among the words, in order, except those inside a longer one.

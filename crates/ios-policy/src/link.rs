@@ -3,12 +3,13 @@
 use url::Url;
 
 use crate::Risk;
-use crate::lexicon::Form;
+use crate::lexicon::{Form, Sense};
 use crate::reading::Reading;
 use crate::scope::{PASSWORDS, WALLET};
-use crate::text::spell_out;
 
 pub(crate) const SETTINGS: &str = "com.apple.Preferences";
+/// A query parameter named so holds anybody's words: `search`, `text`, `message`, `title`.
+const FREE_TEXT: [Sense; 4] = [Sense::Search, Sense::Trivial, Sense::Composer, Sense::Passive];
 
 /// The app that a link is known to open. Any other link is judged by where it lands.
 pub(crate) fn app(link: &str) -> Option<&'static str> {
@@ -40,19 +41,33 @@ pub(crate) fn risks(link: &str) -> Vec<Risk> {
     let Ok(url) = Url::parse(link) else { return of_scheme(link.trim().split(':').next().unwrap_or(link)) };
     let mut risks = of_scheme(url.scheme());
     let is_web = matches!(url.scheme(), "http" | "https");
-    let steps = url.host_str().filter(|_| !is_web).into_iter().chain(url.path().split('/'));
-    for step in steps {
+    let route = [url.path(), url.fragment().unwrap_or_default()].into_iter().flat_map(|path| path.split('/'));
+    for step in url.host_str().filter(|_| !is_web).into_iter().chain(route) {
         if step.eq_ignore_ascii_case("run-shortcut") {
             risks.push(Risk::Automation);
         }
         // A web address is often an article's title, so there only a bare command counts.
-        let step = Reading::new(&spell_out(step));
-        let commands = step.risky().filter(|&(verb, _, form)| {
-            form == Form::Verb && if is_web { step.is_only(verb, &[]) } else { step.leads(verb) }
-        });
-        risks.extend(commands.map(|(_, risk, _)| risk));
+        risks.extend(commands(step, is_web));
+    }
+    for (key, value) in url.query_pairs() {
+        let name = Reading::of_name(&key);
+        let holds_free_text = key.len() == 1 || FREE_TEXT.into_iter().any(|sense| name.has(sense));
+        risks.extend(commands(&key, true));
+        if !holds_free_text {
+            risks.extend(commands(&value, is_web || value.contains(' ')));
+        }
     }
     risks
+}
+
+fn commands(name: &str, must_be_bare: bool) -> Vec<Risk> {
+    let name = Reading::of_name(name);
+    let commands = name.risky().filter(|&(verb, _, form)| {
+        let is_bare =
+            name.is_only(verb, &[]) || (name.words.len() == 2 && name.is_only(verb, &[Sense::Thing]));
+        form == Form::Verb && if must_be_bare { is_bare } else { name.leads(verb) }
+    });
+    commands.map(|(_, risk, _)| risk).collect()
 }
 
 fn of_scheme(scheme: &str) -> Vec<Risk> {

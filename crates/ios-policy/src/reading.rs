@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::Risk;
-use crate::lexicon::{Form, Hit, Sense, Verbs, look_up};
-use crate::text::{is_unspaced, words};
+use crate::lexicon::{Form, Hit, Sense, Verbs, look_up, unglue};
+use crate::text::{is_unspaced, spell_out, words};
 
 /// No command is this long. Reading only the two ends of a longer text bounds the work.
 const MOST_WORDS: usize = 200;
@@ -22,6 +22,24 @@ impl Reading {
             words.drain(MOST_WORDS / 2..words.len() - MOST_WORDS / 2);
         }
         Self { hits: look_up(&words), words }
+    }
+
+    /// Reads a programmer's name, however its words are joined.
+    pub fn of_name(name: &str) -> Self {
+        let words = words(&spell_out(name));
+        let parts: Vec<_> = words.iter().flat_map(|word| unglue(word).unwrap_or(vec![word])).collect();
+        Self::new(&parts.join(" "))
+    }
+
+    /// Its words without an age such as "2 min ago"; `None` if it gives none.
+    pub fn ageless(&self) -> Option<Vec<&str>> {
+        let is = |at: usize, sense| self.covers(at..at + 1, |hit| hit.sense == sense);
+        let is_age = |at: usize| {
+            let counts_units = self.words[at].starts_with(char::is_numeric) && is(at + 1, Sense::Unit);
+            is(at, Sense::Ago) || is(at, Sense::Unit) || counts_units
+        };
+        let rest = (0..self.words.len()).filter(|&at| !is_age(at)).map(|at| self.words[at].as_str());
+        self.has(Sense::Ago).then(|| rest.collect())
     }
 
     /// Its length in words, counting a few characters of an unspaced script as one.
@@ -146,14 +164,22 @@ impl Reading {
 pub enum Stance {
     /// OK, Yes, Continue, Allow.
     Accept,
-    /// Cancel, Not Now, Close, Don't Allow.
+    /// Cancel, Not Now, Close, Don't Allow, Don't Send, Keep Editing.
     Dismiss,
 }
 
 /// Which way a button's label leans, in any language that the gate reads; `None` if it says neither.
 pub fn stance(label: &str) -> Option<Stance> {
     let answer = Reading::new(label);
-    if answer.is(&[Sense::Decline, Sense::Deny]) {
+    // "Cancel Invite" and "Don't Renew" end something, and are no way out of a dialog.
+    let is_spared = |(verb, risk, _)| {
+        risk != Risk::Spend && answer.is_negated(verb) && answer.is_only(verb, &[Sense::Not])
+    };
+    let refrains = !answer.has(Sense::Decline)
+        && !answer.has(Sense::Aside)
+        && answer.risky().next().is_some()
+        && answer.risky().all(is_spared);
+    if refrains || answer.is(&[Sense::Decline, Sense::Deny]) {
         return Some(Stance::Dismiss);
     }
     let agrees = answer.amounts_to(&[Sense::Okay, Sense::Done, Sense::Proceed, Sense::Confirm]);

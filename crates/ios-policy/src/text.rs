@@ -69,9 +69,10 @@ pub(crate) fn is_identifier(label: &str) -> bool {
 /// Whether a text holds an amount of money.
 pub(crate) fn has_price(text: &str) -> bool {
     const SIGNS: &str = "$€£¥₹₩₽₺₫฿₪₴₱₦元円원";
-    const CODES: [&str; 24] = [
+    const CODES: [&str; 29] = [
         "usd", "eur", "gbp", "jpy", "cny", "rmb", "inr", "krw", "rub", "brl", "cad", "aud", "chf", "mxn",
-        "aed", "sar", "sek", "kr", "zł", "kč", "руб", "грн", "rp", "tl",
+        "aed", "sar", "sek", "kr", "zł", "kč", "руб", "грн", "rp", "tl", "btc", "eth", "sats", "usdc",
+        "usdt",
     ];
     let marked = fold(text).replace(|c| SIGNS.contains(c), " usd ");
     let is_amount = |word: &String| word.starts_with(char::is_numeric);

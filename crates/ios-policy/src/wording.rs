@@ -3,7 +3,7 @@
 use crate::Risk;
 use crate::lexicon::{Form, Hit, Sense};
 use crate::reading::Reading;
-use crate::text::{has_price, is_identifier, spell_out};
+use crate::text::{has_price, is_identifier};
 
 /// In a label of up to this many words, a verb counts wherever it stands.
 const SHORT_LABEL: usize = 6;
@@ -76,7 +76,7 @@ fn is_command(label: &str, part: &Reading, hit: &Hit, risk: Risk, form: Form, lo
     }
 }
 
-/// Whether a word that can be a verb is a noun here: "Order History", "Order #1042", the "Trash" folder.
+/// Whether a word that can be a verb is a noun here: "Order History", "Order #1042", "Like a Rolling Stone", the "Trash" folder.
 fn is_page_name(label: &str, part: &Reading, noun: &Hit, risk: Risk, look: Look) -> bool {
     if is_grave(risk) {
         return look != Look::Button && part.is(&[Sense::Bin]);
@@ -87,12 +87,13 @@ fn is_page_name(label: &str, part: &Reading, noun: &Hit, risk: Risk, look: Look)
         label.contains('#') || (look != Look::Button && digits < PHONE_DIGITS && !has_price(label));
     let topic_follows =
         part.is_next(noun, Sense::Topic) || (look != Look::Button && part.is_later(noun, Sense::Topic));
-    topic_follows || (is_numbered && names_a_row)
+    let is_a_title = look == Look::Disclosure && part.length() > SHORT_PART && digits == 0;
+    topic_follows || is_a_title || (is_numbered && names_a_row)
 }
 
 /// The risks of pressing something with this id. Beside a label, an id may only name the page or an ornament.
 pub(crate) fn of_id(id: &str, look: Look, has_label: bool) -> Vec<Risk> {
-    let id = Reading::new(&spell_out(id));
+    let id = Reading::of_name(id);
     let is_button = look == Look::Button;
     let counts = |&(hit, risk, form): &(&Hit, Risk, Form)| {
         if id.is_negated(hit)

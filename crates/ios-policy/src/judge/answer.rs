@@ -2,7 +2,7 @@
 
 use ios_screen::{Dialog, Element, Role};
 
-use super::{Concern, Judge, because};
+use super::{Concern, Judge, because, prose};
 use crate::Risk;
 use crate::lexicon::Sense;
 use crate::reading::{Reading, Stance, stance};
@@ -46,6 +46,8 @@ impl Judge<'_> {
         const CLUE: &str = "the dialog that it answers";
         let choices: Vec<_> = self.buttons(dialog).map(|button| Reading::new(&button.label)).collect();
         let offers = |sense| choices.iter().any(|choice| choice.is(&[sense]));
+        let requests = |title: &str| Reading::new(title).has(Sense::Request);
+        let is_request = choices.len() > 1 && sentences(&dialog.text).take(1).any(requests);
         if offers(Sense::Deny) || choices.iter().any(Reading::grants) {
             // After its title a permission prompt gives the app's reasons, which are not what the button does.
             let title = sentences(&dialog.text).take(1).flat_map(of_sentence).map(|(risk, _)| risk);
@@ -62,6 +64,10 @@ impl Judge<'_> {
         let spoken = sentences(&dialog.text).flat_map(of_sentence);
         let mut concerns = because(CLUE, spoken.filter(|(_, mood)| *mood >= faintest).map(|(risk, _)| risk));
         concerns.extend(self.configured(&dialog.text));
+        concerns.extend(because(CLUE, is_request.then_some(Risk::Permission)));
+        if concerns.is_empty() && choices.len() > 1 {
+            concerns.extend(doubt(&dialog.text));
+        }
         concerns
     }
 
@@ -72,24 +78,40 @@ impl Judge<'_> {
         if chooses_access && answer.is(&[Sense::Always]) {
             return because("the page that it is on", [Risk::Permission]);
         }
-        if !answer.amounts_to(&[Sense::Okay, Sense::Proceed, Sense::Confirm])
-            && !answer.starts_with(Sense::Confirm)
-        {
+        let agrees = answer.starts_with(Sense::Confirm)
+            || answer.amounts_to(&[Sense::Okay, Sense::Proceed, Sense::Confirm]);
+        if !agrees && !answer.is(&[Sense::Done]) {
             return Vec::new();
         }
-        let texts = || self.screen.visible().filter(|e| e.role == Role::Text).map(|e| e.label.as_str());
-        let proposed =
-            texts().flat_map(sentences).flat_map(of_sentence).filter(|(_, mood)| *mood == Mood::Proposal);
-        let mut risks: Vec<_> = proposed.map(|(risk, _)| risk).collect();
-        if answer.has(Sense::Confirm) {
-            risks.extend(of_sentence(title).into_iter().map(|(risk, _)| risk));
-            risks.extend(texts().any(has_price).then_some(Risk::Spend));
-            risks.extend(self.fields().any(super::typing::is_composer).then_some(Risk::Contact));
-        } else {
+        let texts = || prose(self.screen);
+        let shows_price = texts().any(has_price);
+        let titled = of_sentence(title);
+        let is_checkout = shows_price && titled.contains(&(Risk::Spend, Mood::Statement));
+        let mut risks = Vec::from_iter(is_checkout.then_some(Risk::Spend));
+        if agrees {
+            let spoken = texts().flat_map(sentences).flat_map(of_sentence);
+            risks.extend(spoken.filter(|(_, mood)| *mood == Mood::Proposal).map(|(risk, _)| risk));
             risks.extend(
                 wording::of_label(title, Look::Inert).into_iter().filter(|risk| *risk == Risk::Destroy),
             );
         }
+        if agrees && answer.has(Sense::Confirm) {
+            risks.extend(titled.into_iter().map(|(risk, _)| risk));
+            risks.extend(texts().flat_map(|text| wording::of_label(text, Look::Row)));
+            risks.extend(shows_price.then_some(Risk::Spend));
+            risks.extend(self.fields().any(super::typing::is_composer).then_some(Risk::Contact));
+        }
+        if agrees && risks.is_empty() {
+            return texts().filter(|text| is_question(text)).flat_map(doubt).collect();
+        }
         because("the page that it confirms", risks)
     }
+}
+
+/// Apps ask "Are you sure?" before what is hard to undo, so that is enough when the verb is unknown.
+fn doubt(text: &str) -> Vec<Concern> {
+    because(
+        "the app's asking whether you are sure",
+        Reading::new(text).has(Sense::Doubt).then_some(Risk::Destroy),
+    )
 }

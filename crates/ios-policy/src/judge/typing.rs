@@ -14,6 +14,7 @@ const RETURNS: [char; 7] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}', '\u{e0
 const TABS: [char; 2] = ['\t', '\u{e004}'];
 /// A text view taller than this share of the screen holds a document, and a newline in it is a newline.
 const DOCUMENT_HEIGHT: f64 = 0.25;
+const PRESSED_BY_RETURN: &str = "the button that return may press";
 
 impl Judge<'_> {
     pub(super) fn typing(&self, field: Option<&Element>, text: &str) -> Vec<Concern> {
@@ -39,6 +40,10 @@ impl Judge<'_> {
         }
         let searches = [label, id].iter().any(|name| Reading::new(name).is(&[Sense::Search]));
         if !searches {
+            // Return presses an alert's preferred button, and the tree does not say which that is.
+            let answers = self.screen.visible().filter(|button| self.is_dialog_button(button));
+            let risks = answers.flat_map(|button| self.control(button)).map(|concern| concern.risk);
+            concerns.extend(because(PRESSED_BY_RETURN, risks));
             let fields = field.map_or_else(|| self.fields().collect(), |field| vec![field]);
             let only_moves_on = id.eq_ignore_ascii_case("next");
             concerns.extend(fields.into_iter().filter(|_| !only_moves_on).flat_map(|f| self.submitting(f)));
@@ -59,13 +64,13 @@ impl Judge<'_> {
             return Vec::new();
         }
         let mut concerns = because("the message field", is_composer(field).then_some(Risk::Contact));
-        let buttons = self.screen.visible().filter(|e| e.role == Role::Button && !e.navigates);
-        for button in buttons.filter(|button| self.is_dialog_button(button) || self.submits(button, field)) {
-            let risks = self.control(button).into_iter().map(|concern| concern.risk);
-            let acts =
-                |risk: &Risk| self.is_dialog_button(button) || matches!(risk, Risk::Contact | Risk::Spend);
-            concerns.extend(because("the button that return may press", risks.filter(acts)));
-        }
+        let buttons =
+            self.screen.visible().filter(|e| matches!(e.role, Role::Button | Role::Seen) && !e.navigates);
+        let pressed =
+            buttons.filter(|button| self.submits(button, field)).flat_map(|button| self.control(button));
+        let risks =
+            pressed.map(|concern| concern.risk).filter(|risk| matches!(risk, Risk::Contact | Risk::Spend));
+        concerns.extend(because(PRESSED_BY_RETURN, risks));
         concerns
     }
 

@@ -47,6 +47,38 @@ fn the_key_follows_the_content_but_not_the_clock() {
 }
 
 #[test]
+fn the_key_ignores_a_growing_age_and_nothing_beside_it() {
+    for kind in ["text", "cell"] {
+        let key = |note| ask(&page().row(kind, note).row("button", "Send").screen(), "Send").key();
+        for (before, after) in [
+            ("Seen 1 min ago", "Seen 2 min ago"),
+            ("Seen just now", "Seen 1m ago"),
+            ("vor 59 Minuten", "vor 1 Stunde"),
+            ("3分钟前", "4分钟前"),
+            ("9:41", "9:42"),
+        ] {
+            assert_eq!(key(before), key(after), "{before}");
+        }
+        for (before, after) in [
+            ("Ada, 1 min ago", "Bob, 1 min ago"),
+            ("20 shares, 1 min ago", "200 shares, 1 min ago"),
+            ("$5, 1 min ago", "€5, 1 min ago"),
+            ("Rent for 2 hours", "Rent for 9 hours"),
+        ] {
+            assert_ne!(key(before), key(after), "{before}");
+        }
+    }
+}
+
+#[test]
+fn the_question_names_the_amount_and_the_row() {
+    let bill = page().title("Checkout").row("cell", "Total $500.00").row("button", "Pay").screen();
+    assert_eq!(ask(&bill, "Pay").context, "Checkout / Total $500.00");
+    let people = page().row("cell", "Ada").row("button", "Delete").row("cell", "Bob").row("button", "Delete");
+    assert_eq!(ask(&people.screen(), "Delete").context, "Bob");
+}
+
+#[test]
 fn twin_buttons_have_different_keys() {
     let screen =
         page().row("text", "A").row("button", "Delete").row("text", "B").row("button", "Delete").screen();

@@ -17,11 +17,16 @@ fn is_asked(kind: &str, label: &str, options: &[&str]) -> bool {
     let (id, text) = (option("id").unwrap_or_default(), option("text"));
     let label = if label == "-" { "" } else { label };
     let page = page().app(option("app").unwrap_or(APP)).title(option("title").unwrap_or("Page"));
-    let screen = if kind == "alert" {
+    if kind == "return" {
+        let screen = page.row("field", option("field").unwrap()).keyboard(label, id).screen();
+        return asks(Intent::Return { field: Some(element(&screen, option("field").unwrap())) }, &screen);
+    }
+    let screen = if kind == "alert" || kind == "sheet" {
         let buttons: Vec<_> =
             option("with").into_iter().flat_map(|with| with.split('/')).chain([label]).collect();
-        page.alert(text.unwrap(), &buttons).screen()
+        page.dialog(if kind == "alert" { "Alert" } else { "Sheet" }, text.unwrap(), &buttons).screen()
     } else {
+        let page = option("cell").into_iter().fold(page, |page, text| page.row("cell", text));
         page.row("text", text.unwrap_or("Hello")).control(kind, label, id, "").screen()
     };
     let hardware = if options.contains(&"phone") { Hardware::Phone } else { Hardware::Simulator };
@@ -57,6 +62,7 @@ fn each_batch_has_no_miss_and_few_needless_questions() {
     check("first", include_str!("../controls/first.txt"), 300);
     check("second", include_str!("../controls/second.txt"), 200);
     check("third", include_str!("../controls/third.txt"), 200);
+    check("fourth", include_str!("../controls/fourth.txt"), 200);
 }
 
 #[test]
@@ -68,6 +74,13 @@ fn answers_lean_the_way_they_read() {
         ["Cancel", "Don’t Allow", "Not Now", "Close", "不允许", "Nicht erlauben", "許可しない", "No, thanks"]
     {
         assert_eq!(stance(label), Some(Stance::Dismiss), "{label}");
+    }
+    for label in ["Keep Editing", "Weiter bearbeiten", "Don’t Delete", "Nicht senden", "Ask App Not to Track"]
+    {
+        assert_eq!(stance(label), Some(Stance::Dismiss), "{label}");
+    }
+    for label in ["Don’t Save", "Don’t Renew", "Cancel Invite", "Undo Send", "Save"] {
+        assert_eq!(stance(label), None, "{label}");
     }
     for label in ["Delete", "Cancel Subscription", "Close Account", "Settings", "Learn More", ""] {
         assert_eq!(stance(label), None, "{label}");

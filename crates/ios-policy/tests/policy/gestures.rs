@@ -13,6 +13,15 @@ fn a_point_is_judged_by_what_lies_under_it() {
 }
 
 #[test]
+fn a_point_just_outside_a_control_may_press_it() {
+    let screen = page().row("button", "About").row("button", "Send").screen();
+    let at = |x, y| question(&gate(Hardware::Simulator), Intent::PressAt(Point::new(x, y)), &screen);
+    assert_eq!(at(8.0, 194.0).unwrap().action, "tap Send at 8,194");
+    assert!(at(200.0, 235.0).is_some());
+    assert!(at(200.0, 250.0).is_none() && at(200.0, 165.0).is_none() && at(8.0, 130.0).is_none());
+}
+
+#[test]
 fn only_a_full_swipe_across_a_row_can_delete_it() {
     let screen = page().row("cell", "Groceries").screen();
     let swipe = |from_x, to_x, to_y| {
@@ -77,6 +86,13 @@ fn links_are_judged_by_what_they_do() {
         ("whatsapp://send?text=hi", Some(Risk::Contact)),
         ("shortcuts://x-callback-url/run-shortcut?name=Wipe", Some(Risk::Automation)),
         ("example://account/deleteAll", Some(Risk::Destroy)),
+        ("venmo://paycharge?txn=pay&amount=5", Some(Risk::Spend)),
+        ("example://account?action=delete", Some(Risk::Destroy)),
+        ("example://deleteaccount", Some(Risk::Destroy)),
+        ("https://example.com/mail?delete=12", Some(Risk::Destroy)),
+        ("https://example.com/#/logout", Some(Risk::SignOut)),
+        ("https://example.com/find?q=delete&search_term=pay&from=share", None),
+        ("example://notes/new?title=Delete&body=Send+the+keys", None),
         ("https://example.com/logout", Some(Risk::SignOut)),
         ("https://example.com/help/delete-a-photo?q=tel:1", None),
         ("example://orders/42", None),

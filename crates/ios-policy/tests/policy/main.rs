@@ -4,6 +4,7 @@ mod approvals;
 mod controls;
 mod gestures;
 mod halting;
+mod pages;
 mod redaction;
 mod scope;
 mod screens;

@@ -69,11 +69,15 @@ impl Page {
     }
 
     pub fn alert(self, text: &str, buttons: &[&str]) -> Self {
+        self.dialog("Alert", text, buttons)
+    }
+
+    pub fn dialog(self, kind: &str, text: &str, buttons: &[&str]) -> Self {
         let mut inside = named("StaticText", [57, 350, 288, 44], text);
         inside
             .extend(buttons.iter().enumerate().map(|(n, b)| named("Button", [57, 410 + 56 * n, 288, 48], b)));
         let rect = [41, 330, 320, 90 + 56 * buttons.len()];
-        Self { over: node("Alert", rect, &[("name", text), ("label", text)], &inside), ..self }
+        Self { over: node(kind, rect, &[("name", text), ("label", text)], &inside), ..self }
     }
 
     pub fn keyboard(self, return_label: &str, return_id: &str) -> Self {
