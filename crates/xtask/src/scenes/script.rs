@@ -32,7 +32,7 @@ more below";
 
 pub const TEXT_SIZE: &str = "\
 Display & Text Size (com.apple.Preferences)
-e38 button Accessibility
+e38 button Accessibility [back]
 e40 switch Bold Text =off
 e41 button Larger Text, Off
 e42 switch Button Shapes =off
@@ -51,7 +51,7 @@ more below";
 
 pub const THREAD: &str = "\
 Maya Patel (com.apple.MobileSMS)
-e19 button Messages
+e19 button Messages [back]
 e21 cell Are we still on for dinner?
 e22 cell Yes! Where?
 e23 cell Lucia’s, at 7:30 on Thursday.

@@ -86,7 +86,9 @@ fn public(session: &Session, text: &str) -> String {
     if [text, &line].iter().all(|text| *session.redact(text) == **text) { line } else { String::new() }
 }
 
-/// Takes a picture after each of those reads, while one is wanted. A new size needs no new picture.
+/// Takes a picture straight after each of those reads, while one is wanted.
+///
+/// It is never taken later: by then the phone may show something that no read has vouched for.
 pub async fn pictures(
     session: Session,
     mut framing: watch::Receiver<Option<Framing>>,
@@ -95,21 +97,19 @@ pub async fn pictures(
     let (mut screens, mut image) = (session.screens(), None);
     screens.mark_changed();
     loop {
-        let wanted = *framing.borrow_and_update();
-        let mut picture = None;
-        if let Some(Framing { protocol, room, cell }) = wanted {
-            if screens.borrow_and_update().has_changed() {
-                image = session.peek(LONGEST_EDGE).await.map(Arc::new);
-            }
-            let image = image.clone();
-            let encode = move || Picture::new(&*image?, protocol, room, cell);
-            picture = tokio::task::spawn_blocking(encode).await.ok().flatten();
-        }
-        shown.send_replace(picture);
         tokio::select! {
+            biased;
+            Ok(()) = screens.changed() => {
+                let is_wanted = framing.borrow().is_some();
+                image = if is_wanted { session.peek(LONGEST_EDGE).await.map(Arc::new) } else { None };
+            }
             Ok(()) = framing.changed() => {}
-            Ok(()) = screens.changed(), if wanted.is_some() => screens.mark_changed(),
             else => return,
         }
+        let wanted = image.clone().zip(*framing.borrow_and_update());
+        let encode = |(image, Framing { protocol, room, cell }): (Arc<_>, _)| {
+            Picture::new(&image, protocol, room, cell)
+        };
+        shown.send_replace(tokio::task::spawn_blocking(move || wanted.and_then(encode)).await.ok().flatten());
     }
 }

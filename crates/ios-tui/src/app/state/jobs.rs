@@ -19,6 +19,8 @@ pub enum Work {
     Opening,
     Listing,
     Reading,
+    /// Reading, for the picture's sake alone.
+    Glancing,
     Verb,
     Goal,
     Closing,
@@ -126,6 +128,7 @@ impl App {
             }
             // What was typed during a stop is meant for afterwards.
             Work::Goal if activity.stops > 0 => self.flow_file = None,
+            Work::Glancing => {}
             _ if succeeded => {}
             _ => {
                 self.flow_file = None;
@@ -165,6 +168,15 @@ impl App {
         match &self.activity {
             None => self.start(Work::Reading, "Reading the screen", Job::Tool("observe", json!({}))),
             Some(_) => self.toast = Some("The screen is read after each step"),
+        }
+    }
+
+    /// A picture is taken only after a read, so a phone that comes into view needs one, between jobs.
+    pub(super) fn read_for_picture(&mut self, is_shown: bool) {
+        let is_free = self.activity.is_none() && self.dialog.is_none() && !self.is_quitting;
+        self.lacks_picture |= !is_shown;
+        if is_shown && is_free && std::mem::take(&mut self.lacks_picture) && self.status.is_some() {
+            self.start(Work::Glancing, "Reading the screen", Job::Tool("observe", json!({})));
         }
     }
 

@@ -79,6 +79,8 @@ pub struct App {
     is_quitting: bool,
     beside: Beside,
     pub(super) can_show_picture: bool,
+    /// Whether the phone has been hidden since it was last known to have a picture.
+    lacks_picture: bool,
     wanted: DeviceArgs,
     picks_first: bool,
     flow_file: Option<PathBuf>,
@@ -122,6 +124,7 @@ impl App {
             is_quitting: false,
             beside,
             can_show_picture,
+            lacks_picture: false,
             wanted: device,
             picks_first: options.pick,
             flow_file,
@@ -175,7 +178,9 @@ impl App {
             Message::Ended(succeeded) => self.on_ended(succeeded),
         }
         self.advance();
-        self.transcript.fit(self.panes().transcript.width);
+        let panes = self.panes();
+        self.transcript.fit(panes.transcript.width);
+        self.read_for_picture(!panes.phone.is_empty());
         std::mem::take(&mut self.effects)
     }
 

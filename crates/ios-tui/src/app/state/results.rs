@@ -146,6 +146,7 @@ impl App {
         let (Reply { text, is_error, json, .. }, is_beside) = (reply, !self.panes().digest.is_empty());
         let finds_none = ["toolchain_missing", "device_unavailable"].iter().any(|code| json["code"] == *code);
         match self.activity.as_ref().map(|activity| activity.work) {
+            Some(Work::Glancing) if !is_error => {}
             Some(Work::Reading) if !is_error && is_beside => self.toast = Some("Screen read"),
             Some(Work::Reading) if !is_error => self.transcript.push(Kind::Output, text),
             // Having no default device is no fault: the picker comes next.

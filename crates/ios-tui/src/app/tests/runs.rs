@@ -7,7 +7,7 @@ use ios_agent::model::{Reply, Request};
 use ios_agent::{Agent, Control, Ending, Price, Scripted, Setup, Usage};
 use ios_mcp::virtual_phone::{VirtualPhone, apps};
 use ios_mcp::{By, Call, Config, Devices, Toolbox, open_virtual};
-use ratatui::crossterm::event::KeyCode;
+use ratatui::crossterm::event::{Event, KeyCode};
 use ratatui::layout::Size;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -19,6 +19,8 @@ use crate::app::{App, Launch, Message, Mode, Protocol};
 const GOAL: &str = "turn on bold text";
 /// Longer than any gap between the messages of one job.
 const QUIET: Duration = Duration::from_secs(5);
+/// Makes room for the picture.
+const WIDEN: Message = Message::Terminal(Event::Resize(140, 40));
 
 struct Bench {
     phone: VirtualPhone,
@@ -40,7 +42,7 @@ impl Bench {
     }
 
     async fn open(&self, mode: Mode, setup: Option<Setup>) -> Watched {
-        let app = App::new(&Launch { mode, ..Launch::default() }, Size::new(140, 40));
+        let app = App::new(&Launch { mode, ..Launch::default() }, Size::new(100, 40));
         let mut watched = Watched { host: Host::new(self.toolbox.clone(), setup), app };
 
         watched.finish([Message::Model(Ok("scripted".into()))]).await;
@@ -57,12 +59,13 @@ impl Watched {
     fn send(&mut self, messages: impl IntoIterator<Item = Message>) {
         for message in messages {
             self.app.update(message).into_iter().for_each(|effect| self.host.perform(effect));
+            let room = self.app.picture_size();
+            self.host.frame((room.width > 0).then_some(Framing {
+                protocol: Protocol::Blocks,
+                room,
+                cell: None,
+            }));
         }
-    }
-
-    async fn show_pictures(&mut self) {
-        self.host.frame(Some(Framing { protocol: Protocol::Blocks, room: Size::new(8, 8), cell: None }));
-        self.finish([]).await;
     }
 
     /// Sends messages, and follows what comes of them until nothing more does.
@@ -101,13 +104,15 @@ fn bold_text() -> Setup {
 async fn watching_a_run_changes_no_counter() {
     let unwatched = Bench::on(apps::SETTINGS).await;
     unwatched.toolbox.run("open_session", json!({}), &Call::default()).await;
-    tokio::time::sleep(QUIET * 2).await;
+    tokio::time::sleep(QUIET).await;
+    unwatched.toolbox.run("observe", json!({}), &Call::default()).await;
+    tokio::time::sleep(QUIET).await;
     let report =
         Agent::new(unwatched.toolbox.current().unwrap(), bold_text()).run(GOAL, &Control::default()).await;
 
     let watched = Bench::on(apps::SETTINGS).await;
     let mut app = watched.open(Mode::Agent, Some(bold_text())).await;
-    app.show_pictures().await;
+    app.finish([WIDEN]).await;
     app.finish(keys(GOAL).chain([key(KeyCode::Enter), control('r'), control('s')])).await;
     assert!(report.is_verified() && app.host.pictures().borrow().is_some());
     ["✓ tapped", "“Display & Text Size”", "1 changed"]
@@ -140,7 +145,7 @@ async fn a_follow_up_has_the_first_goal_until_it_is_forgotten() {
         app.finish(keys(typed)).await;
         assert_eq!(&*app.app.report.clone().unwrap().claim.unwrap().summary, summary);
     }
-    assert_shows(&mut app.app, "3 turns · 0 actions · 2.7k tokens in · 120 out · $?");
+    assert_shows(&mut app.app, "3 turns  0 actions  2.8k tok  $?");
 }
 
 #[tokio::test(start_paused = true)]
@@ -190,7 +195,7 @@ async fn a_halt_here_is_a_person_s() {
 async fn a_blocked_app_has_neither_digest_nor_picture() {
     let bench = Bench::on(apps::SETTINGS).await;
     let mut app = bench.open(Mode::Manual, None).await;
-    app.show_pictures().await;
+    app.finish([WIDEN]).await;
     assert!(app.app.digest.is_some() && app.host.pictures().borrow().is_some());
     assert!(bench.phone.open(apps::WALLET));
     app.finish([control('r')]).await;
@@ -225,4 +230,14 @@ async fn each_step_of_a_route_has_its_own_mark_and_quit_waits_its_turn() {
     app.finish(keys("tap About\nquit\n")).await;
     assert!(app.app.is_over && bench.toolbox.current().is_none());
     assert_eq!(bench.phone.page_title().as_deref(), Some("About"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_picture_that_is_wanted_late_is_not_taken_on_the_word_of_an_old_read() {
+    let bench = Bench::on(apps::SETTINGS).await;
+    let mut app = bench.open(Mode::Manual, None).await;
+    assert!(bench.phone.open(apps::WALLET));
+    app.finish([WIDEN]).await;
+    assert!(!bench.phone.request_counts().contains_key("GET /screenshot"));
+    assert_shows(&mut app.app, "No picture");
 }
