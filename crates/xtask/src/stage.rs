@@ -72,7 +72,11 @@ impl Stage {
             let (reference, rest) = line.split_once(' ')?;
             let (role, rest) = rest.split_once(' ')?;
             let role = ["button", "switch"].into_iter().find(|known| *known == role)?;
-            Some(Control { reference: reference.into(), role, label: rest.split(" =").next()?.into() })
+            Some(Control {
+                reference: reference.into(),
+                role,
+                label: rest.split(['=', '[']).next()?.trim().into(),
+            })
         };
         let sight = Sight { digest: digest.into(), controls: digest.lines().filter_map(control).collect() };
         self.hear([Message::Screen(Some(sight))])
