@@ -64,7 +64,7 @@ impl<'a> Pen<'a> {
         let states = [
             (back, " [back]"),
             // A cell may be mere text, so its arrow is all that says it can be tapped.
-            (*role == Role::Cell && element.navigates, " [chevron]"),
+            (*role == Role::Cell && element.navigates, " [opens]"),
             (empty, " [empty]"),
             (element.selected, " [selected]"),
             (disabled, " [disabled]"),

@@ -32,10 +32,7 @@ fn a_row_is_one_line() {
             cell([node("Image", [2, 10, 16, 16]).id("flag"), caption("English"), tick]),
         ],
     );
-    assert_eq!(
-        body(&screen),
-        ["cell Siri | Off [chevron]", "cell Today 31 unread", "cell English [selected]"]
-    );
+    assert_eq!(body(&screen), ["cell Siri | Off [opens]", "cell Today 31 unread", "cell English [selected]"]);
     assert!(named(&screen, "Siri").navigates && !named(&screen, "English").navigates);
 }
 
@@ -194,7 +191,7 @@ fn a_text_past_the_cut_of_a_long_label_is_still_shown() {
 fn a_row_that_leads_on_and_has_a_switch_is_two_things() {
     let knob = node("Switch", [300, 12, 63, 28]).label("Alarm").value("0");
     let row = cell([caption("Alarm"), knob, node("Image", [380, 20, 7, 12]).id("chevron.forward")]);
-    assert_eq!(body(&list("Clock", [row])), ["cell Alarm [chevron]", "switch Alarm =off"]);
+    assert_eq!(body(&list("Clock", [row])), ["cell Alarm [opens]", "switch Alarm =off"]);
 }
 
 #[test]
@@ -202,7 +199,7 @@ fn a_plain_view_with_a_chevron_is_a_row() {
     let chevron = node("Image", [380, 320, 7, 12]).id("chevron.forward");
     let inside = [text("Ridge Loop", [20, 316, 150, 20]), text("8.4 km", [300, 316, 60, 20]), chevron];
     let screen = app([node("Other", [0, 300, 402, 52]).label("Ridge Loop 8.4 km").with(inside)]).lean();
-    assert_eq!(body(&screen), ["cell Ridge Loop | 8.4 km [chevron]"]);
+    assert_eq!(body(&screen), ["cell Ridge Loop | 8.4 km [opens]"]);
     assert!(named(&screen, "Ridge Loop").navigates);
 }
 
