@@ -81,17 +81,15 @@ impl App {
         }
     }
 
-    /// A summary names elements by ref, which suits a model. A person wants their labels, and only a loose tier.
+    /// A summary may name an element by ref alone, which suits a model. A person wants their labels, and only a loose tier.
     fn for_a_person(&mut self, summary: &str) -> String {
         let mut summary = summary.replace(&format!(" ({})", Tier::TextExact), "");
         for Subject { mention, label } in self.subjects.drain(..) {
             let mention = format!(" {mention}");
             let mut mentions = summary.match_indices(&mention).map(|(at, found)| at + found.len());
             let end = mentions.find(|&end| !summary[end..].starts_with(char::is_alphanumeric));
-            if let Some(end) =
-                end.filter(|&end| !summary[end..].lines().next().unwrap_or_default().contains(&label))
-            {
-                summary.insert_str(end, &format!(" “{}”", shorten(&label, LONGEST_LABEL)));
+            if let Some(end) = end.filter(|&end| !label.is_empty() && !summary[end..].starts_with(" \"")) {
+                summary.insert_str(end, &format!(" \"{}\"", shorten(&label, LONGEST_LABEL)));
             }
         }
         summary

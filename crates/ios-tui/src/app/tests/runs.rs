@@ -115,7 +115,7 @@ async fn watching_a_run_changes_no_counter() {
     app.finish([WIDEN]).await;
     app.finish(keys(GOAL).chain([key(KeyCode::Enter), control('r'), control('s')])).await;
     assert!(report.is_verified() && app.host.pictures().borrow().is_some());
-    ["✓ tapped", "“Display & Text Size”", "1 changed"]
+    ["✓ tapped", "\"Display & Text Size\"", "1 changed"]
         .iter()
         .for_each(|text| assert_shows(&mut app.app, text));
     assert_eq!(app.app.report, Some(report));
@@ -224,7 +224,7 @@ async fn each_step_of_a_route_has_its_own_mark_and_quit_waits_its_turn() {
     let bench = Bench::on(apps::SETTINGS).await;
     let mut app = bench.open(Mode::Manual, None).await;
     app.finish(keys("steps 'tap General' 'tap Nothing' 'tap About'\n")).await;
-    ["✓ 1. tapped", "“General”", "✗ 2. ", "step 3 did not run"]
+    ["✓ 1. tapped", "\"General\"", "✗ 2. ", "step 3 did not run"]
         .iter()
         .for_each(|text| assert_shows(&mut app.app, text));
     app.finish(keys("tap About\nquit\n")).await;
