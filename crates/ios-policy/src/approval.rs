@@ -127,8 +127,9 @@ pub(crate) fn binding(intent: &Intent, screen: &Screen) -> u64 {
     let destination = if let Intent::Drag { to, .. } = intent { Some(*to) } else { None };
     target.map(|e| (e.role, &e.label, &e.id, steady(&e.row))).hash(&mut hasher);
     for element in screen.elements() {
-        // Marking the target tells one row's Delete from the next one's.
-        let marks = [target, destination].map(|marked| marked == Some(element));
+        // Marking the target tells one row's Delete from the next one's. It may be from an earlier reading.
+        let is_same = |marked: &Element| (marked.role, marked.rect) == (element.role, element.rect);
+        let marks = [target, destination].map(|marked| marked.is_some_and(is_same));
         if marks.contains(&true) || !is_ticking(element) {
             let Element { role, label, id, value, selected, details, .. } = element;
             (marks, role, id, selected).hash(&mut hasher);

@@ -71,6 +71,14 @@ fn the_key_ignores_a_growing_age_and_nothing_beside_it() {
 }
 
 #[test]
+fn an_approval_is_redeemed_with_the_element_as_it_was_read() {
+    let live = |note| page().title("Ada").row("button", "Send").row("cell", note).screen();
+    let (before, after, now) = (live("Seen 1 min ago"), live("Seen 2 min ago"), Instant::now());
+    let (approval, press) = (ask(&before, "Send").approve(now), Intent::Press(element(&before, "Send")));
+    assert!(gate(Hardware::Phone).redeem(approval, &press, &after, &running(), now).is_ok());
+}
+
+#[test]
 fn the_question_names_the_amount_and_the_row() {
     let bill = page().title("Checkout").row("cell", "Total $500.00").row("button", "Pay").screen();
     assert_eq!(ask(&bill, "Pay").context, "Checkout / Total $500.00");
