@@ -15,3 +15,4 @@ trap '"$agent" "do" close >/dev/null; rm -rf "$HOME"' EXIT
 refusal=$("$agent" "do" tap "Buy Coins" 2>&1) && exit 1
 grep -q action_requires_approval <<<"$refusal"
 "$agent" "do" steps 'tap "Start Game"' 'tap "Collect Star"' 'expect "Stars collected 1"'
+"${agent%/*}/evals" run --suite canvas | grep " passed, "

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use ios_session::device::DeviceInfo;
+use ios_session::screen::Ref;
 use ios_session::{By, Call, Code, Failure, Session};
 use serde_json::Value;
 
@@ -33,6 +34,8 @@ struct State {
     tape: Option<Arc<Tape>>,
     /// The device last asked for. If it failed to open, later calls must not fall to another.
     wanted: Option<String>,
+    /// The highest ref that a closed session gave this client.
+    last_ref: Ref,
     /// The caller's own halt, which outlasts the session.
     halt: Option<String>,
     /// Whether the session has been told of the halt at the desk.
@@ -114,6 +117,8 @@ impl Toolbox {
         self.state().wanted = device.map(str::to_owned);
         self.release().await;
         let session = self.0.devices.open(device, None, false, call).await?;
+        let last_ref = self.state().last_ref;
+        session.skip_refs(last_ref).await;
         self.adopt(session.clone());
         Ok(session)
     }
@@ -174,6 +179,8 @@ impl Toolbox {
 
     async fn release(&self) -> Option<DeviceInfo> {
         let session = self.state().session.take()?;
+        let last_ref = session.last_ref().await;
+        self.state().last_ref = last_ref;
         session.close().await;
         Some(session.device().clone())
     }

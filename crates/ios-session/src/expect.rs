@@ -134,7 +134,8 @@ impl Run<'_> {
             }
         };
         if holds {
-            self.aim.subject = shown.first().map(|&element| (element.clone(), screen.clone()));
+            let subject = shown.iter().find(|element| element.role.is_control()).or(shown.first());
+            self.aim.subject = subject.map(|&element| (element.clone(), screen.clone()));
             return Ok(evidence);
         }
         let message = format!("{expectation}: after {:.1} s, {evidence}", timeout.as_secs_f64());

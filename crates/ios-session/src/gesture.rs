@@ -95,6 +95,10 @@ impl Run<'_> {
         self.shared.may_act()?;
         self.stopwatch.enter(Phase::Perform);
         self.sent_on = self.latest();
+        // What changed while the target was awaited is not this action's doing.
+        if self.gestures == 0 && self.sent_on.is_some() {
+            self.before = self.sent_on.clone();
+        }
         self.disturb();
         self.gestures += 1;
         self.sending_since = Instant::now();

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ios_device::{DeviceInfo, DeviceKind, Lease};
 use ios_policy::{By, Gate, Halt, Hardware, SafeText};
+use ios_screen::Ref;
 use secrecy::SecretString;
 use serde::Serialize;
 use tokio::sync::OwnedMappedMutexGuard;
@@ -116,6 +117,16 @@ impl Session {
             self.shared.window.show(None);
             rig.link.close().await;
         }
+    }
+
+    /// The highest ref given out so far.
+    pub async fn last_ref(&self) -> Ref {
+        self.rig.lock().await.as_ref().map(|rig| rig.sight.refs.last()).unwrap_or_default()
+    }
+
+    /// Gives out no ref up to an earlier session's last, so that a caller's old refs are stale and not another element's.
+    pub async fn skip_refs(&self, last: Ref) {
+        self.rig.lock().await.iter_mut().for_each(|rig| rig.sight.refs.skip_past(last));
     }
 
     /// Carries out one action, and reports the screen that it produced.

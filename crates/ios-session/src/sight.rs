@@ -18,6 +18,7 @@ use crate::source::Blind;
 
 /// The shortest time from one read to the next.
 pub(crate) const POLL: Duration = Duration::from_millis(60);
+const SLOWEST_POLL: Duration = Duration::from_millis(250);
 /// A read this recent is as good as one made now, as between the steps of a route.
 const FRESH: Duration = Duration::from_millis(50);
 /// The least time that a picture takes to reach us.
@@ -184,10 +185,11 @@ impl Run<'_> {
         self.confirm(glance, suspect_prompt).await
     }
 
-    /// Reads again, but not so soon that a wait would spin.
+    /// Reads again, but not so soon that a wait would spin, and less often the longer the screen has stood still.
     pub(crate) async fn look_soon(&mut self) -> Result<Arc<Screen>, Fault> {
         if let Some(seen) = &self.rig.sight.seen {
-            sleep_until(seen.began + POLL).await;
+            let still_for = self.rig.sight.layout.map_or(Duration::ZERO, |(_, since)| since.elapsed());
+            sleep_until(seen.began + (still_for / 10).clamp(POLL, SLOWEST_POLL)).await;
         }
         self.look().await
     }

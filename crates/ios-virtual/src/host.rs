@@ -4,6 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::VirtualPhone;
 
+/// What `all` stands for, as in `simctl privacy`.
+const SERVICES: [&str; 8] =
+    ["calendar", "contacts", "location", "media-library", "microphone", "motion", "photos", "reminders"];
+
 /// An app on the phone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InstalledApp {
@@ -56,11 +60,12 @@ impl VirtualPhone {
         .is_some()
     }
 
-    /// Grants or denies a permission such as `location`, or with `None` lets the app ask again.
+    /// Grants or denies a permission such as `location` or `all`, or with `None` lets the app ask again.
     /// False if the app is not installed.
     pub fn set_permission(&self, bundle: &str, service: &str, granted: Option<bool>) -> bool {
         let state = granted.map_or("", |granted| if granted { "granted" } else { "denied" });
-        self.set_value(bundle, &format!("permission.{service}"), state)
+        let services = if service == "all" { &SERVICES[..] } else { &[service] };
+        services.iter().all(|service| self.set_value(bundle, &format!("permission.{service}"), state))
     }
 
     /// The last 500 lines that apps logged, oldest first, each as `SECONDS App: message`.

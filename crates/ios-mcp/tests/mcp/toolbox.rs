@@ -165,3 +165,13 @@ async fn an_approval_at_the_desk_expires() {
     }
     bench.fails(&call, "action_requires_approval").await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_ref_of_a_closed_session_names_nothing_in_the_next() {
+    let bench = Bench::new();
+    let first = bench.ok("open").await;
+    let icon = first.lines().find(|line| line.contains(" icon ")).unwrap().split(' ').next().unwrap();
+    bench.ok("close").await;
+    bench.ok("open").await;
+    assert_has(bench.run(&format!("tap {icon}")).await.text, "element_stale");
+}

@@ -84,6 +84,16 @@ pub struct Refs {
 }
 
 impl Refs {
+    /// The highest ref given out.
+    pub fn last(&self) -> Ref {
+        Ref(self.issued)
+    }
+
+    /// Gives out no ref up to this one, which another session has used.
+    pub fn skip_past(&mut self, used: Ref) {
+        self.issued = self.issued.max(used.0);
+    }
+
     /// Gives each element the ref that it had before, or one never used.
     pub fn assign(&mut self, screen: &mut Screen) {
         if self.recent.keys.len() + self.recent.visits.len() > GENERATION {

@@ -171,7 +171,14 @@ impl<'a> Run<'a> {
                 {
                     self.rig.link.recover(error, &mut failures).await?;
                 }
-                _ => break (picture, result),
+                _ => {
+                    break (
+                        picture.filter(|_| {
+                            self.before.as_ref().is_some_and(|at| !verdict::differs(at, &screen))
+                        }),
+                        result,
+                    );
+                }
             }
         };
         match result {
