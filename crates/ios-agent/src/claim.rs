@@ -1,5 +1,6 @@
 //! Checking a claim against the device and against the run's own record.
 
+mod english;
 mod ledger;
 mod proof;
 mod sighting;
@@ -35,16 +36,36 @@ pub(crate) fn verdict(findings: &[Finding]) -> Verdict {
 }
 
 impl Judge<'_> {
-    /// A check on a value that has gone out of view, judged as it was last seen. `None` leaves it to the device.
+    /// A check on a control that has gone out of view, judged as it was last seen. `None` leaves it to the device.
     pub fn past_check(&self, check: &Expectation) -> Option<Finding> {
-        let Check::Value(wanted) = &check.check else { return None };
-        let (seen, control) = self.latest(0, |seen| seen.holder(&check.target))?;
-        if self.is_now(seen) {
-            return None;
-        }
-        let holds = fold(reading(control).1.unwrap_or_default()) == fold(wanted);
-        let finding = self.value_finding(Source::Check, seen, control, holds, &format!("not {wanted:?}"));
-        Some(self.weigh(finding, check, seen))
+        let (seen, finding) = match &check.check {
+            Check::Value(wanted) => {
+                let (seen, control) = self.latest(0, |seen| seen.holder(&check.target))?;
+                let holds = self.held(seen, control, wanted);
+                (seen, self.value_finding(Source::Check, seen, control, holds, &format!("not {wanted:?}")))
+            }
+            Check::Selected(wanted) => {
+                let (seen, choice) = self.latest(0, |seen| seen.choice(&check.target))?;
+                let state = if choice.selected { "selected" } else { "not selected" };
+                let fact = format!("{} {:?} was {state}{}", choice.role, choice.name(), place(seen));
+                (
+                    seen,
+                    self.sighted(Source::Check, seen, fact, choice.selected == *wanted, "against the check"),
+                )
+            }
+            _ => return None,
+        };
+        (!self.is_now(seen)).then(|| self.weigh(finding, check, seen))
+    }
+
+    /// Whether a control showed `wanted`, in its own words or in those of the step that set it.
+    fn held(&self, seen: &Sighting, control: &Element, wanted: &str) -> bool {
+        let set_so = |value: &SetValue| {
+            value.asked.as_deref().is_some_and(|asked| fold(asked) == fold(wanted))
+                && value.control.find_in(seen) == Some(control)
+                && control.value.as_ref() == Some(&value.read_back)
+        };
+        fold(reading(control).1.unwrap_or_default()) == fold(wanted) || self.ledger.values.iter().any(set_so)
     }
 
     /// A check that the device has just been asked about.
@@ -63,9 +84,41 @@ impl Judge<'_> {
         }
     }
 
+    /// A finding for each quotation in the answer. A mere remark is passed over where nothing was asked.
+    pub fn answer(&self, answer: &str) -> Vec<Finding> {
+        let whole = self.quotation(answer);
+        if whole.standing != Standing::Unknown {
+            return vec![whole];
+        }
+        if self.ledger.needs_no_answer() {
+            return Vec::new();
+        }
+        let parts = answer.split([';', '\n']).map(str::trim).filter(|part| !part.is_empty());
+        let findings: Vec<_> = parts.map(|part| self.quotation(part)).collect();
+        if findings.is_empty() { vec![whole] } else { findings }
+    }
+
+    /// The switches that the goal plainly wants one way, and that were last seen the other.
+    pub fn missed_switches(&self) -> Vec<Finding> {
+        let (english, mut names) = (self.ledger.english(), HashSet::new());
+        // A person's later message may have taken an order back.
+        if english.is_conditional() || self.ledger.goal.contains('\n') {
+            return Vec::new();
+        }
+        let newest_first = self.ledger.sightings.iter().rev();
+        let shown = newest_first.flat_map(|seen| seen.elements.iter().map(move |element| (seen, element)));
+        let missed = shown.filter(|(_, element)| match reading(element) {
+            (name, Some(value)) => names.insert(fold(name)) && english.wants_the_opposite(name, value),
+            (_, None) => false,
+        });
+        let finding =
+            |(seen, control)| self.value_finding(Source::Value, seen, control, false, "against the goal");
+        missed.map(finding).collect()
+    }
+
     /// Looks for the answer in what was in view, newest first. Text that has changed since, or that the run
     /// typed itself, is no source.
-    pub fn answer(&self, answer: &str) -> Finding {
+    fn quotation(&self, answer: &str) -> Finding {
         let mut superseded = HashSet::new();
         for seen in self.ledger.sightings.iter().rev() {
             if let Some((line, surroundings)) =
@@ -73,7 +126,7 @@ impl Judge<'_> {
             {
                 let standing = if self.is_now(seen) { Standing::Holds } else { Standing::LastSeen };
                 let evidence = format!("the answer is quoted from {line:?}{}", place(seen));
-                let is_proof = proof::answers(&self.ledger.goal, answer, &surroundings);
+                let is_proof = self.ledger.answers(answer, &surroundings);
                 return self.marked(self.finding(Source::Answer, standing, &evidence), is_proof);
             }
         }
@@ -115,6 +168,10 @@ impl Judge<'_> {
         let tense = if self.is_now(seen) { "is" } else { "was" };
         let fact =
             format!("{} {name:?} {tense} {:?}{}", control.role, value.unwrap_or_default(), place(seen));
+        self.sighted(source, seen, fact, holds, but)
+    }
+
+    fn sighted(&self, source: Source, seen: &Sighting, fact: String, holds: bool, but: &str) -> Finding {
         let (standing, evidence) = match (seen.is_void, holds) {
             (true, _) => (Standing::Unknown, format!("{fact}, before a crash or a cancel; look at it again")),
             (false, false) => (Standing::Fails, format!("{fact}, {but}")),
@@ -142,7 +199,9 @@ impl Judge<'_> {
         let mut previous = String::new();
         for (line, row, is_source) in lines {
             // The model read the redacted line, so that is what it can quote.
-            if is_source && words::quotes(&self.session.redact(&line), quotation) {
+            let quoted = |quotation: &str| words::quotes(&self.session.redact(&line), quotation);
+            // It also read an `=` before the value.
+            if is_source && (quoted(quotation) || quoted(&quotation.replacen(" =", " ", 1))) {
                 let surroundings = format!("{} {} {previous} {row} {line}", seen.app_name, seen.page.title);
                 return Some((line, surroundings));
             }

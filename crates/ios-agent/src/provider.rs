@@ -1,5 +1,6 @@
-//! Hosted and local models, all through one client library.
+//! Hosted and local models, through one client library.
 
+mod completions;
 mod errors;
 mod messages;
 mod settings;
@@ -32,6 +33,7 @@ const NO_KEY: &str = "none";
 
 /// One model at one provider.
 pub(crate) struct Provider {
+    http: reqwest::Client,
     client: Client,
     connection: Connection,
     name: String,
@@ -50,11 +52,12 @@ pub(crate) fn http_client() -> Result<reqwest::Client, SetupError> {
 
 impl Provider {
     pub fn new(connection: Connection, name: String, price: Option<Price>) -> Result<Self, SetupError> {
-        let client = Client::builder().with_reqwest(http_client()?).build();
+        let http = http_client()?;
+        let client = Client::builder().with_reqwest(http.clone()).build();
         let client = client.map_err(|error| SetupError::Client(error.to_string()))?;
         let price =
             price.or_else(|| connection.is_anthropic_itself().then(|| Price::at_anthropic(&name)).flatten());
-        Ok(Self { client, connection, name, price })
+        Ok(Self { http, client, connection, name, price })
     }
 
     fn key(&self) -> Option<&str> {
@@ -111,7 +114,7 @@ impl Provider {
                 (temperature.is_none() && has_room).then_some(ReasoningEffort::Medium)
             }
             // A budget is not sent in this format. It stops the library from cutting `mistral-medium` in two.
-            AdapterKind::OpenAI | AdapterKind::OpenAIResp | AdapterKind::Groq | AdapterKind::Mistral => {
+            AdapterKind::OpenAIResp | AdapterKind::Groq | AdapterKind::Mistral => {
                 Some(ReasoningEffort::Budget(0))
             }
             _ => None,
@@ -158,6 +161,9 @@ impl Model for Provider {
 
     async fn reply(&self, request: Request<'_>, stream: Stream<'_>) -> Result<Reply, ModelError> {
         let adapter = self.connection.adapter;
+        if adapter == AdapterKind::OpenAI {
+            return self.complete(request, stream).await;
+        }
         let request = messages::request(request, adapter, self.speaks_anthropic());
         let end = self.stream(request, stream).await.map_err(|error| errors::classify(&error, self.key()))?;
         messages::reply(end.ok_or_else(errors::cut_stream)?, adapter)

@@ -233,7 +233,10 @@ impl fmt::Display for Counters {
         let count = |number: u32, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
         let Usage { input, output, .. } = self.usage;
         write!(f, "{}, {}, ", count(self.turns, "turn"), count(self.actions, "action"))?;
-        write!(f, "{input} tokens in, {output} out, ")?;
+        match input {
+            0 if self.turns > 0 => f.write_str("tokens unknown, ")?,
+            _ => write!(f, "{input} tokens in, {output} out, ")?,
+        }
         match self.cost_usd {
             Some(cost) => write!(f, "${cost:.4}"),
             None => f.write_str("cost unknown"),

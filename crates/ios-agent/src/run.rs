@@ -11,7 +11,7 @@ use ios_mcp::{By, Call, Code, Failure, SafeText};
 use crate::claim::Judge;
 use crate::model::{Passage, Reply};
 use crate::witness::Record;
-use crate::{Agent, Claim, Control, Ending, Event, Finding, Model, Report, Verdict};
+use crate::{Agent, Claim, Control, Ending, Event, Finding, Model, Report, Source, Verdict};
 
 const REMINDER: &str = "Nothing is checked or reported until you call act with done. Go on, or call it now.";
 
@@ -61,7 +61,6 @@ impl<'a> Run<'a> {
             agent,
             control,
             goal,
-
             model,
             claim: None,
             judgement: None,
@@ -230,6 +229,8 @@ impl<'a> Run<'a> {
             (Verdict::Unverified, judge.own_findings(&[]))
         });
         let claim = self.claim.take();
+        let is_answered =
+            verdict == Verdict::Verified && findings.iter().any(|it| it.source == Source::Answer);
         Report {
             goal: self.safe(self.goal),
             device: self.agent.session.device().to_string(),
@@ -237,10 +238,7 @@ impl<'a> Run<'a> {
             verdict,
             ending,
             detail: detail.map(|detail| self.line(&detail)),
-            answer: claim
-                .as_ref()
-                .filter(|_| verdict == Verdict::Verified)
-                .and_then(|claim| claim.answer.clone()),
+            answer: claim.as_ref().filter(|_| is_answered).and_then(|claim| claim.answer.clone()),
             claim,
             findings,
             steps: record.steps,

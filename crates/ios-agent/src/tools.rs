@@ -21,11 +21,13 @@ Send the whole route in one `act` call: refs for this screen, the labels you exp
 scrolled to for you. A wrong guess is safe: the route stops and shows you the screen. If the route should reach \
 the goal, add `done` to the same call.
 Use set_value, not tap, for switches, sliders and wheels, and type_secret for passwords. launch_app takes an \
-app's name too.
+app's name too. To go back, tap Back.
 Sending, paying and deleting wait for the user's approval. Never work around a refusal.
 
-Always end with `done`. The device is checked, so give `checks` that show the goal itself was met: a control's \
-value, or text that appeared or went. If the goal asks something, `answer` is the exact text from the screen. \
+Always end with an `act` that has `done`. The device is checked, so give `checks` that show each part of the goal \
+was met: a control's value or state, even on a page you have left, or text that appeared on or went from the last \
+screen. Only if the goal asks something, `answer` is the exact text from the screen (; between several), such as \
+`off` for a no; your own words go in `summary`. \
 If you cannot do it, say why, with success false.";
 
 const VERBS: [&str; 11] = [
@@ -154,6 +156,11 @@ fn act(ActArguments { steps, done }: ActArguments) -> Result<Command, String> {
 
 fn claim(DoneArguments { success, summary, checks, answer }: DoneArguments) -> Result<Done, String> {
     let as_step = |mut check: Map<String, Value>| {
+        // A screen says `[selected]` where other controls have their value.
+        if check.get("value").is_some_and(|value| value == "selected") {
+            check.remove("value");
+            check.insert("state".into(), "selected".into());
+        }
         check.insert("do".into(), "expect".into());
         Value::Object(check)
     };
@@ -170,12 +177,21 @@ fn claim(DoneArguments { success, summary, checks, answer }: DoneArguments) -> R
     })
 }
 
+/// Every verb shares one schema, and some models fill in the other verbs' fields too.
+fn without_blanks(mut step: Value) -> Value {
+    if let Some(fields) = step.as_object_mut() {
+        fields.retain(|_, value| !(value.is_null() || *value == "" || *value == false || *value == 0));
+    }
+    step
+}
+
 fn parse_all(noun: &str, steps: Vec<Value>) -> Result<Vec<Step>, String> {
     if steps.len() > MAX_STEPS {
         return Err(format!("a call takes at most {MAX_STEPS} {noun}s"));
     }
-    let parse = |(step, number)| {
-        let step = parse_step(step)
+    let parse = |(step, number): (Value, u32)| {
+        let step = parse_step(step.clone())
+            .or_else(|failure| parse_step(without_blanks(step)).map_err(|_| failure))
             .map_err(|failure| format!("{noun} {number}: {}. {}", failure.message, failure.hint))?;
         match step {
             // The catalogue has more, such as installing an app, which a goal typed on a phone never needs.

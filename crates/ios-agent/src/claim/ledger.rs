@@ -4,6 +4,7 @@ use ios_mcp::policy::{Stance, stance};
 use ios_mcp::screen::{Element, Role, Screen, fold};
 use ios_mcp::session::{Action, Button, Code, Effect, SafeText, Step, StepEvent, Target, Typing};
 
+use super::english::English;
 use super::sighting::{Pages, Sighting, Tracked};
 use super::words;
 
@@ -28,6 +29,8 @@ pub(super) struct SetValue {
     pub control: Tracked,
     /// What the control held once the step was over.
     pub read_back: String,
+    /// What the step asked for, which the control may write otherwise: `80` for `80%`.
+    pub asked: Option<String>,
     /// The first sighting after that step.
     pub since: usize,
 }
@@ -111,6 +114,15 @@ impl Ledger {
         self.setbacks.retain(|setback| !setback.is_refusal);
     }
 
+    pub(super) fn english(&self) -> English {
+        English::of(&self.goal)
+    }
+
+    /// Whether the goal orders a change, and the run has only moved about.
+    pub(super) fn owes_change(&self) -> bool {
+        self.changes == 0 && self.values.is_empty() && self.english().orders_change()
+    }
+
     fn note_value(&mut self, action: &Action, control: Tracked) {
         let Some(after) = self.sightings.last().and_then(|sighting| control.find_in(sighting)) else {
             return;
@@ -124,7 +136,8 @@ impl Ledger {
         };
         if let Some(read_back) = after.value.clone().filter(|_| is_kept) {
             self.values.retain(|value| !value.control.is(&control));
-            self.values.push(SetValue { control, read_back, since: self.sightings.len() - 1 });
+            let asked = if let Action::SetValue { value, .. } = action { Some(value.clone()) } else { None };
+            self.values.push(SetValue { control, read_back, asked, since: self.sightings.len() - 1 });
         }
     }
 

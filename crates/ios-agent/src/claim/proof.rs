@@ -2,7 +2,7 @@
 //!
 //! It does if the run brought it about, or if the goal names it. A model can always find something true.
 
-use ios_mcp::screen::{Element, Role};
+use ios_mcp::screen::{Element, Role, fold};
 use ios_mcp::{Check, Expectation, Target};
 
 use super::Ledger;
@@ -36,8 +36,13 @@ impl Ledger {
         let (name, value) = reading(control);
         let holds = |other: &Sighting| other.holder(target).is_some_and(|it| reading(it).1 == value);
         let is_named = self.names(control) || words::names(&self.goal, &wording(control));
-        !words::asks_the_opposite(&self.goal, name, value.unwrap_or_default())
-            && (is_named || self.came_about(holds, |_, _| true))
+        let (value, english) = (value.unwrap_or_default(), self.english());
+        // What the control held all along meets an order only if it is what was ordered.
+        let is_as_ordered = !self.owes_change()
+            || ["on", "off"].contains(&fold(value).as_str())
+            || words::letters(&self.goal).contains(&words::letters(value));
+        !english.wants_the_opposite(name, value)
+            && ((is_named && is_as_ordered) || self.came_about(holds, |_, _| true))
     }
 
     fn presence_proves(&self, target: &Target, seen: &Sighting) -> bool {
@@ -57,7 +62,24 @@ impl Ledger {
             || words::names(&self.goal, &seen.page.title);
         // Reaching a switch that the goal names is not setting it.
         let stops_short = seen.elements.iter().any(|it| it.role == Role::Switch && self.names(it));
-        (is_named && !was_there && !stops_short) || self.came_about(|other| other.shows(target), |_, _| true)
+        (is_named && !was_there && !stops_short && !self.owes_change())
+            || self.came_about(|other| other.shows(target), |_, _| true)
+    }
+
+    /// Whether a quotation found among `surroundings` can be what the goal asked for.
+    pub(super) fn answers(&self, quotation: &str, surroundings: &str) -> bool {
+        let is_related = self.english().asks() || words::touches(&self.goal, surroundings);
+        !self.owes_change() && (self.is_question() || (is_related && !words::quotes(&self.goal, quotation)))
+    }
+
+    /// Whether the goal only gives orders, so that no answer is owed.
+    pub(super) fn needs_no_answer(&self) -> bool {
+        let english = self.english();
+        english.orders_change() && !english.asks() && !self.is_question()
+    }
+
+    fn is_question(&self) -> bool {
+        words::has_question_mark(&self.goal) && !self.english().is_request()
     }
 
     fn names(&self, element: &Element) -> bool {
@@ -80,9 +102,4 @@ impl Ledger {
             })
         })
     }
-}
-
-/// Whether a quotation found among `surroundings` can be what the goal asked for.
-pub(super) fn answers(goal: &str, quotation: &str, surroundings: &str) -> bool {
-    words::is_question(goal) || (words::touches(goal, surroundings) && !words::quotes(goal, quotation))
 }

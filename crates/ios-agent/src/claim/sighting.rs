@@ -97,6 +97,13 @@ impl Sighting {
         }
         only(found.into_iter())
     }
+
+    /// The one control that the target names in full.
+    pub fn choice(&self, target: &Target) -> Option<&Element> {
+        let is_whole =
+            |it: &Element| !matches!(target, Target::Text { text, .. } if fold(it.name()) != fold(text));
+        only(self.matches(target).into_iter().filter(|it| it.role.is_control() && is_whole(it)))
+    }
 }
 
 impl Tracked {

@@ -3,7 +3,7 @@
 use ios_mcp::screen::fold;
 
 /// Only the letters and digits, so that `wifi` is `Wi-Fi`.
-fn letters(text: &str) -> String {
+pub fn letters(text: &str) -> String {
     fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
@@ -26,21 +26,7 @@ pub fn touches(goal: &str, text: &str) -> bool {
         .any(|word| goal.contains(word.strip_suffix('s').filter(|stem| stem.len() > 3).unwrap_or(&word)))
 }
 
-/// Whether the goal says, in so many English words, to put this switch the other way.
-pub fn asks_the_opposite(goal: &str, name: &str, value: &str) -> bool {
-    let (goal, name) = (letters(goal), letters(name));
-    let asks = |state: &str, verb: &str| {
-        let turning =
-            ["turn", "switch"].map(|turn| [format!("{turn}{state}{name}"), format!("{turn}{name}{state}")]);
-        goal.contains(&format!("{verb}{name}"))
-            || turning.iter().flatten().any(|phrase| goal.contains(phrase))
-    };
-    let wanted = (asks("on", "enable"), asks("off", "disable"));
-    !name.is_empty()
-        && matches!((fold(value).as_str(), wanted), ("off", (true, false)) | ("on", (false, true)))
-}
-
-pub fn is_question(goal: &str) -> bool {
+pub fn has_question_mark(goal: &str) -> bool {
     goal.contains(['?', '？', '؟'])
 }
 

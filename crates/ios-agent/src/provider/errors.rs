@@ -13,39 +13,54 @@ use crate::ModelError;
 const MAX_MESSAGE_CHARS: usize = 400;
 
 pub fn cut_stream() -> ModelError {
-    ModelError::Transient { cause: "the reply's stream was cut before its end".into(), retry_after: None }
+    transient("the reply's stream was cut before its end".into())
 }
 
-/// `key` is kept out of the message, since some servers repeat the one that they refuse.
+/// `key` is kept out of every message, since some servers repeat the one that they refuse.
 pub fn classify(error: &genai::Error, key: Option<&str>) -> ModelError {
-    let said = |body: &str| message(&key.map_or_else(|| body.to_owned(), |key| body.replace(key, "[key]")));
-    let transient = |cause| ModelError::Transient { cause, retry_after: None };
     match error {
-        genai::Error::HttpError { status, body, headers, .. } => {
-            let cause = format!("HTTP {}: {}", status.as_u16(), said(body));
-            if status.is_server_error() || matches!(status.as_u16(), 408 | 409 | 429) {
-                return ModelError::Transient { cause, retry_after: retry_after(headers, body) };
-            }
-            ModelError::Rejected(format!("{cause}{}", advice(*status)))
-        }
+        genai::Error::HttpError { status, body, headers, .. } => http(*status, headers, body, key),
         genai::Error::WebStream { error, .. } => match error.downcast_ref::<genai::Error>() {
             Some(inner) => classify(inner, key),
-            None => {
-                transient(format!("the connection failed or was cut: {}", said(&with_causes(error.as_ref()))))
-            }
+            None => lost_connection(error.as_ref(), key),
         },
         // All that the library keeps of Gemini's `promptFeedback`.
         genai::Error::ChatResponse { body, .. } if body.get("finishReason").is_some() => {
             ModelError::Declined("the prompt was blocked".into())
         }
-        genai::Error::ChatResponse { body, .. } => {
-            transient(format!("the stream reported an error: {}", said(&body.to_string())))
-        }
+        genai::Error::ChatResponse { body, .. } => reported(body, key),
         genai::Error::StreamParse { serde_error, .. } => {
-            transient(format!("the stream was cut or garbled: {}", said(&serde_error.to_string())))
+            transient(format!("the stream was cut or garbled: {}", said(&serde_error.to_string(), key)))
         }
-        other => ModelError::Rejected(said(&other.to_string())),
+        other => ModelError::Rejected(said(&other.to_string(), key)),
     }
+}
+
+pub fn http(status: StatusCode, headers: &HeaderMap, body: &str, key: Option<&str>) -> ModelError {
+    let body_or_reason =
+        if body.trim().is_empty() { status.canonical_reason().unwrap_or(body) } else { body };
+    let cause = format!("HTTP {}: {}", status.as_u16(), said(body_or_reason, key));
+    if status.is_server_error() || matches!(status.as_u16(), 408 | 409 | 429) {
+        return ModelError::Transient { cause, retry_after: retry_after(headers, body) };
+    }
+    ModelError::Rejected(format!("{cause}{}", advice(status, key)))
+}
+
+pub fn lost_connection(error: &(dyn Error + 'static), key: Option<&str>) -> ModelError {
+    transient(format!("the connection failed or was cut: {}", said(&with_causes(error), key)))
+}
+
+/// An error that came in place of a reply, or of a piece of one.
+pub fn reported(body: &Value, key: Option<&str>) -> ModelError {
+    transient(format!("the stream reported an error: {}", said(&body.to_string(), key)))
+}
+
+pub fn not_a_reply(body: &str, key: Option<&str>) -> ModelError {
+    ModelError::Rejected(format!("this is no model's reply (check IOS_AGENT_BASE_URL): {}", said(body, key)))
+}
+
+fn transient(cause: String) -> ModelError {
+    ModelError::Transient { cause, retry_after: None }
 }
 
 /// An error and its root cause, which is where reqwest keeps the reason.
@@ -54,8 +69,9 @@ pub fn with_causes(error: &(dyn Error + 'static)) -> String {
     root.map_or_else(|| error.to_string(), |root| format!("{error}: {root}"))
 }
 
-fn advice(status: StatusCode) -> &'static str {
+fn advice(status: StatusCode, key: Option<&str>) -> &'static str {
     match status.as_u16() {
+        401 | 403 if key.is_none() => " (no key was sent; set IOS_AGENT_API_KEY)",
         401 | 403 => " (check the key)",
         404 => " (check IOS_AGENT_MODEL, and IOS_AGENT_BASE_URL if it is set)",
         300..=399 => " (redirects are not followed; set IOS_AGENT_BASE_URL to the final address)",
@@ -64,7 +80,8 @@ fn advice(status: StatusCode) -> &'static str {
 }
 
 /// The sentence in an error's body, on one short line.
-fn message(body: &str) -> String {
+fn said(body: &str, key: Option<&str>) -> String {
+    let body = &key.map_or_else(|| body.to_owned(), |key| body.replace(key, "[key]"));
     let json: Value = serde_json::from_str(body).unwrap_or_default();
     let sentence =
         ["/error/message", "/message", "/error"].iter().find_map(|path| json.pointer(path)?.as_str());

@@ -95,13 +95,12 @@ pub fn reply(end: StreamEnd, adapter: AdapterKind) -> Result<Reply, ModelError> 
             return Err(ModelError::Declined(reason.to_string()));
         }
         Some(reason) => reason.is_max_tokens(),
-        // Chat Completions has its own end marker. Elsewhere the library takes a closed connection for one.
-        None if adapter == AdapterKind::OpenAI => false,
+        // The library takes a closed connection for an end.
         None => return Err(cut_stream()),
     };
     let mut content = end.captured_content.unwrap_or_default();
-    // Some Chat Completions servers need their unsigned reasoning back; Groq rejects it.
-    if matches!(adapter, AdapterKind::OpenAI | AdapterKind::Mistral) {
+    // Mistral needs its unsigned reasoning back; Groq rejects it.
+    if adapter == AdapterKind::Mistral {
         content.extend(end.captured_reasoning_content.map(ContentPart::ReasoningContent));
     }
     let calls = content.tool_calls().into_iter().map(|call| ToolCall {

@@ -87,14 +87,16 @@ fn base_url(config: &Config, vendor: &Vendor, address: Option<Named<'_>>) -> Res
         None => (OWN_URL, home_url(config, vendor.home)?),
     };
     let mut url = http_url(name, &text)?;
-    let path = match (url.path().trim_end_matches('/'), vendor.home, vendor.adapter) {
+    // Servers often print the whole endpoint as their address.
+    let (path, endpoint) = (url.path().trim_end_matches('/'), "/chat/completions");
+    let path = match (path, vendor.home, vendor.adapter) {
         ("", Home::Azure, _) => "/openai/v1",
         (
             "",
             _,
             AdapterKind::Anthropic | AdapterKind::OpenAI | AdapterKind::OpenAIResp | AdapterKind::Mistral,
         ) => "/v1",
-        (path, ..) => path,
+        _ => path.strip_suffix(endpoint).unwrap_or(path),
     };
     url.set_path(&format!("{path}/"));
     Ok(url)

@@ -13,8 +13,9 @@ use crate::{Claim, Ending, Event, Finding, Verdict};
 /// How often a claim goes back to the model. More would only let it hunt for something that passes.
 const MAX_REJECTIONS: u32 = 2;
 const CONTRADICTED: &str = "The device contradicts that. Put it right, or finish with success false.";
-const UNPROVEN: &str = "That is not proven. Check the value of a switch or field that the goal names, or what your steps changed; quote any answer \
-    exactly from the screen; or finish with success false.";
+const UNPROVEN: &str = "That is not proven. Check the value of a switch or field that the goal names, or what your \
+    steps changed. An answer is only text from the screen, with ; between quotations; your own words go in summary. \
+    Or finish with success false.";
 
 impl Run<'_> {
     pub(super) async fn judge(&mut self, done: Done, out: &mut Vec<Passage>) -> Result<Next, End> {
@@ -55,8 +56,12 @@ impl Run<'_> {
             findings.push(self.check(check).await);
         }
         self.with_judge(|judge| {
-            findings.extend(done.answer.iter().filter(|_| done.success).map(|answer| judge.answer(answer)));
+            findings
+                .extend(done.answer.iter().filter(|_| done.success).flat_map(|answer| judge.answer(answer)));
             findings.extend(judge.own_findings(checks));
+            if done.success && verdict(&findings) == Verdict::Verified {
+                findings.extend(judge.missed_switches());
+            }
         });
         findings
     }

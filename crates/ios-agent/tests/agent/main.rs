@@ -2,6 +2,7 @@
 
 mod bounds;
 mod claims;
+mod goals;
 mod rig;
 mod settings;
 mod turns;

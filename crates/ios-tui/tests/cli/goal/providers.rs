@@ -133,6 +133,33 @@ fn chat_completions() {
 }
 
 #[test]
+fn a_server_that_does_not_stream_is_asked_once_a_turn_and_gets_its_reasoning_back() {
+    let plain = |name: &str, arguments: Value| {
+        let call = json!({"function": {"name": name, "arguments": arguments}, "extra_content": SIGNATURE});
+        let message = json!({"reasoning_content": THOUGHT, "tool_calls": [call]});
+        Response::Status(
+            200,
+            "content-type: application/json".into(),
+            json!({"choices": [{"message": message}]}),
+        )
+    };
+    for (given, path) in [("", "/v1"), ("/v1/", "/v1"), ("/api/chat/completions", "/api")] {
+        let (home, server) =
+            (Home::new(), Server::start([plain("look", json!({})), plain("act", bold_route())]));
+        let mut command = goal(&home, "openai", &server, "");
+        let output = finish(command.env("IOS_AGENT_BASE_URL", format!("{}{given}", server.url)), 0);
+        assert_has(output, "2 turns, 3 actions, tokens unknown");
+        let [_, request] = &server.seen()[..] else { panic!("not two requests") };
+        assert_eq!(request.path, format!("{path}/chat/completions"));
+        assert!(!request.headers.contains_key("authorization"));
+        let (reply, result) = (&request.body["messages"][2], &request.body["messages"][3]);
+        assert_eq!(reply["reasoning_content"], THOUGHT);
+        assert_eq!(reply["tool_calls"][0]["extra_content"], SIGNATURE);
+        assert_eq!(reply["tool_calls"][0]["id"], result["tool_call_id"]);
+    }
+}
+
+#[test]
 fn responses_gets_its_encrypted_reasoning_back() {
     let fields = "store model stream reasoning include tools input prompt_cache_key";
     let (provider, path, image) = ("openai_responses", "/v1/responses", r#""type":"input_image""#);
