@@ -1,32 +1,5 @@
 //! The `ios-mcp` command.
 
-use std::process::ExitCode;
-
-use clap::{Parser, Subcommand};
-use ios_mcp::cli::{Globals, Maintenance, Serve};
-
-/// An MCP server that gives an AI agent an iOS simulator or iPhone.
-#[derive(Parser)]
-#[command(version)]
-struct Cli {
-    #[command(flatten)]
-    globals: Globals,
-    #[command(subcommand)]
-    command: Option<Command>,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Serve MCP (the default)
-    Serve(Serve),
-    #[command(flatten)]
-    Maintenance(Maintenance),
-}
-
-fn main() -> ExitCode {
-    let Cli { globals, command } = Cli::parse();
-    globals.run(async |config| match command.unwrap_or(Command::Serve(Serve::default())) {
-        Command::Serve(serve) => serve.run(config).await,
-        Command::Maintenance(command) => command.run(config, async || Vec::new()).await,
-    })
+fn main() -> std::process::ExitCode {
+    ios_mcp::cli::main()
 }

@@ -56,6 +56,11 @@ enum Command {
     Background(shell::Background),
 }
 
+/// The commands and options of `ios-agent`, for completions and man pages.
+pub fn command() -> clap::Command {
+    Cli::command()
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let Cli { globals, bare, command } = Cli::parse_checked().unwrap_or_else(|error| error.exit());

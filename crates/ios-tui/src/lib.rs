@@ -4,4 +4,4 @@ pub mod app;
 mod cli;
 mod commands;
 
-pub use cli::main;
+pub use cli::{command, main};

@@ -1,5 +1,6 @@
 //! Chores for this repository.
 
+mod dist;
 mod paint;
 mod scenes;
 mod stage;
@@ -15,6 +16,8 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Build the release archive and the wheel for this machine
+    Dist(dist::Dist),
     /// Draw each state of the terminal app as a PNG, with no device or model
     TuiScreenshot {
         /// Only the states with these names
@@ -26,14 +29,20 @@ enum Task {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let Task::TuiScreenshot { names, out } = Task::parse();
+    match Task::parse() {
+        Task::Dist(dist) => dist.run(),
+        Task::TuiScreenshot { names, out } => screenshots(&names, &out),
+    }
+}
+
+fn screenshots(names: &[String], out: &Path) -> Result<(), Box<dyn Error>> {
     let known = scenes::ALL.map(|(name, _)| name);
     if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
         return Err(format!("there is no state {name}; choose from {}", known.join(", ")).into());
     }
     // The pictures must not depend on this shell's NO_COLOR.
     ratatui::crossterm::style::force_color_output(true);
-    fs::create_dir_all(&out)?;
+    fs::create_dir_all(out)?;
     let is_wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
     for (name, scene) in scenes::ALL.into_iter().filter(|(name, _)| is_wanted(name)) {
         screenshot(scene(), &out.join(format!("{name}.png")))?;

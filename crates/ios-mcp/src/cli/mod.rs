@@ -1,6 +1,7 @@
 //! What the `ios-mcp` and `ios-agent` commands share: start-up, output, exit codes and the device commands.
 
 mod maintenance;
+mod program;
 mod serve;
 
 use std::fmt::Display;
@@ -16,6 +17,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 pub use maintenance::Maintenance;
+pub use program::{command, main};
 pub use serve::Serve;
 
 use crate::{Config, Devices, Sources};
