@@ -98,7 +98,7 @@ impl Judge<'_> {
         if findings.is_empty() { vec![whole] } else { findings }
     }
 
-    /// The switches that the goal plainly wants one way, and that were last seen the other.
+    /// The switches that the goal plainly wants one way, and that were last seen the other or never reached.
     pub fn missed_switches(&self) -> Vec<Finding> {
         let (english, mut names) = (self.ledger.english(), HashSet::new());
         // A person's later message may have taken an order back.
@@ -113,7 +113,14 @@ impl Judge<'_> {
         });
         let finding =
             |(seen, control)| self.value_finding(Source::Value, seen, control, false, "against the goal");
-        missed.map(finding).collect()
+        let unreached = self.ledger.falls_short_of_list().then(|| {
+            self.finding(
+                Source::Value,
+                Standing::Unknown,
+                "the goal lists a switch that was neither set nor seen",
+            )
+        });
+        missed.map(finding).chain(unreached).collect()
     }
 
     /// Looks for the answer in what was in view, newest first. Text that has changed since, or that the run

@@ -4,41 +4,43 @@ use ios_mcp::screen::fold;
 
 use super::words::letters;
 
-const JOINERS: [&str; 3] = ["and", "then", "but"];
-const COURTESIES: [&str; 9] = ["please", "can", "could", "would", "will", "you", "also", "now", "just"];
-const CHANGES: [&str; 16] = [
-    "turn", "toggle", "enable", "disable", "set", "change", "rename", "erase", "delete", "remove", "reset",
-    "add", "create", "send", "buy", "pay",
-];
-const QUESTIONS: [&str; 13] =
-    ["what", "whats", "which", "who", "when", "where", "how", "is", "are", "does", "read", "report", "give"];
+const JOINERS: &str = "and then but";
+const COURTESIES: &str = "please can could would will you also now just";
+const CHANGES: &str =
+    "turn toggle enable disable set change rename erase delete remove reset add create send buy pay";
+const QUESTIONS: &str = "what whats which who when where how is are does read report give";
 /// Words after which a clause does not carry on a list of switches, nor order one to be set.
-const ASIDES: [&str; 14] = [
-    "not", "dont", "never", "without", "how", "whether", "leave", "keep", "check", "tell", "show", "open",
-    "look", "read",
-];
+const ASIDES: &str = "not dont never without nothing no how whether leave keep check tell show open look read go \
+    come return stay stop finish close exit confirm verify ensure make see say let get take find scroll wait";
+const FILLERS: &str = "it its i you me that thats thanks thank ok okay done quickly";
+/// The most words that a switch in a list is taken to have.
+const LONGEST_NAME: usize = 3;
 /// Words that end a switch's name.
-const TAILS: [&str; 8] = ["in", "under", "for", "so", "if", "please", "switch", "setting"];
+const TAILS: &str = "in under for so if please switch setting";
 
 /// A goal, as clauses of words.
 pub struct English {
     clauses: Vec<Vec<String>>,
+    /// Each thing that is to be turned on or off, and which.
+    switchings: Vec<(String, String)>,
     /// Whether it starts as in "could you", so that a question mark is only manners.
     is_request: bool,
 }
 
 impl English {
     pub fn of(goal: &str) -> Self {
-        let mut clauses = Vec::new();
-        for phrase in fold(goal).split([',', ';', ':', '.', '!', '?']) {
-            let words: Vec<_> = phrase.split_whitespace().map(letters).collect();
-            clauses.extend(words.split(|word| is_among(&JOINERS, word)).map(<[String]>::to_vec));
+        let goal = fold(goal);
+        let sentences: Vec<_> = goal.split([';', ':', '.', '!', '?']).map(clauses).collect();
+        Self {
+            switchings: sentences.iter().flat_map(|clauses| switchings(clauses)).collect(),
+            clauses: sentences.concat(),
+            is_request: goal.split_whitespace().nth(1) == Some("you"),
         }
-        let is_request = clauses.first().and_then(|words| words.get(1)).is_some_and(|word| word == "you");
-        for words in &mut clauses {
-            words.drain(..words.iter().take_while(|word| is_among(&COURTESIES, word)).count());
-        }
-        Self { clauses, is_request }
+    }
+
+    /// The letters of each thing that is to be turned on or off.
+    pub fn switches(&self) -> impl Iterator<Item = &str> {
+        self.switchings.iter().map(|(object, _)| object.as_str())
     }
 
     pub fn is_request(&self) -> bool {
@@ -47,48 +49,71 @@ impl English {
 
     /// Whether it tells the agent to change something.
     pub fn orders_change(&self) -> bool {
-        self.starts_with(&CHANGES) || !self.switchings().is_empty()
+        self.starts_with(CHANGES) || !self.switchings.is_empty()
     }
 
     /// Whether it asks to be told something.
     pub fn asks(&self) -> bool {
         let tells_me = |words: &Vec<String>| words.windows(2).any(|pair| pair == ["tell", "me"]);
-        self.starts_with(&QUESTIONS) || self.clauses.iter().any(tells_me)
+        self.starts_with(QUESTIONS) || self.clauses.iter().any(tells_me)
     }
 
     /// Whether what it orders may rightly be left undone.
     pub fn is_conditional(&self) -> bool {
-        self.clauses.iter().flatten().any(|word| is_among(&["if", "unless", "or", "instead"], word))
+        self.clauses.iter().flatten().any(|word| is_among("if unless or instead", word))
     }
 
     /// Whether it says to put this switch the other way, and never this way.
     pub fn wants_the_opposite(&self, name: &str, value: &str) -> bool {
-        let (name, value, switchings) = (letters(name), fold(value), self.switchings());
-        let is_meant = |object: &String| *object == name || is_among(&["it", "itback", "them"], object);
-        is_among(&["on", "off"], &value)
+        let (name, value, switchings) = (letters(name), fold(value), &self.switchings);
+        let is_meant = |object: &String| *object == name || is_among("it itback them", object);
+        is_among("on off", &value)
             && switchings.iter().any(|(object, _)| *object == name && !name.is_empty())
             && switchings.iter().all(|(object, state)| !is_meant(object) || *state != value)
     }
 
-    fn starts_with(&self, verbs: &[&str]) -> bool {
+    fn starts_with(&self, verbs: &str) -> bool {
         self.clauses.iter().filter_map(|words| words.first()).any(|word| is_among(verbs, word))
     }
+}
 
-    /// Each thing that is to be turned on or off, and which. In "turn on A and B", B goes the way of A.
-    fn switchings(&self) -> Vec<(String, &str)> {
-        let (mut found, mut state) = (Vec::new(), None);
-        for words in self.clauses.iter().filter(|words| !words.is_empty()) {
-            let order = (0..words.len()).find_map(|start| Some((start, switching(&words[start..])?)));
-            let lead = &words[..order.map_or(1, |(start, _)| start)];
-            let (object, own_state) =
-                order.map_or((&words[..], state), |(_, (object, own))| (object, Some(own)));
-            state = own_state.filter(|_| !lead.iter().any(|word| is_among(&ASIDES, word)));
-            let name =
-                object.iter().skip_while(|word| *word == "the").take_while(|word| !is_among(&TAILS, word));
-            found.extend(state.map(|state| (name.map(String::as_str).collect(), state)));
-        }
-        found
+fn clauses(sentence: &str) -> Vec<Vec<String>> {
+    let words: Vec<_> = sentence.replace(',', " and ").split_whitespace().map(letters).collect();
+    let bare =
+        |clause: &[String]| clause.iter().skip_while(|word| is_among(COURTESIES, word)).cloned().collect();
+    words
+        .split(|word| is_among(JOINERS, word))
+        .map(bare)
+        .filter(|clause: &Vec<_>| !clause.is_empty())
+        .collect()
+}
+
+/// In "turn on A and B", B goes the way of A.
+fn switchings(clauses: &[Vec<String>]) -> Vec<(String, String)> {
+    let (mut found, mut state) = (Vec::new(), None);
+    for words in clauses {
+        let name;
+        (name, state) = match (0..words.len()).find_map(|start| Some((start, switching(&words[start..])?))) {
+            Some((start, (object, own))) => {
+                (name_in(object), Some(own).filter(|_| !any_among(ASIDES, &words[..start])))
+            }
+            None => (name_in(words), state.filter(|_| could_be_a_switch(name_in(words)))),
+        };
+        found.extend(state.map(|state| (name.concat(), state.to_owned())));
     }
+    found
+}
+
+fn name_in(words: &[String]) -> &[String] {
+    let words = &words[words.iter().take_while(|word| *word == "the").count()..];
+    words.split(|word| is_among(TAILS, word)).next().unwrap_or(words)
+}
+
+fn could_be_a_switch(name: &[String]) -> bool {
+    let is_other = |list| any_among(list, &name[..1]);
+    (1..=LONGEST_NAME).contains(&name.len())
+        && ![ASIDES, CHANGES, QUESTIONS].into_iter().any(is_other)
+        && !any_among(FILLERS, name)
 }
 
 /// The object and the state of "turn on X", "turn X off" or "enable X".
@@ -98,15 +123,19 @@ fn switching(words: &[String]) -> Option<(&[String], &str)> {
         "enable" => Some((rest, "on")),
         "disable" => Some((rest, "off")),
         "turn" | "switch" => {
-            let at = rest.iter().position(|word| is_among(&["on", "off"], word))?;
+            let at = rest.iter().position(|word| is_among("on off", word))?;
             Some((if at == 0 { &rest[1..] } else { &rest[..at] }, &rest[at]))
         }
         _ => None,
     }
 }
 
-fn is_among(list: &[&str], word: &str) -> bool {
-    list.contains(&word)
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+fn any_among(list: &str, words: &[String]) -> bool {
+    words.iter().any(|word| is_among(list, word))
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ pub struct Ledger {
     pub(super) setbacks: Vec<Setback>,
     /// Whether the last sighting is of the screen as it stands.
     pub(super) is_current: bool,
-    changes: usize,
+    pub(super) changes: usize,
     follows_change: bool,
 }
 

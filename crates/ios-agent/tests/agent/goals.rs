@@ -46,6 +46,20 @@ async fn a_switch_that_was_ordered_and_passed_over_contradicts_success() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_list_of_switches_is_not_met_by_its_first() {
+    let bold = finish(&[set("Bold Text", "on")], &[holds("Bold Text", "on")]);
+    let goal = "turn on bold text and reduce motion";
+    assert_eq!(run(&settings(TEXT_PAGE), goal, [bold.clone()]).await.verdict, Verdict::Unverified);
+    let rest = finish(&[tap("Back"), tap("Motion"), set("Reduce Motion", "on")], &[holds("Bold Text", "on")]);
+    for goal in [goal, "turn on bold text and calmer animations"] {
+        assert!(run(&settings(TEXT_PAGE), goal, [bold.clone(), rest.clone()]).await.is_verified(), "{goal}");
+    }
+    for tail in [", thanks", " and confirm", ". Be quick", " and nothing else", ", my eyes are very tired"] {
+        assert!(one_call(TEXT_PAGE, &format!("{BOLD}{tail}"), bold.clone()).await.is_verified(), "{tail}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_check_on_a_page_since_left_is_read_as_it_would_be_there() {
     let steps = [set("Brightness", "80"), tap("Dark"), tap("Back")];
     for (check, is_true) in [
