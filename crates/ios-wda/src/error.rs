@@ -79,13 +79,16 @@ const MESSAGE_CHARS: usize = 240;
 
 impl From<Complaint> for WdaError {
     fn from(Complaint { error, message }: Complaint) -> Self {
-        // WDA tells these three cases apart only in prose.
+        // WDA tells these cases apart only in prose.
         if message.contains("could not be, unlocked") {
             return Self::Locked;
         }
         let never_ran = message.contains("Session does not exist");
-        let message = message.lines().next().unwrap_or_default().chars().take(MESSAGE_CHARS).collect();
+        // It calls every launch that iOS refuses an invalid argument. Only code 4 means that there is no such app.
+        let ios_refused = message.starts_with("Error Domain=") && !message.contains(" Code=4 ");
+        let message = cause(&message).chars().take(MESSAGE_CHARS).collect();
         match error.as_str() {
+            "invalid argument" if ios_refused => Self::Failed(message),
             "invalid session id" if never_ran => Self::NoSession,
             "invalid session id" => Self::SessionEnded,
             "no such element" | "no such alert" | "unknown command" => Self::Missing(message),
@@ -96,4 +99,11 @@ impl From<Complaint> for WdaError {
             _ => Self::Failed(message),
         }
     }
+}
+
+/// A message's first line or, if that prints nested `NSError`s, the innermost one's reason.
+fn cause(message: &str) -> &str {
+    let line = message.lines().next().unwrap_or_default();
+    let reason = line.rsplit_once("NSLocalizedFailureReason=");
+    reason.and_then(|(_, reason)| reason.split('}').next()).unwrap_or(line)
 }

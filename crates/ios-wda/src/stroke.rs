@@ -27,6 +27,11 @@ impl Stroke {
 
     /// Moves in a straight line.
     pub fn glide(mut self, to: Point, duration: Duration) -> Self {
+        // A pause makes no event, so XCTest would spread the move over it. A move to the same spot does rest.
+        let here = self.legs.iter().rev().find_map(|&(to, _)| to).unwrap_or(self.start);
+        if let Some((rest @ None, _)) = self.legs.last_mut() {
+            *rest = Some(here);
+        }
         self.legs.push((Some(to), duration));
         self
     }

@@ -120,7 +120,8 @@ async fn finger(call: &Call, items: &[&Value]) -> Result<Vec<Stroke>, Failure> {
                 let to = destination(call, item, position).await?;
                 position = Some(to);
                 match strokes.last_mut() {
-                    Some(stroke) if touching => stroke.move_to(to, offset, length),
+                    // A pause makes no event, so the move is spread over all the time since the last one.
+                    Some(stroke) if touching => stroke.move_to(to, stroke.up, offset + length - stroke.up),
                     Some(_) => {}
                     None => {
                         strokes.push(Stroke::new(to, offset + length));

@@ -63,7 +63,7 @@ impl LaunchError {
     pub(super) fn opening(self, what: &str) -> Failure {
         match self {
             Self::NotInstalled => Code::InvalidArgument.because(format!(
-                "The request to open \"{what}\" failed. \
+                "Error Domain=FBSOpenApplicationErrorDomain Code=4 The request to open \"{what}\" failed. \
                  Application info provider (FBSApplicationLibrary) returned nil for \"{what}\""
             )),
             Self::Locked => Code::Unknown.because(format!(

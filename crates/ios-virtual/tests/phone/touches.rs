@@ -34,6 +34,16 @@ async fn a_wobble_is_a_tap_and_a_hold_before_a_drag_is_a_long_press() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_pause_before_a_move_only_slows_the_move() {
+    let client = Client::custom([counter("Go").on_hold([Effect::set("held", "1")])]).await;
+    let (x, y) = client.centre("label == 'Go'").await;
+    let mut source = finger("one", &[(x, y, 0), (x + 90.0, y, 50)]);
+    source["actions"].as_array_mut().unwrap().insert(2, json!({ "type": "pause", "duration": 600 }));
+    client.post("/actions", json!({ "actions": [source] })).await;
+    assert_ne!(client.value("held"), "1");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_pause_between_the_first_move_and_down_makes_two_touches() {
     let client = Client::custom([counter("Go")]).await;
     let (x, y) = client.centre("label == 'Go'").await;

@@ -1,5 +1,7 @@
 //! The device itself: identity, lock, orientation, appearance, location and pasteboard.
 
+use std::time::Duration;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::de::IgnoredAny;
@@ -9,6 +11,10 @@ use serde_json::{Value, json};
 use super::decode_base64;
 use crate::client::Request;
 use crate::{Wda, WdaError};
+
+/// An app gets this many looks to follow a turn of the device.
+const TURN_POLLS: u32 = 6;
+const TURN_POLL: Duration = Duration::from_millis(250);
 
 /// What `/status` says.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -105,7 +111,17 @@ impl Wda {
             Orientation::LandscapeRight => "UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT",
             Orientation::UpsideDown => "UIA_DEVICE_ORIENTATION_PORTRAIT_UPSIDEDOWN",
         };
-        self.command("/orientation", json!({"orientation": name})).await
+        let turned = self.command("/orientation", json!({"orientation": name})).await;
+        // With its wait for animations off, WDA judges the app before it has had time to follow.
+        if matches!(turned, Err(WdaError::Failed(_))) {
+            for _ in 0..TURN_POLLS {
+                tokio::time::sleep(TURN_POLL).await;
+                if self.orientation().await.is_ok_and(|now| now == orientation) {
+                    return Ok(());
+                }
+            }
+        }
+        turned
     }
 
     /// Switches between light and dark mode.

@@ -53,7 +53,11 @@ impl Wda {
 
     /// Asks WDA to empty a field.
     pub async fn clear(&self, field: &RemoteElement) -> Result<(), WdaError> {
-        self.command(&format!("/element/{}/clear", field.id), json!({})).await
+        match self.command(&format!("/element/{}/clear", field.id), json!({})).await {
+            // WDA looks the field up again after each try, so keys may have been sent by then.
+            Err(WdaError::Stale(cause)) => Err(WdaError::Failed(cause)),
+            cleared => cleared,
+        }
     }
 
     /// Turns a wheel to the row with this title, or moves a slider to a position from 0 to 1.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::Bytes;
 use ios_screen::Point;
-use ios_wda::{Detail, Stroke, Transport, TransportError, Wda, WdaError};
+use ios_wda::{Detail, LaunchOptions, Orientation, Stroke, Transport, TransportError, Wda, WdaError};
 use serde_json::{Value, json};
 
 type Reply = Result<(u16, Value), TransportError>;
@@ -122,4 +122,51 @@ async fn dear_snapshots_are_cut_for_a_gesture_and_restored_for_the_next_read() {
 async fn an_error_does_not_carry_the_tree_that_wda_quotes() {
     let (wda, _) = client([error(404, "stale element reference", "gone\nButton, label: 'Balance 912.40'")]);
     assert!(!wda.source(Detail::Lean).await.unwrap_err().to_string().contains("912"));
+}
+
+#[tokio::test]
+async fn a_rest_before_a_move_is_an_event_and_a_rest_before_the_lift_is_not() {
+    let (wda, transport) = client([Ok((200, Value::Null))]);
+    let (from, to, rest) = (Point::new(1.0, 2.0), Point::new(3.0, 4.0), Duration::from_millis(600));
+    wda.touch(&[Stroke::at(from).hold(rest).glide(to, rest / 2).hold(rest)], Duration::ZERO).await.unwrap();
+    let expected = [
+        json!({"type": "pointerMove", "duration": 600, "x": 1.0, "y": 2.0}),
+        json!({"type": "pointerMove", "duration": 300, "x": 3.0, "y": 4.0}),
+        json!({"type": "pause", "duration": 600}),
+    ];
+    assert_eq!(transport.body(2)["actions"][0]["actions"].as_array().unwrap()[2..5], expected);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_turn_that_wda_judged_too_early_counts_only_if_the_app_follows() {
+    let facing = |z: i16| Ok((200, json!({"x": 0, "y": 0, "z": z})));
+    for (later, follows) in [(270, true), (90, false), (0, false)] {
+        let early = [error(500, "unknown error", "Unable To Rotate Device"), facing(0)];
+        let (wda, transport) = client(early.into_iter().chain(vec![facing(later); 9]));
+        assert_eq!(wda.set_orientation(Orientation::LandscapeLeft).await.is_ok(), follows);
+        assert_eq!(transport.paths().iter().filter(|path| *path == "/orientation").count(), 1);
+    }
+}
+
+#[tokio::test]
+async fn a_launch_that_ios_refuses_is_not_taken_for_a_missing_app() {
+    let launch = async |code: u8, reason: &str| {
+        let message = format!(
+            "Error Domain=FBSOpenApplicationServiceErrorDomain Code={code} \"The request failed.\" UserInfo={{\
+             NSLocalizedFailureReason=Denied., NSUnderlyingError=0x1 {{Error Domain=FBSOpenApplicationErrorDomain \
+             Code=3 \"{reason}\" UserInfo={{NSLocalizedFailureReason={reason}}}}}}}"
+        );
+        let (wda, _) = client([error(400, "invalid argument", &message)]);
+        wda.launch("com.example.App", &LaunchOptions::default()).await.unwrap_err()
+    };
+    assert!(matches!(launch(4, "unknown").await, WdaError::Invalid(_)));
+    assert!(matches!(launch(1, "not trusted").await, WdaError::Failed(reason) if reason == "not trusted"));
+}
+
+#[tokio::test]
+async fn a_field_that_goes_while_it_is_cleared_may_have_been_edited() {
+    let field = json!({"ELEMENT": "F", "rect": {"x": 0, "y": 9, "width": 90, "height": 30}});
+    let (wda, _) = client([Ok((200, field)), error(404, "stale element reference", "gone")]);
+    let field = wda.focused().await.unwrap().unwrap();
+    assert!(wda.clear(&field).await.unwrap_err().may_have_run());
 }
