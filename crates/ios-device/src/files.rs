@@ -21,6 +21,10 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+pub(crate) fn remove_if_present(dir: &Path) -> Result<()> {
+    if dir.exists() { fs::remove_dir_all(dir).at(dir) } else { Ok(()) }
+}
+
 /// A private folder that is removed when dropped.
 pub(crate) fn scratch() -> Result<TempDir> {
     TempDir::with_prefix("ios-mcp-").at(&std::env::temp_dir())

@@ -78,10 +78,22 @@ pub struct DeviceInfo {
     pub blocker: Option<Blocker>,
 }
 
+impl DeviceInfo {
+    /// Its line in a listing, without what blocks it.
+    pub(crate) fn brief(&self) -> String {
+        Self { blocker: None, ..self.clone() }.to_string()
+    }
+}
+
 impl fmt::Display for DeviceInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A name is its owner's text, and must not start a line of its own.
-        write!(f, "{} ({}", self.name.replace(char::is_control, " "), self.kind)?;
+        let name = self.name.replace(char::is_control, " ");
+        if self.kind == DeviceKind::Virtual {
+            // Its id says what it is, and nothing blocks it.
+            return write!(f, "{name} ({})", self.id);
+        }
+        write!(f, "{name} ({}", self.kind)?;
         if !self.os_version.is_empty() {
             write!(f, ", iOS {}", self.os_version.escape_debug())?;
         }

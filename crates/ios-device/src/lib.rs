@@ -2,7 +2,7 @@
 //!
 //! A [`Pool`] gathers the devices of several [`DeviceSource`]s, such as [`Attached`] and [`Apple`], and
 //! leases each to one owner at a time. [`doctor`](fn@doctor), [`prepare_wda`], [`quickstart`](fn@quickstart)
-//! and [`reset`](fn@reset) are the commands of those names; each result is both `Display` and `Serialize`.
+//! and [`reset`](fn@reset) are the commands of those names.
 
 mod apple;
 mod apps;
@@ -27,7 +27,7 @@ mod select;
 mod settings;
 mod tools;
 
-pub use apple::{Apple, create_simulator, show_window};
+pub use apple::{Apple, create_simulator};
 pub use attached::Attached;
 pub use build::{Prepared, Signing, Target, WDA_VERSION, prepare_wda};
 pub use capability::Capability;

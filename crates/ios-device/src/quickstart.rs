@@ -32,7 +32,7 @@ impl fmt::Display for Repair {
 }
 
 /// The answer to `quickstart`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Quickstart {
     /// The doctor's findings, after the repairs.
     pub report: Report,
@@ -40,15 +40,6 @@ pub struct Quickstart {
     pub repaired: Vec<Repair>,
     /// The device to acquire, which boots it and opens its window. `None` if none is ready.
     pub device: Option<DeviceInfo>,
-}
-
-impl fmt::Display for Quickstart {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.device {
-            Some(device) => write!(f, "{}\nReady: {device}", self.report),
-            None => write!(f, "{}\nNo simulator is ready.", self.report),
-        }
-    }
 }
 
 /// Runs the doctor, makes each repair that `consent` allows, and chooses the device to open.

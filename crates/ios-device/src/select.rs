@@ -56,8 +56,7 @@ fn unknown(selector: &str, devices: &[&DeviceInfo], problems: &[DeviceError]) ->
 }
 
 pub(crate) fn candidates<'a>(devices: impl Iterator<Item = &'a DeviceInfo>) -> String {
-    let brief = |device: &DeviceInfo| DeviceInfo { blocker: None, ..device.clone() }.to_string();
-    devices.take(MOST_CANDIDATES).map(brief).collect::<Vec<_>>().join("; ")
+    devices.take(MOST_CANDIDATES).map(DeviceInfo::brief).collect::<Vec<_>>().join("; ")
 }
 
 /// iOS names phones with a curly apostrophe that nobody types.

@@ -77,11 +77,7 @@ impl DeviceSource for Apple {
 }
 
 /// Opens a simulator's window: in Simulator, or in Device Hub from Xcode 27.
-pub async fn show_window(settings: &Settings, simulator: &DeviceInfo) -> Result<()> {
-    if simulator.route != Route::Simulator {
-        let cause = format!("{:?} is not a simulator of this Mac", simulator.name);
-        return Err(ErrorKind::NotSupported.because(cause, "Take a screenshot to see it."));
-    }
+async fn show_window(settings: &Settings, simulator: &DeviceInfo) -> Result<()> {
     Xcode::selected(&settings.host).await?.show_window(&settings.host, &simulator.id).await
 }
 

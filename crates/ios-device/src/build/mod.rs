@@ -5,10 +5,7 @@ mod profile;
 mod signing;
 mod source;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 pub use prepare::{Prepared, Target, prepare_wda};
 pub(crate) use profile::Profile;
@@ -105,8 +102,4 @@ fn cache_dir(settings: &Settings) -> Result<PathBuf> {
 
 fn derived_data(settings: &Settings, xcode: &Xcode, platform: Platform) -> Result<PathBuf> {
     Ok(cache_dir(settings)?.join(format!("{WDA_VERSION}/xcode-{}-{}", xcode.build, platform.sdk())))
-}
-
-fn remove_if_present(dir: &Path) -> Result<()> {
-    if dir.exists() { fs::remove_dir_all(dir).at(dir) } else { Ok(()) }
 }

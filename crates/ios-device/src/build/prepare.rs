@@ -9,12 +9,13 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    Build, FINISHED, Platform, Profile, Signing, WDA_VERSION, cache_dir, derived_data, remove_if_present,
-    signing::Signer, source,
+    Build, FINISHED, Platform, Profile, Signing, WDA_VERSION, cache_dir, derived_data, signing::Signer,
+    source,
 };
 use crate::{
     ErrorKind, Progress, Settings,
     error::{AtPath, Result},
+    files::remove_if_present,
     lock::Lock,
     tools::xcode::{Xcode, xcodebuild},
 };

@@ -6,11 +6,11 @@ use std::{
     time::Duration,
 };
 
-use super::remove_if_present;
 use crate::{
     ErrorKind, Host, Progress,
     diagnosis::{GIT, TOOLCHAIN},
     error::{AtPath, Result},
+    files::remove_if_present,
     process::Program,
 };
 

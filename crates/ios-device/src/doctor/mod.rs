@@ -64,7 +64,7 @@ async fn check_attached(settings: &Settings) -> Option<Check> {
 }
 
 fn check_device(name: &str, device: &DeviceInfo) -> Check {
-    let line = DeviceInfo { blocker: None, ..device.clone() }.to_string();
+    let line = device.brief();
     match &device.blocker {
         Some(blocker) => Check::fail(name, format!("{line}: {}", blocker.reason), &blocker.remedy),
         None => Check::pass(name, line),

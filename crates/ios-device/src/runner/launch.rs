@@ -19,6 +19,7 @@ use crate::{
     build::{Build, Platform, Profile, phone_runner},
     diagnosis::RUNNER_ABSENT,
     error::Result,
+    files,
     process::{
         Daemon, Ending,
         registry::{self, Role},
@@ -106,12 +107,14 @@ impl Launch<'_> {
             Some(runner) => ["xcrun", "simctl", "terminate", udid, &runner].map(String::from).to_vec(),
             None => Vec::new(),
         };
+        // Left to itself, xcodebuild keeps the log of every run in Xcode's DerivedData.
+        let results = host.state_dir().join("runs").join(udid);
+        files::remove_if_present(&results)?;
 
         let stage = self.begin();
         let child = xcodebuild(host).args(["test-without-building", "-xctestrun"]).arg(run.file);
-        let child =
-            child.args(["-destination", &format!("id={udid}")]).spawn(Ending::Terminate, &farewell)?;
-        let mut child = child.recorded(host, Role::Runner, udid).await?;
+        let child = child.args(["-destination", &format!("id={udid}"), "-derivedDataPath"]).arg(results);
+        let mut child = child.spawn(Ending::Terminate, &farewell)?.recorded(host, Role::Runner, udid).await?;
         let answered = async {
             let address =
                 if on_simulator { LOOPBACK.into() } else { wifi_address(&stage, &mut child).await? };

@@ -25,7 +25,17 @@ pub(crate) fn run(words: &[&str]) {
                 _ => refuse(words),
             }
         }
-        ["test-without-building", "-xctestrun", file, "-destination", destination] => {
+        [
+            "test-without-building",
+            "-xctestrun",
+            file,
+            "-destination",
+            destination,
+            "-derivedDataPath",
+            dir,
+        ] => {
+            fs::create_dir_all(Path::new(dir).join(format!("Logs/Test/{}.xcresult", std::process::id())))
+                .unwrap();
             test(Path::new(file), destination.strip_prefix("id=").unwrap_or_else(|| refuse(words)));
         }
         _ => refuse(words),

@@ -22,9 +22,9 @@ async fn without_a_mac_the_virtual_iphone_is_offered() {
     let mut rig = Rig::new(Vec::new(), Vec::new());
     rig.settings.host.path = rig.home().join("nothing").into();
     let started = quickstart(&rig.settings, &|repair| panic!("offered {repair}"), &quiet()).await.unwrap();
-    let json = serde_json::to_value(&started).unwrap();
-    assert_eq!((&json["report"]["passed"], &json["device"]), (&false.into(), &serde_json::Value::Null));
-    let remedy = json["report"]["checks"][0]["remedy"].as_str().unwrap();
+    let json = serde_json::to_value(&started.report).unwrap();
+    assert_eq!((&json["passed"], started.device), (&false.into(), None));
+    let remedy = json["checks"][0]["remedy"].as_str().unwrap();
     assert!(remedy.contains("need a Mac") && remedy.contains("--device virtual"), "{remedy}");
 }
 

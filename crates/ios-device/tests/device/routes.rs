@@ -11,7 +11,7 @@ async fn quickstart_takes_a_bare_xcode_to_a_tap_on_a_simulator() {
     let (progress, lines) = recorder();
     let started = quickstart(&rig.settings, &|_| true, &progress).await.unwrap();
     assert_eq!(started.repaired, [Repair::CreateSimulator, Repair::BuildWda]);
-    assert!(started.report.passed(), "{started}");
+    assert!(started.report.passed(), "{}", started.report);
     let device = started.device.unwrap();
     assert_eq!(device.to_string(), "iPhone 17 (simulator, iOS 26.1, shut down) CREATED");
 
