@@ -17,8 +17,18 @@
 //! # Ok(()) }
 //! ```
 //!
-//! A [`Toolbox`] runs the same things by name, with JSON arguments, as the [`tools`] define them.
+//! | To | Use |
+//! |---|---|
+//! | Read the user's settings | [`Config::load`] |
+//! | Cancel a call, follow its progress, or let a person approve a risky action | [`Call`], [`Approver`] |
+//! | Run the same things by name, with JSON arguments | [`Toolbox`], [`tools`] |
+//! | Test against a phone whose true state you can read | [`open_virtual`], [`virtual_phone`] |
+//! | Record and replay flows | [`flow`] |
+//!
+//! The common types are here at the root. The rest are in [`session`], [`screen`], [`policy`], [`device`] and [`wda`].
 
+// For this project's two binaries, and no part of the library.
+#[doc(hidden)]
 pub mod cli;
 mod config;
 mod desk;
@@ -34,7 +44,9 @@ mod virtual_device;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use config::{Config, ConfigError, FlowSettings, ServerSettings, ServerTransport, Sources, Variable};
-pub use desk::{Desk, Question, private_dir};
+#[doc(hidden)]
+pub use desk::private_dir;
+pub use desk::{Desk, Question};
 pub use devices::Devices;
 pub use ios_session::{
     Action, Answer, ApprovalRequest, Approver, By, Call, CancellationToken, Check, Code, Expectation,

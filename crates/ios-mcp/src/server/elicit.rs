@@ -6,9 +6,11 @@ use std::time::Duration;
 use async_trait::async_trait;
 use ios_session::{Answer, ApprovalRequest, Approver};
 use rmcp::model::{
-    BooleanSchema, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationSchema,
-    InputRequest, InputRequiredResult, InputResponses, PrimitiveSchemaDefinition,
+    BooleanSchema, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction,
+    ElicitationSchema, InputRequest, InputRequiredResult, InputResponses, PrimitiveSchemaDefinition,
+    ServerRequest,
 };
+use rmcp::service::PeerRequestOptions;
 use serde::Deserialize;
 use tokio::sync::{mpsc, oneshot};
 
@@ -62,17 +64,20 @@ impl Asking {
         !self.answer.is_closed() && elicitation.is_some_and(|elicitation| elicitation.supports_form())
     }
 
-    /// Asks with a request of the server's own.
+    /// Asks with a request of the server's own, which it withdraws once an answer would count for nothing.
     pub async fn put(mut self, request: &Request) {
-        let asked = request.peer.create_elicitation(self.form());
+        let question = ServerRequest::ElicitRequest(ElicitRequest::new(self.form()));
+        let sent = request.peer.send_cancellable_request(question, PeerRequestOptions::no_options()).await;
+        let Ok(mut asked) = sent else { return };
         tokio::select! {
-            result = asked => match result {
-                Ok(result) => self.settle(&result),
-                Err(error) => tracing::warn!(%error, "the client could not ask its user"),
+            reply = &mut asked.rx => return match reply {
+                Ok(Ok(ClientResult::ElicitResult(result))) => self.settle(&result),
+                _ => tracing::warn!("the client could not ask its user"),
             },
             () = request.ct.cancelled() => drop(self.answer.send(Answer::Nobody { how: "The call was cancelled.".into() })),
             () = self.answer.closed() => {}
         }
+        drop(asked.cancel(Some("the call has stopped waiting".into())).await);
     }
 
     /// Asks by having the client repeat the call.
@@ -102,8 +107,12 @@ impl Asking {
 
     fn settle(self, result: &ElicitResult) {
         let is_ticked = result.content.as_ref().is_some_and(|content| content[FIELD] == true);
-        let answer =
-            if result.action == ElicitationAction::Accept && is_ticked { Answer::Yes } else { Answer::No };
+        let answer = match result.action {
+            ElicitationAction::Accept if is_ticked => Answer::Yes,
+            // Nobody chose, as when a client has no screen to show the form on, so it goes to the desk.
+            ElicitationAction::Cancel => return,
+            _ => Answer::No,
+        };
         // A call that has stopped waiting reports that for itself.
         drop(self.answer.send(answer));
     }

@@ -9,9 +9,9 @@ mod resources;
 use ios_session::{Code, Failure};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse, GetPromptResult,
-    Implementation, ListPromptsResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams, Prompt,
-    PromptMessage, ProtocolVersion, ReadResourceRequestParams, ReadResourceResponse, Role,
-    ServerCapabilities, ServerConfig, ToolAnnotations,
+    Implementation, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
+    PaginatedRequestParams, Prompt, PromptMessage, ProtocolVersion, ReadResourceRequestParams,
+    ReadResourceResponse, Role, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::ServerInitializeError;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -19,6 +19,7 @@ use serde_json::json;
 
 use self::calls::{Parked, Running};
 use self::clients::Clients;
+use crate::spelling::nearest;
 use crate::tools::{self, Access, PREFIX, Tool};
 use crate::{Devices, Reply, Toolbox};
 
@@ -68,19 +69,18 @@ impl Server {
         tool.is_in(&self.toolbox.devices().config().toolsets)
     }
 
+    /// A client's permission rules go by the listed name, so no other spelling may run a tool.
     fn offered(&self, name: &str) -> Result<&'static Tool, ErrorData> {
-        let refuse = |message: String| Err(ErrorData::invalid_params(message, None));
-        match tools::find(name) {
-            Err(failure) => refuse(failure.summary()),
-            // A client's permission rules go by the listed name, so no other spelling may run a tool.
-            Ok(tool) if name.strip_prefix(PREFIX) != Some(tool.name) => {
-                refuse(format!("call it {PREFIX}{}", tool.name))
+        let message = match tools::all().find(|tool| name.strip_prefix(PREFIX) == Some(tool.name)) {
+            Some(tool) if self.is_offered(tool) => return Ok(tool),
+            Some(tool) => format!("{name} is off until IOS_MCP_TOOLSETS includes {}", json!(tool.toolset)),
+            None => {
+                let offered = tools::all().filter(|tool| self.is_offered(tool)).map(|tool| tool.name);
+                let nearest = nearest(name.to_lowercase().trim_start_matches(PREFIX), offered);
+                format!("no tool has that name; the nearest is {PREFIX}{nearest}")
             }
-            Ok(tool) if !self.is_offered(tool) => {
-                refuse(format!("{name} is off until IOS_MCP_TOOLSETS includes {}", json!(tool.toolset)))
-            }
-            Ok(tool) => Ok(tool),
-        }
+        };
+        Err(ErrorData::invalid_params(message, None))
     }
 }
 
@@ -146,6 +146,15 @@ impl ServerHandler for Server {
         _: Request,
     ) -> Result<ListResourcesResult, ErrorData> {
         Ok(ListResourcesResult::with_all_items(resources::list()))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        request: Request,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        let templates = self.handles(&request).map(|_| resources::templates());
+        Ok(ListResourceTemplatesResult::with_all_items(templates.unwrap_or_default()))
     }
 
     async fn read_resource(

@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use ios_session::device::{Capability, DeviceError};
 use ios_session::{Call, CancellationToken, Failure, Session};
 use rmcp::ErrorData;
-use rmcp::model::{ReadResourceResult, Resource, ResourceContents};
+use rmcp::model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
 use serde_json::Value;
 
 use crate::{Reply, Toolbox};
@@ -59,10 +59,27 @@ const ENTRIES: [Entry; 5] = [
     },
 ];
 
+impl Entry {
+    fn name(&self) -> &'static str {
+        self.uri.rsplit('/').next().unwrap_or_default()
+    }
+}
+
 pub(super) fn list() -> Vec<Resource> {
     let describe = |entry: &Entry| {
-        let name = entry.uri.rsplit('/').next().unwrap_or_default();
-        Resource::new(entry.uri, name).with_description(entry.description).with_mime_type(entry.mime_type)
+        Resource::new(entry.uri, entry.name())
+            .with_description(entry.description)
+            .with_mime_type(entry.mime_type)
+    };
+    ENTRIES.iter().map(describe).collect()
+}
+
+/// The same resources for a client that names itself with a handle.
+pub(super) fn templates() -> Vec<ResourceTemplate> {
+    let describe = |entry: &Entry| {
+        ResourceTemplate::new(format!("{}{{?session}}", entry.uri), entry.name())
+            .with_description(entry.description)
+            .with_mime_type(entry.mime_type)
     };
     ENTRIES.iter().map(describe).collect()
 }

@@ -1,11 +1,12 @@
-//! The binary on a make-believe Mac: from nothing built to a tap, and then killed.
+//! The binary on a make-believe Mac: building a runner, driving it, and clearing up after a kill.
 
+use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use ios_stand_ins::{Link, Mac, Phone, Simulator, World};
+use ios_stand_ins::{Link, Mac, Phone, Simulator, TEAM, World};
 use serde_json::{Value, json};
 
 use crate::{SETTINGS, assert_has, stateless_meta, text};
@@ -84,4 +85,48 @@ fn a_cabled_phone_is_tapped_and_sigkill_leaves_no_child() {
 #[test]
 fn a_wireless_phone_is_tapped_and_sigkill_leaves_no_child() {
     tap_then_kill(with_phone(Link::Wifi), "device", 1);
+}
+
+/// What the command printed, on both streams.
+#[track_caller]
+fn run(mac: &Mac, line: &str, exit: i32) -> String {
+    let output = mac.command(BINARY).args(line.split(' ')).output().unwrap();
+    assert_eq!(output.status.code(), Some(exit), "{output:?}");
+    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+}
+
+#[test]
+fn prepare_wda_signs_as_its_flags_and_dotenv_say_and_gives_the_remedy_when_it_cannot() {
+    let mac = Mac::new(with_phone(Link::Usb));
+    assert_has(run(&mac, "prepare-wda --team ZZ99YY88XX", 2), "prepare-wda device");
+    fs::write(mac.home().join(".env"), "TEAM_ID=ZZ99YY88XX\nWDA_BUNDLE_ID=com.example.Runner\n").unwrap();
+    assert_has(run(&mac, "prepare-wda device", 1), "Xcode > Settings > Accounts");
+
+    let by_flag = format!("prepare-wda device --team {TEAM}");
+    assert_has(run(&mac, &by_flag, 0), &format!("Signed by team {TEAM}"));
+    assert_has(run(&mac, &by_flag, 0), "was already built");
+    assert_eq!(mac.calls(&format!("{TEAM} PRODUCT_BUNDLE_IDENTIFIER=com.example.Runner")).len(), 1);
+}
+
+#[test]
+fn reset_lists_an_abandoned_runner_and_stops_it_only_when_told_to() {
+    let mac =
+        Mac::new(World { simulators: vec![Simulator::iphone("SIM-1", "Mine", true)], ..World::default() });
+    run(&mac, "prepare-wda", 0);
+    let mut server =
+        Server(mac.command(BINARY).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    server.call("ios_open_session", json!({}));
+    let runner = mac.calls("test-without-building").remove(0);
+    assert_has(run(&mac, "reset --yes", 0), &format!("left {}, in use", runner.pid));
+
+    // The watchdog, which would otherwise end the runner with its owner.
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -KILL {}", runner.group)]).status().unwrap().success()
+    );
+    drop(server);
+    let listed: Value = serde_json::from_str(&run(&mac, "reset --json", 0)).unwrap();
+    let stopped = run(&mac, "reset --yes", 0);
+    assert_eq!(listed["processes"][0]["verdict"], "abandoned");
+    assert_has(stopped, &format!("stopped {}: the runner of SIM-1", runner.pid));
+    assert_eq!(children(&mac), 0);
 }

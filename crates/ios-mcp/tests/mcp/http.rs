@@ -151,6 +151,24 @@ fn it_listens_beyond_loopback_only_when_told_to_and_never_without_a_token() {
 }
 
 #[test]
+fn a_template_leads_a_client_with_a_handle_to_its_own_screen() {
+    let server = Server::start();
+    let mut client = Client::new(&server, STATELESS);
+    client.call("open_session", json!({"device": "virtual", "app": SETTINGS})).unwrap();
+    let ask = |method: &str, uri: Option<&str>| {
+        let mut headers = [client.headers.clone(), vec![("mcp-method", method.into())]].concat();
+        headers.extend(uri.map(|uri| ("mcp-name", uri.into())));
+        server.post(
+            &headers,
+            &message(Some(9), method, json!({"uri": uri, "_meta": stateless_meta(&json!({}))})),
+        )
+    };
+    assert_has(ask("resources/templates/list", None), "ios://session/screen{?session}");
+    let uri = format!("ios://session/screen?session={}", client.handle.as_ref().unwrap());
+    assert_has(ask("resources/read", Some(&uri)), "Accessibility");
+}
+
+#[test]
 fn no_client_reaches_anothers_device_or_question() {
     let server = Server::start();
     let mut owner = Client::new(&server, STATELESS);

@@ -84,7 +84,8 @@ fn it_lists_tools_with_honest_hints_and_refuses_the_rest() {
     let seen = ["ios_observe", "ios_tap", "ios_pinch", "ios_reset_app"].map(hints);
     assert_eq!(seen, [Some([true, false]), Some([false, true]), Some([false, false]), None]);
     assert_has(&client.call("ios_reset_app", json!({}))["error"], "IOS_MCP_TOOLSETS");
-    assert_has(&client.call("TAP", json!({}))["error"], "call it ios_tap");
+    assert_has(&client.call("TAP", json!({}))["error"], "the nearest is ios_tap");
+    assert_has(&client.call("ios_open", json!({}))["error"], "the nearest is ios_open_");
     let wrong = client.call("ios_tap", json!({"taget": "A"}));
     assert_eq!(wrong["result"]["isError"], true);
     assert_has(text(&wrong), "The nearest is target");
@@ -129,6 +130,7 @@ fn only_a_ticked_form_approves() {
     for (answer, outcome) in [
         (json!({"result": {"action": "decline"}}), "action_rejected_by_policy"),
         (json!({"result": {"action": "accept", "content": {}}}), "action_rejected_by_policy"),
+        (json!({"result": {"action": "cancel"}}), "ios-agent approve"),
         (json!({"error": {"code": -32601, "message": "no"}}), "ios-agent approve"),
         (json!({"result": {"action": "accept", "content": {"approve": true}}}), "Call 5550100"),
     ] {
@@ -138,6 +140,15 @@ fn only_a_ticked_form_approves() {
         client.write(answer);
         assert_has(text(&client.read(|message| message.get("id").is_some())), outcome);
     }
+}
+
+#[test]
+fn a_cancelled_call_withdraws_its_form() {
+    let mut client = Client::legacy(json!({"elicitation": {}}));
+    let question = client.call("ios_open_url", json!({"url": RISKY_URL}));
+    client.write(json!({"method": "notifications/cancelled", "params": {"requestId": client.sent}}));
+    let withdrawal = client.read(|message| message["method"] == "notifications/cancelled");
+    assert_eq!(withdrawal["params"]["requestId"], question["id"]);
 }
 
 #[test]
@@ -197,7 +208,10 @@ fn a_bad_address_is_a_typed_error_and_the_server_goes_on() {
         );
         assert!(reply["result"]["isError"] == true && rest.lines().count() >= 2, "{reply}");
     }
-    assert_has(text(&client.call("ios_open_session", json!({"device": "virtual"}))), "opened");
+    assert_has(
+        text(&client.call("ios_open_session", json!({"device": "virtual"}))),
+        "opened Virtual iPhone (virtual)\n",
+    );
 }
 
 #[test]
