@@ -44,8 +44,12 @@ impl Args {
         if let Some(device) = outcome.device {
             return Ok(Some(device.id));
         }
-        say("\nNo simulator is ready. Simulators need a Mac with Xcode; the virtual iPhone runs anywhere:");
-        say("  ios-agent quickstart --device virtual");
+        say(if outcome.report.checks.iter().any(|check| check.repair.is_some()) {
+            "\nNo simulator is ready yet. `ios-agent quickstart --yes` makes the repairs."
+        } else {
+            "\nNo simulator is ready. One needs a Mac with Xcode and an iOS runtime."
+        });
+        say("The virtual iPhone runs anywhere: `ios-agent quickstart --device virtual`.");
         Ok(confirm("Open the virtual iPhone now?").then(|| "virtual".into()))
     }
 

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::home::{Home, assert_has};
+use crate::home::{Home, assert_has, finish};
 
 #[test]
 fn it_adds_its_entry_once_and_keeps_every_other_byte() {
@@ -54,4 +54,15 @@ fn the_skills_examples_are_real_commands() {
         skill.lines().filter_map(|line| line.strip_prefix("ios-agent do ")?.split('#').next()).collect();
     assert!(examples.len() > 5);
     examples.iter().for_each(|line| assert!(ios_mcp::tools::ToolCall::from_line(line).is_ok(), "{line}"));
+}
+
+#[test]
+fn the_bare_name_is_written_only_if_the_agent_will_find_it() {
+    let home = Home::new();
+    fs::create_dir_all(home.path("env/bin")).unwrap();
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_ios-agent"), home.path("env/bin/ios-agent")).unwrap();
+    let entry = || finish(home.command("init codex --dry-run").env("PATH", home.path("env/bin")), 0);
+    assert_has(entry(), "command = \"ios-agent\"\n+ args = [\"serve\"]\n+ tool_timeout_sec = 900");
+    home.write("env/pyvenv.cfg", "");
+    assert_has(entry(), "command = \"/");
 }

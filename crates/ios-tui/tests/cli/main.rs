@@ -6,5 +6,13 @@ mod flows;
 mod goal;
 mod home;
 mod init;
+mod quickstart;
+mod readme;
 mod selftest;
 mod shell;
+
+#[test]
+#[ignore = "the entry point of the stand-in tools"]
+fn stand_in() {
+    ios_stand_ins::run_tool();
+}

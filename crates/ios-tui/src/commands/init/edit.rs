@@ -6,6 +6,8 @@ use jsonc_parser::cst::CstRootNode;
 use jsonc_parser::{ParseOptions, json};
 
 const NAME: &str = "ios-mcp";
+/// Codex gives up on a call after as little as a minute, which a simulator's first start or a question outlasts.
+const CODEX_TOOL_TIMEOUT_S: u32 = 900;
 
 pub(super) fn add_to_json(old: &str, section: &str, program: &str) -> Result<Option<String>, String> {
     let body = old.trim_start_matches('\u{feff}');
@@ -31,8 +33,10 @@ pub(super) fn add_to_toml(old: &str, program: &str) -> Result<Option<String>, St
     } else {
         "\n\n"
     };
-    let entry =
-        format!("{gap}[mcp_servers.{NAME}]\ncommand = {}\nargs = [\"serve\"]\n", toml::Value::from(program));
+    let entry = format!(
+        "{gap}[mcp_servers.{NAME}]\ncommand = {}\nargs = [\"serve\"]\ntool_timeout_sec = {CODEX_TOOL_TIMEOUT_S}\n",
+        toml::Value::from(program)
+    );
     let new = old.to_owned() + &if old.contains("\r\n") { entry.replace('\n', "\r\n") } else { entry };
     parse(&new).map(|_| Some(new))
 }

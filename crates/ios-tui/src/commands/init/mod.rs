@@ -117,7 +117,9 @@ impl Args {
 fn program() -> io::Result<String> {
     let ours = env::current_exe()?.canonicalize()?;
     let path = env::var_os("PATH").unwrap_or_default();
-    let found = env::split_paths(&path).find_map(|dir| dir.join("ios-agent").canonicalize().ok());
+    // A Python environment, such as the one `uvx` makes, is on this PATH but will not be on the agent's.
+    let mut lasting = env::split_paths(&path).filter(|dir| !dir.with_file_name("pyvenv.cfg").exists());
+    let found = lasting.find_map(|dir| dir.join("ios-agent").canonicalize().ok());
     Ok(if found.as_ref() == Some(&ours) { "ios-agent".into() } else { ours.display().to_string() })
 }
 
