@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ios_screen::Point;
+use ios_screen::{Point, one_line};
 use serde::Serialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -65,7 +65,7 @@ impl Wda {
         self.command(&format!("/element/{}/value", control.id), json!({"value": value})).await
     }
 
-    /// Presses the alert button with exactly this label.
+    /// Presses the alert button with this label, whatever kind of spaces the alert sets it in.
     pub async fn press_alert_button(&self, label: &str) -> Result<(), WdaError> {
         // With no name WDA would choose by position.
         if label.is_empty() {
@@ -73,7 +73,17 @@ impl Wda {
                 "an alert button without a label cannot be pressed by name".into(),
             ));
         }
-        self.command("/alert/accept", json!({"name": label})).await
+        let press = |name: &str| self.command("/alert/accept", json!({"name": name}));
+        let pressed = press(label).await;
+        // Nothing was pressed. WDA compares exactly, and iOS's own buttons often hold no-break spaces.
+        if matches!(&pressed, Err(WdaError::Failed(why)) if why.starts_with("Failed to find button")) {
+            let mut labels = self.alert_buttons().await.ok().flatten().unwrap_or_default();
+            labels.retain(|exact| exact != label && one_line(exact) == label);
+            if let [exact] = labels.as_slice() {
+                return press(exact).await;
+            }
+        }
+        pressed
     }
 
     /// Presses a button that only phones have.

@@ -73,8 +73,11 @@ impl Wda {
     pub async fn alert(&self) -> Result<Option<(String, Vec<String>)>, WdaError> {
         let text = optional(self.call::<Option<String>>(Request::get("/alert/text")).await)?;
         let Some(text) = text else { return Ok(None) };
-        let buttons = optional(self.call(Request::get("/wda/alert/buttons")).await)?;
-        Ok(buttons.map(|buttons| (text.unwrap_or_default(), buttons)))
+        Ok(self.alert_buttons().await?.map(|buttons| (text.unwrap_or_default(), buttons)))
+    }
+
+    pub(super) async fn alert_buttons(&self) -> Result<Option<Vec<String>>, WdaError> {
+        optional(self.call(Request::get("/wda/alert/buttons")).await)
     }
 
     /// Runs XCTest's accessibility audit on the app in front (iOS 17 and later).

@@ -170,3 +170,16 @@ async fn a_field_that_goes_while_it_is_cleared_may_have_been_edited() {
     let field = wda.focused().await.unwrap().unwrap();
     assert!(wda.clear(&field).await.unwrap_err().may_have_run());
 }
+
+#[tokio::test]
+async fn an_alert_button_is_pressed_by_its_own_spelling_but_never_twice() {
+    let buttons = Ok((200, json!(["Ne pas autoriser", "Autoriser 1\u{a0}fois"])));
+    let missed = error(400, "invalid element state", "Failed to find button with label 'Autoriser 1 fois'");
+    let (wda, transport) = client([missed, buttons.clone(), Ok((200, Value::Null))]);
+    wda.press_alert_button("Autoriser 1 fois").await.unwrap();
+    assert_eq!(transport.body(4)["name"], "Autoriser 1\u{a0}fois");
+
+    let (wda, transport) = client([error(500, "unknown error", "x"), buttons]);
+    wda.press_alert_button("Autoriser 1 fois").await.unwrap_err();
+    assert_eq!(transport.paths()[2..], ["/alert/accept"]);
+}
