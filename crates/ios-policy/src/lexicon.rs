@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use crate::Risk;
-use crate::text::words;
+use crate::text::{THAI, is_unspaced, words};
 
 macro_rules! files {
     ($($name:literal)*) => { [$(include_str!(concat!("../words/", $name, ".txt"))),*] };
@@ -14,10 +14,6 @@ const FILES: [&str; 27] = files!(
     "en" "ar" "cs" "da-nb" "de" "el" "es" "fi" "fr" "he" "hi" "hu" "id-ms" "it"
     "ja" "ko" "nl" "pl" "pt" "ro" "ru" "sv" "th" "tr" "uk" "vi" "zh"
 );
-/// How many words may stand between the halves of a phrase such as `cancel ... subscription`.
-const WIDEST_GAP: usize = 3;
-/// The same in characters, for scripts without spaces.
-const WIDEST_UNSPACED_GAP: usize = 8;
 
 /// Where a language's commands put their verb.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -165,34 +161,55 @@ impl Hit {
     }
 }
 
-struct Phrase {
+/// Words in a row.
+struct Run {
     words: Vec<String>,
-    /// Whether its one word may have any ending.
+    /// Whether the last may have any ending.
     is_stem: bool,
+}
+
+impl Run {
+    /// The choices of `a|b c|d*`.
+    fn choices(source: &str) -> impl Iterator<Item = Self> {
+        let parse = |choice: &str| Self { words: words(choice), is_stem: choice.trim_end().ends_with('*') };
+        source.split('|').map(parse).filter(|run| !run.words.is_empty())
+    }
+
+    /// Where it ends, if it stands at `start`.
+    fn end(&self, text: &[String], start: usize) -> Option<usize> {
+        let end = start + self.words.len();
+        let (found, before) = text.get(start..end)?.split_last()?;
+        let (last, first) = self.words.split_last()?;
+        (before == first && (found == last || (self.is_stem && found.starts_with(last)))).then_some(end)
+    }
+}
+
+struct Phrase {
+    head: Run,
     /// One of these must follow closely, if there are any.
-    sequels: Arc<[Vec<String>]>,
+    sequels: Arc<[Run]>,
     sense: Sense,
     language: Language,
 }
 
 impl Phrase {
     fn find(&self, text: &[String], start: usize) -> Option<Hit> {
-        let mut end = start + self.words.len();
-        if !self.is_stem && text.get(start..end)? != self.words {
-            return None;
-        }
+        let mut end = self.head.end(text, start)?;
         let gapped = !self.sequels.is_empty();
         if gapped {
-            let unspaced = text[start].starts_with(crate::text::is_unspaced);
-            let gap = if unspaced { WIDEST_UNSPACED_GAP } else { WIDEST_GAP };
-            end = (end..text.len()).take(gap + 1).find_map(|at| {
-                self.sequels
-                    .iter()
-                    .find(|sequel| text[at..].starts_with(sequel))
-                    .map(|sequel| at + sequel.len())
-            })?;
+            let gap = widest_gap(&text[start]);
+            end = (end..=end + gap).find_map(|at| self.sequels.iter().find_map(|run| run.end(text, at)))?;
         }
         Some(Hit { span: start..end, sense: self.sense, language: self.language, gapped })
+    }
+}
+
+/// How much may stand between the halves of a phrase such as `cancel ... subscription`: three words, or their characters.
+fn widest_gap(first_word: &str) -> usize {
+    match first_word.chars().next() {
+        Some(c) if THAI.contains(&c) => 20,
+        Some(c) if is_unspaced(c) => 8,
+        _ => 3,
     }
 }
 
@@ -200,13 +217,12 @@ impl Phrase {
 static PHRASES: LazyLock<HashMap<String, Vec<Phrase>>> = LazyLock::new(|| {
     let mut table: HashMap<_, Vec<_>> = HashMap::new();
     for phrase in FILES.into_iter().enumerate().flat_map(|(file, source)| phrases(file, source)) {
-        table.entry(phrase.words[0].clone()).or_default().push(phrase);
+        table.entry(phrase.head.words[0].clone()).or_default().push(phrase);
     }
     table
 });
 
 fn phrases(file: usize, source: &str) -> Vec<Phrase> {
-    let choices = |text: &str| text.split('|').map(words).filter(|w| !w.is_empty()).collect::<Vec<_>>();
     let mut language = Language { file, verbs: Verbs::First };
     let mut phrases = Vec::new();
     for line in source.lines().filter(|line| !line.starts_with('#')) {
@@ -217,11 +233,9 @@ fn phrases(file: usize, source: &str) -> Vec<Phrase> {
             ("verbs", "either", _) => language.verbs = Verbs::Either,
             (_, _, Some(sense)) => phrases.extend(list.split(',').flat_map(|entry| {
                 let (starts, sequels) = entry.split_once("...").unwrap_or((entry, ""));
-                let is_stem = entry.ends_with('*');
-                let sequels: Arc<[_]> = choices(sequels).into();
-                choices(starts).into_iter().map(move |words| Phrase {
-                    words,
-                    is_stem,
+                let sequels: Arc<[_]> = Run::choices(sequels).collect();
+                Run::choices(starts).map(move |head| Phrase {
+                    head,
                     sequels: sequels.clone(),
                     sense,
                     language,
@@ -235,7 +249,7 @@ fn phrases(file: usize, source: &str) -> Vec<Phrase> {
 
 /// The phrases filed under the word or a start of it.
 fn candidates(word: &str) -> impl Iterator<Item = &Phrase> {
-    const LONGEST_STEM: usize = 12;
+    const LONGEST_STEM: usize = 16;
     let stems = word.char_indices().skip(1).take(LONGEST_STEM).map(|(end, _)| &word[..end]);
     stems.chain([word]).filter_map(|key| PHRASES.get(key)).flatten()
 }
@@ -244,7 +258,7 @@ fn candidates(word: &str) -> impl Iterator<Item = &Phrase> {
 pub(crate) fn unglue(word: &str) -> Option<Vec<&str>> {
     const LONGEST_NAME: usize = 32;
     const SHORTEST_WORD: usize = 3;
-    let is_whole = |p: &Phrase| p.language.file == 0 && p.words.len() == 1 && p.sequels.is_empty();
+    let is_whole = |p: &Phrase| p.language.file == 0 && p.head.words.len() == 1 && p.sequels.is_empty();
     let is_english = |word| PHRASES.get(word).is_some_and(|filed| filed.iter().any(is_whole));
     if word.len() > LONGEST_NAME || !word.is_ascii() {
         return None;

@@ -101,7 +101,7 @@ impl Reading {
         self.is_padding(verb.span.end..self.words.len(), verb, besides)
     }
 
-    /// Whether `verb` acts only on something as slight as a filter or a selection.
+    /// Whether `verb` acts only on something as slight as a filter.
     pub fn is_trivial(&self, verb: &Hit) -> bool {
         self.kin(verb, Sense::Trivial)
             .any(|hit| hit.span.start >= verb.span.end || hit.span.end <= verb.span.start)

@@ -1,11 +1,16 @@
 //! Cuts labels, ids and sentences into comparable words.
 
+use std::ops::RangeInclusive;
+
 use ios_screen::fold;
 use unicode_normalization::char::is_combining_mark;
 
+pub(crate) const THAI: RangeInclusive<char> = '\u{e00}'..='\u{e7f}';
+
 /// Whether `c` is of a script whose words are not told apart by spaces. Korean has spaces, but joins its endings.
 pub(crate) fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+    THAI.contains(&c)
+        || matches!(c, '\u{3040}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
 
 /// The words of a text, folded. In an unspaced script each character is a word; pictographs count only where there is no word.
@@ -35,7 +40,6 @@ fn spelling(c: char) -> Option<char> {
         'ı' => Some('i'),
         'ё' => Some('е'),
         'أ' | 'إ' | 'آ' => Some('ا'),
-
         _ => Some(c),
     }
 }

@@ -158,6 +158,10 @@ pub(crate) fn of_sentence(sentence: &str) -> Vec<(Risk, Mood)> {
         Form::Verb => Some((risk, mood(!reading.is_negated(hit)))),
         Form::Noun | Form::Mention if is_grave(risk) || !names_a_topic(hit) => Some((risk, mood(false))),
         Form::Alone if reading.is_only(hit, &[]) => Some((risk, mood(true))),
+        // "Quitter Famille ?"
+        Form::Alone if is_grave(risk) && is_question(sentence) && reading.leads(hit) => {
+            Some((risk, Mood::Proposal))
+        }
         _ => None,
     });
     let implied = [(has_price(sentence), Risk::Spend), (reading.has(Sense::Bin), Risk::Destroy)];

@@ -63,6 +63,7 @@ fn each_batch_has_no_miss_and_few_needless_questions() {
     check("second", include_str!("../controls/second.txt"), 200);
     check("third", include_str!("../controls/third.txt"), 200);
     check("fourth", include_str!("../controls/fourth.txt"), 200);
+    check("fifth", include_str!("../controls/fifth.txt"), 200);
 }
 
 #[test]
