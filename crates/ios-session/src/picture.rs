@@ -1,11 +1,13 @@
 //! Screenshots: upright, fitted, with private data masked and refs boxed.
 
-use image::codecs::jpeg::JpegEncoder;
+use std::io;
+
 use image::metadata::Orientation as Turn;
-use image::{DynamicImage, ImageResult, Rgb, RgbImage};
+use image::{ImageResult, Rgb, RgbImage};
 use ios_policy::SafeText;
 use ios_screen::{NodeInfo, Rect, Ref, Role, Screen};
 use ios_wda::Orientation;
+use jpeg_encoder::{ColorType, Encoder};
 
 use crate::Code;
 use crate::failure::Fault;
@@ -83,9 +85,13 @@ impl Layout {
 
     /// The JPEG, and its width and height.
     pub fn render(&self, png: &[u8]) -> ImageResult<(Vec<u8>, u32, u32)> {
-        let (image, mut jpeg) = (DynamicImage::ImageRgb8(self.draw(png)?.0), Vec::new());
-        image.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, QUALITY))?;
-        Ok((jpeg, image.width(), image.height()))
+        let ((pixels, _), mut jpeg) = (self.draw(png)?, Vec::new());
+        let side = |length: u32| u16::try_from(length).map_err(io::Error::other);
+        // Faster than the `image` crate's encoder.
+        Encoder::new(&mut jpeg, QUALITY)
+            .encode(&pixels, side(pixels.width())?, side(pixels.height())?, ColorType::Rgb)
+            .map_err(io::Error::other)?;
+        Ok((jpeg, pixels.width(), pixels.height()))
     }
 
     /// The pixels, and how many of them make a point.

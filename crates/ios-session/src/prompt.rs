@@ -42,7 +42,8 @@ impl Run<'_> {
         }
         let alert = link.ask(|| link.wda.alert()).await?;
         sight.page_check = PageCheck::Done;
-        let in_tree = |label: &String| screen.visible().any(|element| fold(&element.label) == fold(label));
+        let in_tree =
+            |label: &String| screen.elements().iter().any(|element| fold(&element.label) == fold(label));
         Ok(alert.filter(|(_, buttons)| {
             !(buttons.iter().all(in_tree) && (screen.dialog().is_some() || buttons.is_empty()))
         }))

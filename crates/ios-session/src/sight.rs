@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ios_screen::{Element, Refs, Screen, Tree};
+use ios_screen::{Element, Refs, Screen, Tree, TreeError};
 use ios_wda::{Detail, SPRINGBOARD, WdaError};
 use tokio::time::{Instant, sleep, sleep_until};
 
@@ -213,7 +213,9 @@ impl Run<'_> {
     pub(crate) async fn glance(&mut self) -> Result<Glance, Fault> {
         // A reply that was cut short is as good as a failed one.
         match self.glance_once().await {
-            Err(fault) if fault.code == Code::ScreenUnreadable => self.glance_once().await,
+            Err(fault) if fault.code == Code::ScreenUnreadable && self.rig.sight.blind.is_none() => {
+                self.glance_once().await
+            }
             glance => glance,
         }
     }
@@ -294,9 +296,14 @@ impl Run<'_> {
     }
 
     async fn screen_from(&mut self, source: &str) -> Result<Screen, Fault> {
-        let unreadable =
-            |error| Fault::new(Code::ScreenUnreadable, format!("{error}"), "Wait a moment and look again.");
-        let mut tree = Tree::parse(source).map_err(unreadable)?;
+        let mut tree = match Tree::parse(source) {
+            Ok(tree) => tree,
+            Err(error @ (TreeError::TooLarge | TreeError::TooManyNodes | TreeError::TooDeep)) => {
+                self.go_blind(error.to_string()).await?;
+                return Err(Fault::new(Code::ScreenUnreadable, error.to_string(), "Tap by position."));
+            }
+            Err(error) => return Err(Fault::new(Code::ScreenUnreadable, error.to_string(), "Look again.")),
+        };
         if tree.bundle_id().is_none() {
             let link = &self.rig.link;
             tree.set_bundle_id(link.ask(|| link.wda.front_app()).await?);

@@ -8,13 +8,15 @@ use tokio::time::Instant;
 use crate::failure::Fault;
 use crate::pipeline::Run;
 
-/// How long an app whose tree brought the runner down is left unread.
+/// How long an app whose tree cannot be had is left unread.
 const BLIND_FOR: Duration = Duration::from_secs(60);
 
-/// An app not to read, and until when.
+/// An app whose tree is not to be read for a while.
 pub(crate) struct Blind {
     app: String,
     until: Instant,
+    /// The reason, for the caller.
+    pub why: String,
 }
 
 impl Run<'_> {
@@ -52,15 +54,22 @@ impl Run<'_> {
             }
             link.recover(error, &mut failures).await?;
         }
+        self.go_blind("reading this app's tree crashes WebDriverAgent".into()).await?;
+        Box::pin(self.lean_source()).await
+    }
+
+    /// Stops reading the app in front, so that screenshots and point taps are not held up by its tree.
+    pub(crate) async fn go_blind(&mut self, why: String) -> Result<(), Fault> {
+        let link = &self.rig.link;
         link.wda.set_depth(0);
         let app = link.ask(|| link.wda.front_app()).await?;
-        self.rig.sight.blind = Some(Blind { app, until: Instant::now() + BLIND_FOR });
-        Box::pin(self.lean_source()).await
+        self.rig.sight.blind = Some(Blind { app, until: Instant::now() + BLIND_FOR, why });
+        Ok(())
     }
 
     /// A tree with nothing but its root, while the app in front is not to be read.
     async fn stand_in_source(&mut self) -> Result<Option<String>, Fault> {
-        let Some(Blind { app, until }) = &self.rig.sight.blind else { return Ok(None) };
+        let Some(Blind { app, until, .. }) = &self.rig.sight.blind else { return Ok(None) };
         let link = &self.rig.link;
         if Instant::now() >= *until || !link.ask(|| link.wda.active_apps()).await?.contains(app) {
             self.rig.sight.blind = None;

@@ -44,9 +44,7 @@ impl Run<'_> {
     pub(crate) fn digest(&self, screen: &Screen, view: &View) -> String {
         let sight = &self.rig.sight;
         let notes = [
-            sight.blind.as_ref().map(|_| {
-                "reading this app's tree crashes WebDriverAgent, so it is left unread for a minute".into()
-            }),
+            sight.blind.as_ref().map(|blind| format!("left unread for a minute: {}", blind.why)),
             self.is_cut_short(screen)
                 .then(|| "deeper content is missing: the device reads no further".into()),
             sight
@@ -73,18 +71,16 @@ impl Run<'_> {
         format!("{} {}", element.reference, self.shared.voice.quote(element.name()))
     }
 
-    /// Adds the label to a summary that ends in a bare ref, for a route, whose screens in between are not shown.
+    /// Adds the label to a summary that has only the ref, for a route, whose screens in between are not shown.
     pub(super) fn with_label(&self, summary: &str) -> String {
-        let subject = self
-            .aim
-            .subject
-            .as_ref()
-            .map(|(element, _)| element)
-            .filter(|element| !element.name().is_empty());
-        let named = subject.and_then(|element| {
-            Some(summary.strip_suffix(&element.reference.to_string())?.to_owned() + &self.name(element))
+        let subject = self.aim.subject.as_ref().map(|(element, _)| element).filter(|e| !e.name().is_empty());
+        let labelled = subject.and_then(|element| {
+            let (head, tail) = summary.split_once(&element.reference.to_string())?;
+            let is_bare = tail.is_empty()
+                || [" (", " to ", " is ", ", ", "; "].iter().any(|next| tail.starts_with(next));
+            is_bare.then(|| format!("{head}{}{tail}", self.name(element)))
         });
-        named.unwrap_or_else(|| summary.to_owned())
+        labelled.unwrap_or_else(|| summary.to_owned())
     }
 
     /// What the caller has not been told yet. `before` is the screen that the call started on.

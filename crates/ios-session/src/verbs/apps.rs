@@ -68,6 +68,14 @@ impl Run<'_> {
             return Err(not_installed(app));
         }
         launched?;
+        if let Some(refusal) = self.refusal()
+            && !self.is_running(bundle_id).await?
+        {
+            return Err(Fault {
+                hint: "Check that the app is trusted, and that it starts by hand.".into(),
+                ..refusal.into()
+            });
+        }
 
         let in_front =
             |screen: &Screen| screen.bundle_id().is_some_and(|front| front.eq_ignore_ascii_case(bundle_id));
@@ -129,6 +137,11 @@ impl Run<'_> {
         ))
     }
 
+    /// iOS's reason for not opening an app or a link. That is an answer, so the reply was not lost.
+    fn refusal(&mut self) -> Option<WdaError> {
+        self.lost.take_if(|error| matches!(error, WdaError::Failed(_)))
+    }
+
     async fn stop(&mut self, permit: &Permit, bundle_id: &str) -> Result<(), Fault> {
         self.perform(permit, Gesture::Terminate(bundle_id)).await?;
         if self.is_running(bundle_id).await? {
@@ -141,8 +154,7 @@ impl Run<'_> {
         let before = self.current().await?;
         let permit = self.authorise(&Intent::OpenUrl(url), &before).await?;
         self.perform(&permit, Gesture::OpenUrl(url)).await?;
-        // WDA reports a link that no app handles as a failure, which is then no mystery.
-        let refused = self.lost.take_if(|error| matches!(error, WdaError::Failed(_)));
+        let refused = self.refusal();
         let after = self.settle(Watch::ANYTHING).await?;
         if let Some(error) = refused.filter(|_| after.content_hash() == before.content_hash()) {
             return Err(Fault {
