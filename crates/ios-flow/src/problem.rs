@@ -6,6 +6,8 @@ use std::{fmt, io};
 
 use ios_session::screen::one_line;
 
+const MAX_LISTED: usize = 100;
+
 /// A line and a column, both counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Mark {
@@ -73,8 +75,8 @@ pub struct Problem {
 /// Why flows cannot be run.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum LoadError {
-    /// Faults inside files, printed one a line.
-    #[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
+    /// Faults inside files. The first hundred are printed, one a line.
+    #[error("{}", list(.0))]
     Invalid(Vec<Problem>),
     /// A path, a tag or a resume point names nothing that can be run.
     #[error("{0}")]
@@ -85,6 +87,12 @@ impl LoadError {
     pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
         Self::NothingToRun(cannot_read(path, error))
     }
+}
+
+fn list(problems: &[Problem]) -> String {
+    let lines = problems.iter().take(MAX_LISTED).map(Problem::to_string);
+    let rest = (problems.len() > MAX_LISTED).then(|| format!("and {} more", problems.len() - MAX_LISTED));
+    lines.chain(rest).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> String {

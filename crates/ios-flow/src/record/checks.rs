@@ -1,5 +1,7 @@
 //! The assertions of a recording: those asked for, and those that prove a step did its work.
 
+use std::collections::HashSet;
+
 use ios_session::screen::{Element, Role, Screen, fold, matching};
 use ios_session::{Check, Effect, Expectation, StepEvent, Target};
 
@@ -11,6 +13,8 @@ use super::translate::{is_home, is_on, is_system_prompt};
 const LONGEST_SIGN: usize = 60;
 /// A second sign stands by in case the first turns out to be private.
 const SIGNS_KEPT: usize = 2;
+/// Trying an element as a sign takes a pass over the tree, so a crowded screen must not try them all.
+const SIGNS_TRIED: usize = 100;
 
 /// The check that a step has led to another page. A system prompt is shown only once, so is no sign.
 pub(super) fn arrival(event: &StepEvent) -> Option<Draft> {
@@ -36,7 +40,8 @@ pub(super) fn change(event: &StepEvent, names: &[Name]) -> Option<Draft> {
 /// A check that holds after and did not before: by something that came, or else by something that went.
 fn difference(before: &Screen, after: &Screen) -> Option<Draft> {
     // A number is likely to be another on the next run, so it proves most by going.
-    let lasting = signs(after).filter(|name| !name.texts.concat().contains(|c: char| c.is_ascii_digit()));
+    let lasting =
+        signs(after, before).filter(|name| !name.texts.concat().contains(|c: char| c.is_ascii_digit()));
     let came = if before.bundle_id() == after.bundle_id() {
         gained(lasting, before, after)
     } else {
@@ -45,7 +50,7 @@ fn difference(before: &Screen, after: &Screen) -> Option<Draft> {
         lasting.filter(|name| !after.shown(name).is_empty()).take(SIGNS_KEPT).collect()
     };
     let (command, names) = if came.is_empty() {
-        ("assertNotVisible", gained(signs(before), after, before))
+        ("assertNotVisible", gained(signs(before, after), after, before))
     } else {
         ("assertVisible", came)
     };
@@ -62,14 +67,17 @@ fn gained(names: impl IntoIterator<Item = Name>, from: &Screen, to: &Screen) -> 
         .collect()
 }
 
-/// What a page could be known by, best first. Every page has a back button, so that is not among them.
-fn signs(screen: &Screen) -> impl Iterator<Item = Name> {
-    let namer = Namer::of(screen);
+/// What could tell a page from the other, best first. Every page has a back button, so that is not among them.
+fn signs<'s>(screen: &'s Screen, other: &'s Screen) -> impl Iterator<Item = Name> + 's {
+    let words = |element: &'s Element| (&element.label, &element.value, &element.placeholder);
+    let (namer, shared) = (Namer::of(screen), other.visible().map(words).collect::<HashSet<_>>());
     // A navigation bar's id is its title, which tells it from the button that led to it.
     let titles = screen.title().into_iter().flat_map(|title| [by_text(title), by_id(title)]);
     let content = screen
         .visible()
-        .filter(|element| element.role != Role::Spinner && !has_back_button_place(element, screen));
+        .filter(|element| element.role != Role::Spinner && !has_back_button_place(element, screen))
+        .filter(move |element| !shared.contains(&words(element)))
+        .take(SIGNS_TRIED);
     let captions = content.flat_map(move |element| {
         let value = element.value.as_deref().filter(|_| !element.role.is_control() || element.navigates);
         namer.caption(element).into_iter().chain([element.label.as_str()]).chain(value).map(by_text)
@@ -148,4 +156,29 @@ fn holding(element: &Element, value: &str, names: &[Name], namer: &Namer) -> Vec
         ids.clone().map(|id| id.clone().and(by_text(text))).chain([by_text(text)]).collect::<Vec<_>>()
     };
     element.raw_value.iter().filter(|_| has_own_form).chain(said).flat_map(ways).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use ios_session::screen::Tree;
+
+    use super::*;
+
+    fn seats_and(last: &str) -> Screen {
+        let button = |(place, label): (usize, &str)| {
+            let (x, y) = (place % 10 * 40, 120 + place / 10 * 40);
+            format!(r#"<XCUIElementTypeButton label="{label}" x="{x}" y="{y}" width="30" height="30"/>"#)
+        };
+        let buttons: String =
+            std::iter::repeat_n("Seat", SIGNS_TRIED + 9).chain([last]).enumerate().map(button).collect();
+        let window = r#"<XCUIElementTypeWindow x="0" y="0" width="402" height="874">"#;
+        Screen::new(Tree::parse(&format!("{window}{buttons}</XCUIElementTypeWindow>")).unwrap())
+    }
+
+    #[test]
+    fn what_both_screens_show_is_not_tried_as_a_sign() {
+        let (before, after) = (seats_and("Free"), seats_and("Taken"));
+        let texts: HashSet<_> = signs(&after, &before).flat_map(|name| name.texts).collect();
+        assert_eq!(texts, HashSet::from(["Taken".to_owned()]));
+    }
 }

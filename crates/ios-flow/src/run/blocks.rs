@@ -200,7 +200,8 @@ impl Runner<'_> {
                 Body::Steps(steps) => self.steps(steps).await?,
                 Body::Flow(flow) => self.flow(flow).await?,
                 Body::Script { file, source } => {
-                    self.evaluate(source, file).await?;
+                    // Its last value is not wanted, and may be too large or odd to turn into text.
+                    self.evaluate(&format!("{source}\n;0"), file).await?;
                     // A script may have told a server to change what the app shows.
                     self.last_interaction = Instant::now();
                 }

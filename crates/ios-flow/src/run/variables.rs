@@ -5,7 +5,7 @@ use std::path::Path;
 use ios_session::{Code, Failure};
 
 use super::Runner;
-use crate::script::{Engine, Job};
+use crate::script::{Engine, Job, ScriptError};
 use crate::syntax::Step;
 use crate::syntax::command::Command;
 use crate::syntax::fields::Named;
@@ -91,25 +91,24 @@ impl Runner<'_> {
     }
 
     pub(super) async fn evaluate(&mut self, source: &str, file: &Path) -> Result<String, Failure> {
-        let engine =
-            self.engine.clone().map_or_else(|| Engine::new(&self.options.access, &self.call.cancel), Ok);
-        let value = match engine {
-            Ok(engine) => {
-                let job = Job {
-                    source: source.trim_start_matches('\u{feff}').to_owned(),
-                    variables: self.variables.clone(),
-                    copied_text: self.copied_text.clone(),
-                    folder: file.parent().unwrap_or(file).to_owned(),
-                };
-                let evaluated = self.engine.insert(engine).evaluate(job).await;
-                self.copied_text = evaluated.copied_text;
-                evaluated.log.iter().for_each(|line| self.note(&format!("log: {line}")));
-                evaluated.value
-            }
-            Err(error) => Err(error),
-        };
+        let value = self.run_script(source, file).await;
         self.heed_cancel()?;
         value.map_err(|error| self.failure(Code::InvalidArgument, &error.to_string(), "Correct the script."))
+    }
+
+    async fn run_script(&mut self, source: &str, file: &Path) -> Result<String, ScriptError> {
+        let engine =
+            self.engine.take().map_or_else(|| Engine::new(&self.options.access, &self.call.cancel), Ok)?;
+        let job = Job {
+            source: source.trim_start_matches('\u{feff}').to_owned(),
+            variables: self.variables.clone(),
+            copied_text: self.copied_text.clone(),
+            folder: file.parent().unwrap_or(file).to_owned(),
+        };
+        let evaluated = engine.evaluate(job).await.ok_or(ScriptError::TooSlow)?;
+        (self.engine, self.copied_text) = (Some(engine), evaluated.copied_text);
+        evaluated.log.iter().for_each(|line| self.note(&format!("log: {line}")));
+        evaluated.value
     }
 
     /// The name of the session's secret that a template asks for, if it is one unset `${SECRET_NAME}`.

@@ -4,7 +4,9 @@ mod http;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use ios_session::CancellationToken;
@@ -14,6 +16,8 @@ use rquickjs::{CatchResultExt, CaughtError, Coerced, Context, Ctx, Exception, Fu
 use crate::Access;
 
 const MAX_TIME: Duration = Duration::from_secs(5);
+/// How long a script that must stop is given to notice.
+const GRACE: Duration = Duration::from_millis(250);
 const MAX_MEMORY: usize = 64 << 20;
 const MAX_STACK: usize = 1 << 20;
 const MAX_LOG_LINES: usize = 100;
@@ -74,17 +78,18 @@ struct Running {
     started: Instant,
     /// Time spent waiting for servers, which has a limit of its own.
     waited: Duration,
+    is_waiting: bool,
     folder: PathBuf,
     log: Vec<String>,
 }
 
 impl Running {
     fn new(folder: PathBuf) -> Self {
-        Self { started: Instant::now(), waited: Duration::ZERO, folder, log: Vec::new() }
+        Self { started: Instant::now(), waited: Duration::ZERO, is_waiting: false, folder, log: Vec::new() }
     }
 
     fn is_late(&self) -> bool {
-        self.started.elapsed().saturating_sub(self.waited) > MAX_TIME
+        !self.is_waiting && self.started.elapsed().saturating_sub(self.waited) > MAX_TIME
     }
 }
 
@@ -102,6 +107,7 @@ impl Shared {
 pub(crate) struct Engine {
     context: Context,
     running: Shared,
+    cancel: CancellationToken,
 }
 
 /// Where the prelude's function is kept between evaluations.
@@ -123,21 +129,30 @@ impl Engine {
             Ok(context)
         };
         let context = start().map_err(|error: rquickjs::Error| ScriptError::Threw(error.to_string()))?;
-        Ok(Self { context, running })
+        Ok(Self { context, running, cancel: cancel.clone() })
     }
 
-    pub async fn evaluate(&self, job: Job) -> Evaluated {
-        let (engine, copied_text) = (self.clone(), job.copied_text.clone());
-        let evaluated = tokio::task::spawn_blocking(move || engine.evaluate_here(job)).await;
-        evaluated.unwrap_or_else(|error| Evaluated {
-            value: Err(ScriptError::Threw(error.to_string())),
-            copied_text,
-            log: Vec::new(),
-        })
+    /// `None` if the script would not stop. It still holds the engine, which must not be used again.
+    pub async fn evaluate(&self, job: Job) -> Option<Evaluated> {
+        let engine = self.clone();
+        tokio::task::spawn_blocking(move || engine.supervise(job)).await.ok().flatten()
+    }
+
+    /// QuickJS cannot be interrupted inside a built-in such as `indexOf`, so it runs on a thread that can be left.
+    fn supervise(&self, job: Job) -> Option<Evaluated> {
+        *self.running.lock() = Running::new(job.folder.clone());
+        let (engine, (result, results)) = (self.clone(), mpsc::channel());
+        thread::Builder::new().spawn(move || result.send(engine.evaluate_here(job))).ok()?;
+        loop {
+            let must_stop = self.cancel.is_cancelled() || self.running.lock().is_late();
+            match results.recv_timeout(GRACE) {
+                Err(RecvTimeoutError::Timeout) if !must_stop => {}
+                ended => return ended.ok(),
+            }
+        }
     }
 
     fn evaluate_here(&self, mut job: Job) -> Evaluated {
-        *self.running.lock() = Running::new(job.folder);
         job.variables.retain(|name, _| !GLOBALS.contains(&name.as_str()));
         let value = self.context.with(|ctx| {
             let run = || {
@@ -165,12 +180,15 @@ fn install(ctx: &Ctx, running: &Shared, client: http::Client) -> rquickjs::Resul
     };
     let send = move |ctx: Ctx, request: String| {
         let (folder, waited) = {
-            let running = waiting.lock();
+            let mut running = waiting.lock();
+            running.is_waiting = true;
             (running.folder.clone(), running.waited)
         };
         let started = Instant::now();
         let response = client.send(&request, &folder, waited);
-        waiting.lock().waited += started.elapsed();
+        let mut running = waiting.lock();
+        (running.waited, running.is_waiting) = (waited + started.elapsed(), false);
+        drop(running);
         response.map_err(|why| Exception::throw_message(&ctx, &why))
     };
     let mut options = EvalOptions::default();
@@ -206,4 +224,29 @@ fn explain(error: CaughtError) -> ScriptError {
 fn line_in(stack: &str) -> Option<String> {
     let line: usize = stack.split_once("<input>:")?.1.split(':').next()?.parse().ok()?;
     (line > 1).then(|| format!(", at its line {line}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_script_that_is_stuck_in_a_built_in_is_left() {
+        let cancel = CancellationToken::new();
+        let engine = Engine::new(&Access::default(), &cancel).unwrap();
+        let (release, released) = mpsc::channel::<()>();
+        let stick = move || {
+            cancel.cancel();
+            released.recv().is_ok()
+        };
+        engine.context.with(|ctx| ctx.globals().set("stick", Function::new(ctx.clone(), stick))).unwrap();
+        let job = Job {
+            source: "stick()".into(),
+            variables: BTreeMap::new(),
+            copied_text: None,
+            folder: PathBuf::new(),
+        };
+        assert!(engine.evaluate(job).await.is_none());
+        drop(release);
+    }
 }

@@ -2,15 +2,18 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use crate::problem::Parsed;
 use crate::syntax::fields::FromNode;
 use crate::syntax::yaml::Node;
 
 /// Java reads these and the `regex` crate does not. Taken literally they would make `assertNotVisible` pass.
-static JAVA_ONLY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(^|[^\\])(\(\?(<?[=!]|>)|\\[1-9QRhZ]|\\k<)").expect("a valid pattern"));
+static JAVA_ONLY: LazyLock<Regex> = LazyLock::new(|| {
+    let escapes = r"[0-9ceGhHQRVXZ]|k<|[pP]\{(java|In[A-Z]|Alnum|Blank|Graph|Print|XDigit)";
+    Regex::new(&format!(r"(^|[^\\])(\\\\)*(\(\?(<?[=!]|>)|\\({escapes}))")).expect("a valid pattern")
+});
+static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\(.)").expect("a valid pattern"));
 /// What a session puts on its screens in place of a secret.
 pub(crate) static MASK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\[(secret [^\]]*|part of a secret)\]").expect("a valid pattern"));
@@ -50,7 +53,7 @@ impl Pattern {
         }
         // Most patterns are plain words or dotted ids, which are not worth compiling.
         let is_plain = !self.source.contains(|c| r"\+*?()|[]{}^$".contains(c));
-        if !is_plain && let Some(regex) = self.regex.get_or_init(|| whole(&self.source)) {
+        if !is_plain && let Some(regex) = self.regex.get_or_init(|| whole(&self.source).ok()) {
             return regex.is_match(text);
         }
         let mut letters = text.chars();
@@ -62,10 +65,25 @@ impl Pattern {
     }
 }
 
-/// `None` if it does not compile, and so is taken literally.
-fn whole(source: &str) -> Option<Regex> {
+/// A pattern that does not compile is taken literally.
+fn whole(source: &str) -> Result<Regex, regex::Error> {
+    let source = ESCAPE.replace_all(source, as_java_means);
     // Alone first, since `a)(b` compiles inside a group.
-    Regex::new(source).and_then(|_| Regex::new(&format!(r"(?ism)\A(?:{source})\z"))).ok()
+    Regex::new(&source).and_then(|_| Regex::new(&format!(r"(?ism)\A(?:{source})\z")))
+}
+
+/// Java's classes are ASCII and may come before a dash, as in `[\w-.]`; and any sign may be escaped.
+fn as_java_means(escape: &Captures) -> String {
+    match &escape[1] {
+        "d" => "[[:digit:]]".into(),
+        "D" => "[[:^digit:]]".into(),
+        "s" => "[[:space:]]".into(),
+        "S" => "[[:^space:]]".into(),
+        "w" => "[[:word:]]".into(),
+        "W" => "[[:^word:]]".into(),
+        sign if !sign.starts_with(|c: char| c.is_ascii_alphanumeric()) => regex::escape(sign),
+        _ => escape[0].into(),
+    }
 }
 
 impl FromNode for Pattern {
@@ -76,6 +94,10 @@ impl FromNode for Pattern {
             _ if JAVA_ONLY.is_match(&source) => Err(node.mark.unsupported(
                 "lookaround, back-references and Java's own escapes are not supported; write the pattern without them",
             )),
+            // Only a count makes a short pattern large.
+            _ if source.contains('{') && matches!(whole(&source), Err(regex::Error::CompiledTooBig(_))) => {
+                Err(node.mark.unsupported("the pattern is too large to compile; use + or * in place of its counts"))
+            }
             _ => Ok(Self::new(source)),
         }
     }
@@ -98,6 +120,19 @@ mod tests {
                 whole(&source).unwrap().is_match(&text),
                 "{source} {text}"
             );
+        }
+    }
+
+    #[test]
+    fn escapes_mean_what_they_do_in_java() {
+        for (source, text, is_match) in [
+            (r"[\w-.]+@.*", "a-b.c@d", true),
+            (r"[^\s-]+", "a-b", false),
+            (r"\w{1,255}", "Ada_1", true),
+            (r"\w+", "设置", false),
+            (r"\<\d\>\ \€\\w", r"<1> €\w", true),
+        ] {
+            assert_eq!(Pattern::new(source.into()).matches(text), is_match, "{source}");
         }
     }
 

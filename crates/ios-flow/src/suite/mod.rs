@@ -82,11 +82,12 @@ impl Suite {
         for file in files(paths, &workspace, selection.only_checks)? {
             flows.extend(loader.top(&file)?);
         }
-        let warnings = [workspace.warnings.clone(), loader.warnings()].concat();
+        let warnings =
+            [workspace.warnings.clone(), workspace.unknown_names(&flows), loader.warnings()].concat();
         let mut flows = tagged(loader.finish(Some(flows))?, selection, &workspace)?;
         let mut sequence = Vec::new();
         for name in &workspace.order {
-            sequence.extend(flows.extract_if(.., |flow| flow.name == *name));
+            sequence.extend(flows.extract_if(.., |flow| flow.name == name.text()));
         }
         // The sequence stays whole, as the first share's first item.
         let Shard { index, total } = selection.shard;

@@ -1,16 +1,17 @@
 //! A folder of flows, and its `config.yaml`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glob::{MatchOptions, Pattern};
 use walkdir::WalkDir;
 
 use crate::access::has_extension;
-use crate::problem::{Mark, Parsed};
+use crate::problem::{Mark, Parsed, nearest};
 use crate::syntax::FLOW_EXTENSIONS;
 use crate::syntax::fields::{Fields, FromNode};
 use crate::syntax::yaml::{self, Node};
-use crate::{Access, LoadError, Problem};
+use crate::{Access, Flow, LoadError, Problem};
 
 const CONFIG_NAMES: [&str; 2] = ["config.yaml", "config.yml"];
 /// Maestro's keys that concern its cloud or its own driver.
@@ -19,11 +20,12 @@ const UNUSED_KEYS: [&str; 5] = ["baselineBranch", "notifications", "disableRetri
 #[derive(Default)]
 pub(super) struct Workspace {
     file: Option<PathBuf>,
+    real_file: Option<PathBuf>,
     globs: Vec<Glob>,
     pub include_tags: Vec<String>,
     pub exclude_tags: Vec<String>,
     /// The names of the flows that run first, in order.
-    pub order: Vec<String>,
+    pub order: Vec<Node>,
     pub stops_on_failure: bool,
     pub output_dir: Option<PathBuf>,
     pub warnings: Vec<Problem>,
@@ -68,7 +70,8 @@ impl Workspace {
         })?;
         UNUSED_KEYS.into_iter().try_for_each(|key| fields.ignore::<Node>(key))?;
         Ok(Self {
-            file: file.canonicalize().ok(),
+            file: Some(file.to_owned()),
+            real_file: file.canonicalize().ok(),
             globs: fields.get("flows")?.unwrap_or_default(),
             include_tags: fields.get("includeTags")?.unwrap_or_default(),
             exclude_tags: fields.get("excludeTags")?.unwrap_or_default(),
@@ -92,11 +95,32 @@ impl Workspace {
         Ok(files)
     }
 
+    /// A warning for each name in the order that none of the flows has.
+    pub fn unknown_names(&self, flows: &[Arc<Flow>]) -> Vec<Problem> {
+        let names = || flows.iter().map(|flow| flow.name());
+        let warning = |name: &Node| {
+            let fix = nearest(name.text(), names())
+                .map_or("use its `name`, or its file's without the ending".into(), |meant| {
+                    format!("did you mean `{meant}`?")
+                });
+            Some(
+                name.mark
+                    .mistake(format!("ignored: no flow is named `{name}`; {fix}"))
+                    .in_file(self.file.as_ref()?),
+            )
+        };
+        self.order
+            .iter()
+            .filter(|name| names().all(|known| known != name.text()))
+            .filter_map(warning)
+            .collect()
+    }
+
     fn is_flow(&self, file: &Path) -> bool {
         has_extension(file, FLOW_EXTENSIONS)
             && file.is_file()
             && !CONFIG_NAMES.iter().any(|name| file.ends_with(name))
-            && file.canonicalize().ok() != self.file
+            && file.canonicalize().ok() != self.real_file
     }
 
     fn picks(&self, relative: &Path) -> bool {

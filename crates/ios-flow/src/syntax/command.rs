@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use ios_session::{Action, Direction, TapStyle};
 
-use super::fields::{Fields, FromNode, Named};
+use super::fields::{Fields, FromNode, Named, Word};
+use super::template;
 use super::words::{Grant, Location, Platform, Position};
 use super::yaml::Node;
 use crate::problem::Parsed;
@@ -146,6 +147,13 @@ impl Condition {
                 || value.parse() == Ok(0.0)
         };
         self.platform != Some(Platform::Other) && !self.value.as_deref().map(str::trim).is_some_and(is_false)
+    }
+
+    /// Whether `true:`, not yet evaluated, looks like a test and is only text, as `${a} == 1` is.
+    pub(super) fn is_true_by_mistake(&self) -> bool {
+        let is_constant = |text: &str| bool::parse(text).is_some() || f64::parse(text).is_some();
+        let text = self.value.as_deref().unwrap_or_default().trim();
+        self.holds_so_far() && template::has_text(text) && !is_constant(text)
     }
 
     pub fn reads_screen(&self) -> bool {

@@ -47,7 +47,7 @@ const COMMANDS: &[(&str, Reader)] = &[
         Ok(button.map_or(Command::Ignored, |button| Command::Act(Action::Press(button))))
     }),
     ("hideKeyboard", |_| Ok(Command::Act(Action::Press(Button::DismissKeyboard)))),
-    ("inputText", |f| f.short("text").need("text").map(Command::Type)),
+    ("inputText", input_text),
     ("eraseText", |f| Ok(Command::Act(Action::Erase(length(f, "charactersToErase", 50)?)))),
     ("copyTextFrom", |f| Selector::require(f).map(Command::Copy)),
     ("pasteText", |_| Ok(Command::Paste)),
@@ -156,6 +156,14 @@ fn length(fields: &mut Fields, key: &'static str, default: usize) -> Parsed<usiz
     let length =
         Some(fields.short(key).get(key)?.unwrap_or(default)).filter(|length| *length <= MAX_TYPED_CHARS);
     length.ok_or_else(|| fields.lacks(format!("`{key}` is over the limit of {MAX_TYPED_CHARS}")))
+}
+
+fn input_text(fields: &mut Fields) -> Parsed<Command> {
+    let text: String = fields.short("text").need("text")?;
+    if text.chars().count() > MAX_TYPED_CHARS {
+        return Err(fields.lacks(format!("the text is over the limit of {MAX_TYPED_CHARS} characters")));
+    }
+    Ok(Command::Type(text))
 }
 
 fn run(fields: &mut Fields) -> Parsed<Command> {

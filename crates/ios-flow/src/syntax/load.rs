@@ -165,7 +165,9 @@ impl<'a> Loader<'a> {
         )?;
         let place = Place { file: file.clone(), line: name.mark.line };
         let mut step = Step { place, title, is_optional, arguments, reader, env, body: Body::None };
-        match self.command(&name, &step)? {
+        let command = self.command(&name, &step)?;
+        self.check_condition(&command, &step)?;
+        match command {
             Command::Run { when } if when.platform == Some(Platform::Other) => {
                 let was_foreign = std::mem::replace(&mut self.is_foreign, true);
                 let body = self.body(&name, parts, file);
@@ -190,9 +192,25 @@ impl<'a> Loader<'a> {
         Ok(command)
     }
 
+    /// Maestro runs these, but an assertion that cannot fail would pass falsely.
+    fn check_condition(&mut self, command: &Command, step: &Step) -> Parsed<()> {
+        let why = "the condition is only text, so it is always true; put all of it inside one `${…}`, with no other `$`";
+        let mistake = || step.arguments.mark.unsupported(why);
+        match command {
+            Command::Assert(test) if test.is_true_by_mistake() => return Err(mistake()),
+            Command::Run { when: test } | Command::Repeat { during: test, .. }
+                if test.is_true_by_mistake() =>
+            {
+                self.warnings.push(mistake().in_file(&step.place.file));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
     fn body(&mut self, name: &Node, parts: Parts, file: &Arc<Path>) -> Parsed<Body> {
         let named = match (parts.file, parts.commands) {
-            (None, Some(commands)) => return Ok(Body::Steps(self.steps(Vec::from_node(&commands)?, file))),
+            (None, Some(commands)) => return Ok(Body::Steps(self.steps(commands.into_items(), file))),
             (Some(named), None) => named,
             (Some(named), Some(_)) => return Err(named.mark.mistake("give `file` or `commands`, not both")),
             (None, None) => {

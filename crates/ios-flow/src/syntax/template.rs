@@ -38,6 +38,11 @@ pub(crate) fn scripts(template: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Whether anything but spaces lies outside its expressions.
+pub(crate) fn has_text(template: &str) -> bool {
+    pieces(template).iter().any(|piece| matches!(piece, Piece::Text(text) if !text.trim().is_empty()))
+}
+
 pub(crate) fn has_holes(text: &str) -> bool {
     text.contains("${") && HOLE.is_match(text)
 }

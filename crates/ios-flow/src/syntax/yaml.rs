@@ -45,6 +45,14 @@ impl Node {
         self.scalar().map_or("", |scalar| &scalar.text)
     }
 
+    /// A list's items, or else the node alone.
+    pub fn into_items(self) -> Vec<Node> {
+        match self.value {
+            Yaml::List(items) => items,
+            _ => vec![self],
+        }
+    }
+
     /// Removes a key from a map, and gives its value.
     pub fn take(&mut self, key: &str) -> Option<Node> {
         let Yaml::Map(entries) = &mut self.value else { return None };

@@ -48,6 +48,11 @@ fn a_mistake_has_its_place_and_its_fix() {
         ("- tapOn:\n    css: .a", "4:10", "`css`"),
         ("- pressKey: Lock", "3:13", "`pressKey: Lock` is not supported"),
         ("- assertNotVisible: (?!a).*", "3:21", "lookaround"),
+        (r"- assertNotVisible: \p{Alnum}+", "3:21", "Java's own escapes"),
+        (r"- assertNotVisible: \p{L}{9000}", "3:21", "too large to compile"),
+        ("- assertTrue: output.n == 2", "3:15", "always true"),
+        ("- assertTrue: ${a} == ${b}", "3:15", "always true"),
+        ("- assertTrue: ${/a$/.test(b)}", "3:15", "no other `$`"),
         ("- inputText: ${faker.name().firstName()}", "3:3", "`faker` is not available"),
     ] {
         let error = parse(&format!("{HEADER}{commands}\n")).unwrap_err();
@@ -74,6 +79,18 @@ fn keys_that_maestro_passes_over_are_warned_of() {
     let flow = parse("appId: a\nonFlowEnd: [back]\n---\n- inputText: {id: b, text: c}").unwrap();
     assert_has(&flow.warnings()[0], "f.yaml:2:1: ignored: unknown key `onFlowEnd`");
     assert_has(&flow.warnings()[1], "f.yaml:4:15: ignored: unknown key `id`");
+}
+
+#[test]
+fn a_guard_that_is_only_text_is_warned_of() {
+    let flow = parse(&format!("{HEADER}- runFlow: {{when: {{true: a == 1}}, commands: [back]}}")).unwrap();
+    assert_has(&flow.warnings()[0], "f.yaml:3:12: the condition is only text");
+}
+
+#[test]
+fn a_flood_of_mistakes_is_counted() {
+    let error = parse(&format!("{HEADER}{}", "- bakc\n".repeat(130))).unwrap_err().to_string();
+    assert_eq!((error.lines().count(), error.lines().last()), (101, Some("and 30 more")));
 }
 
 #[test]
@@ -121,6 +138,9 @@ fn what_is_too_large_or_not_text_is_refused() {
     assert_has(load(&folder.write("a.yaml", vec![b'#'; (1 << 20) + 1])).unwrap_err(), "limit of 1 MB");
     assert_has(load(&folder.write("b.yaml", b"\xff\xfea\0")).unwrap_err(), "save it as UTF-8");
     assert_has(parse(&format!("{HEADER}{}back", "- ".repeat(100))).unwrap_err(), "limit of 64 levels");
+    let typing = |length| parse(&format!("{HEADER}- inputText: {}", "é".repeat(length)));
+    typing(10_000).unwrap();
+    assert_has(typing(10_001).unwrap_err(), "limit of 10000 characters");
     assert_has(parse("appId: &a x\nname: *a\n---\n- back").unwrap_err(), "no YAML aliases");
 }
 

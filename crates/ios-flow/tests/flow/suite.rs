@@ -38,6 +38,14 @@ fn a_workspace_config_picks_and_orders_flows() {
 }
 
 #[test]
+fn a_name_in_the_order_that_no_flow_has_is_warned_of() {
+    let folder = workspace(Some("excludeTags: slow\nexecutionOrder: {flowsOrder: [b, A]}"));
+    let suite = Suite::plan(&[folder.path("")], &Selection::default(), &Access::Everything).unwrap();
+    assert_eq!(suite.warnings().len(), 1);
+    assert_has(&suite.warnings()[0], "config.yaml:2:34: ignored: no flow is named `A`; did you mean `a`?");
+}
+
+#[test]
 fn a_choice_of_nothing_is_an_error() {
     let selection = Selection { include_tags: vec!["smok".into()], ..Selection::default() };
     assert_has(names(&workspace(None), &selection).unwrap_err(), "no flow is left");

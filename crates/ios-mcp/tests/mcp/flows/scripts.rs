@@ -98,6 +98,13 @@ async fn a_script_is_held_to_its_limits() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_scripts_last_value_is_not_read() {
+    let bench = Bench::new().await;
+    bench.write("a.js", "output.bare = Object.create(null) // has no text");
+    bench.passes("- runScript: a.js").await;
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_endless_loop_can_be_cancelled() {
     let bench = Bench::showing([Row::text("Hello")]).await;
     let cancel = async {
