@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{Builder, Tree, TreeError, xml};
@@ -21,6 +20,18 @@ struct Envelope<'a> {
     value: Option<&'a RawValue>,
     #[serde(borrow)]
     tree: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Frame<'a> {
+    #[serde(borrow)]
+    x: Option<&'a RawValue>,
+    #[serde(borrow)]
+    y: Option<&'a RawValue>,
+    #[serde(borrow)]
+    width: Option<&'a RawValue>,
+    #[serde(borrow)]
+    height: Option<&'a RawValue>,
 }
 
 pub(super) fn parse(mut source: &str) -> Result<Tree, TreeError> {
@@ -76,24 +87,30 @@ impl Nodes {
             if key == "children" {
                 return Ok(true);
             }
-            // Through a raw value, so that serde's own depth limit holds for anything but children.
-            match serde_json::from_str(map.next_value::<&RawValue>()?.get()).map_err(A::Error::custom)? {
-                Value::Object(rect) if key == "rect" => {
-                    rect.iter().for_each(|(key, value)| self.set(key, value))
-                }
-                value => self.set(&key, &value),
-            }
+            let value = map.next_value::<&RawValue>()?;
+            self.set(&key, value).map_err(A::Error::custom)?;
         }
         Ok(false)
     }
 
-    fn set(&mut self, key: &str, value: &Value) {
-        match value {
-            Value::String(text) => self.builder.set(key, text),
-            Value::Number(number) => self.builder.set(key, &number.to_string()),
-            Value::Bool(flag) => self.builder.set(key, if *flag { "1" } else { "0" }),
+    /// Values stay raw, so that a large one that is not wanted is never built.
+    fn set(&mut self, key: &str, value: &RawValue) -> serde_json::Result<()> {
+        let json = value.get();
+        match json.chars().next() {
+            Some('"') => self.builder.set(key, &serde_json::from_str::<String>(json)?),
+            Some('t') => self.builder.set(key, "1"),
+            Some('f') => self.builder.set(key, "0"),
+            Some('-' | '0'..='9') => self.builder.set(key, json),
+            Some('{') if key == "rect" => {
+                let Frame { x, y, width, height } = serde_json::from_str(json)?;
+                let sides = [("x", x), ("y", y), ("width", width), ("height", height)];
+                for (key, side) in sides.into_iter().filter_map(|(key, side)| Some((key, side?))) {
+                    self.set(key, side)?;
+                }
+            }
             _ => {}
         }
+        Ok(())
     }
 }
 

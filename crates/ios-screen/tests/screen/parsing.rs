@@ -48,6 +48,18 @@ fn json_reads_in_any_key_order_and_either_spelling_of_flags() {
 }
 
 #[test]
+fn json_that_is_not_wanted_is_passed_over_unbuilt() {
+    let button = |extra: &str| {
+        Tree::parse(&format!(
+            r#"{{{extra}"type":"Button","rect":{{{extra}"x":1.5,"y":"2","width":3e1,"height":4}}}}"#
+        ))
+    };
+    let too_deep_to_build = format!(r#""extra":{}{},"#, "[".repeat(9_000), "]".repeat(9_000));
+    assert_eq!(button(&too_deep_to_build).unwrap(), button("").unwrap());
+    assert_eq!(button(""), Tree::parse(r#"<XCUIElementTypeButton x="1.5" y="2" width="30" height="4"/>"#));
+}
+
+#[test]
 fn the_root_gives_the_app() {
     let tree = Tree::parse(&app([]).set("processId", "42").xml(false)).unwrap();
     assert_eq!((tree.bundle_id(), tree.pid()), (Some("com.example"), Some(42)));
@@ -84,9 +96,7 @@ fn what_is_not_a_whole_tree_is_refused() {
         assert_eq!(Tree::parse(source), Err(TreeError::NotATree), "{source}");
     }
     let xml = app([page("Home", numbered(2))]).xml(false);
-    let deep_value =
-        format!(r#"{{"type":"Other","rect":{{}},"label":{}{}}}"#, "[".repeat(9_000), "]".repeat(9_000));
-    for source in [&xml[..xml.len() / 2], &xml.repeat(2), r#"{"type":"#, &deep_value] {
+    for source in [&xml[..xml.len() / 2], &xml.repeat(2), r#"{"type":"#] {
         assert!(matches!(Tree::parse(source), Err(TreeError::Malformed(_))), "{source}");
     }
 }
