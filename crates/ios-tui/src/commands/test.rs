@@ -198,7 +198,7 @@ fn write(file: &Path, text: &str) -> Result<(), Failure> {
 
 /// Fails now if a report cannot be written, and leaves no earlier run's to be taken for this one's.
 fn make_way(file: &Path) -> Result<(), Failure> {
-    write(file, "")?;
+    write(file, "").map_err(|failure| Failure { code: Code::InvalidArgument, ..failure })?;
     let is_plain_file = file.symlink_metadata().is_ok_and(|found| found.is_file());
     if is_plain_file {
         fs::remove_file(file).map_err(cannot(format!("replace {}", file.display())))

@@ -19,6 +19,7 @@ fn checking_needs_no_device_and_bad_input_exits_2() {
         ("absent.yaml", "absent.yaml does not exist"),
         ("good.yml --from 9", "needs one flow, with a step there"),
         ("good.yml -e UNSET", "has no value"),
+        ("good.yml --junit good.yml/out.xml", "cannot write good.yml/out.xml"),
         ("good.yml --shard 3/2", "I/N"),
     ] {
         assert_has(home.run(&format!("test --device virtual {arguments}"), 2), complaint);

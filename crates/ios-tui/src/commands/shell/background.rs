@@ -1,11 +1,10 @@
 //! The background process: holds one toolbox, and exits when that is closed or left idle.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fs, mem};
+use std::{fs, io, mem};
 
 use async_trait::async_trait;
 use ios_mcp::cli::{Exit, cannot, interrupted, say};
@@ -15,6 +14,7 @@ use tokio::sync::{Mutex, mpsc};
 use tokio::task::JoinSet;
 
 use super::wire::{Connection, Event, Greeting, Opening, Request};
+use crate::app::file_picture;
 
 pub(super) const READY: &str = "ready";
 const IDLE_LIFE: Duration = Duration::from_secs(30 * 60);
@@ -114,24 +114,7 @@ async fn carry_out(request: Request, toolbox: &Toolbox, call: &Call) -> Reply {
             break;
         }
     }
-    let mut reply = last.unwrap_or_default();
-    match reply.image.take().map(|jpeg| keep_picture(&jpeg, &request.pictures)) {
-        Some(Err(error)) => return cannot(format!("write to {}", request.pictures.display()))(error).into(),
-        Some(Ok(file)) => {
-            reply.text = format!("{}\n{}", file.display(), reply.text);
-            reply.json["file"] = file.display().to_string().into();
-        }
-        None => {}
-    }
-    reply
-}
-
-/// Writes a new file that only the user can read.
-fn keep_picture(jpeg: &[u8], folder: &Path) -> io::Result<PathBuf> {
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().prefix("screen-").suffix(".jpg").tempfile_in(folder)?;
-    file.write_all(jpeg)?;
-    Ok(file.keep()?.1)
+    file_picture(last.unwrap_or_default(), &request.pictures)
 }
 
 /// The person at the command's terminal.
