@@ -191,7 +191,7 @@ impl Scene {
     fn is_sideways(&self, alert: Rect) -> bool {
         let Rect { width, height, .. } = self.bounds;
         let off = |across: f64| (alert.centre().x - across / 2.0).abs();
-        width > height && off(height) < off(width)
+        width > height && !alert.is_empty() && off(height) < off(width)
     }
 
     fn mark_leaves(&mut self) {

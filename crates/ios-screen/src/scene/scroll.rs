@@ -134,6 +134,7 @@ impl Scene {
             place.window.right(),
             place.window.bottom(),
         )
+        .clipped(self.bounds)
     }
 }
 

@@ -85,6 +85,8 @@ fn portrait_frames_over_a_landscape_app_are_not_touched() {
     assert_eq!(body(&sideways), ["alert: Allow?", "button No", "button Yes"]);
     assert_eq!(named(&sideways, "Yes").reach, Reach::ByName);
     assert_eq!(touch(named(&landscape(alert("Allow?", &["No"]).moved(236, -234)), "No")).x, 437.0);
+    let frameless = node("Alert", [0; 4]).with([button("No", [600, 100, 80, 40])]);
+    assert_eq!(touch(named(&landscape(frameless), "No")).x, 640.0);
 }
 
 #[test]
