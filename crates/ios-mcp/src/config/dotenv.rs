@@ -3,6 +3,10 @@
 //! Nothing is expanded, which rules out the usual crates: `$` is common in passwords, and `${KEY}` would let a
 //! cloned repository copy a key out of the environment.
 
+use std::collections::BTreeMap;
+
+use super::Variable;
+
 /// The assignments in a file. Other lines may be meant for other programs, and are passed over.
 pub(super) fn parse(text: &str) -> impl Iterator<Item = (String, String)> {
     text.split(['\n', '\r']).filter_map(|line| {
@@ -12,6 +16,15 @@ pub(super) fn parse(text: &str) -> impl Iterator<Item = (String, String)> {
         let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         is_name.then(|| (name.to_owned(), quoted(value.trim()).unwrap_or_else(|| bare(value))))
     })
+}
+
+/// A note for each of our settings and each key whose value other readers of the file would expand.
+pub(super) fn unexpanded(variables: &BTreeMap<String, Variable>) -> impl Iterator<Item = String> {
+    variables
+        .iter()
+        .filter(|(name, _)| name.starts_with("IOS_") || name.ends_with("_API_KEY"))
+        .filter(|(_, variable)| variable.from_working_dir && variable.value.contains("${"))
+        .map(|(name, _)| format!("{name} in .env is taken as written, since ${{…}} is not expanded there"))
 }
 
 fn bare(value: &str) -> String {

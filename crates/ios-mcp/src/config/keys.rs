@@ -192,6 +192,10 @@ impl Keys {
         for entry in entries {
             *entry.key.split('.').fold(&mut table, |table, part| &mut table[part]) = entry.value.clone();
             keys = Self::deserialize(&table).map_err(|error| bad_value(entry, error))?;
+            if entry.key == "policy.redact_patterns" {
+                policy::Redactor::new(&keys.policy, policy::Hardware::Simulator)
+                    .map_err(|error| bad_value(entry, error))?;
+            }
         }
         Ok(keys)
     }
@@ -213,7 +217,7 @@ fn bad_value(entry: &Entry, cause: impl ToString) -> ConfigError {
 /// Refuses unknown keys, notes and drops retired ones, and gives each value its key's type.
 pub(super) fn check(entries: Vec<Entry>, notes: &mut Vec<String>) -> Result<Vec<Entry>, ConfigError> {
     let defaults = defaults();
-    let mut known = Vec::new();
+    let (mut known, mut retired) = (Vec::new(), Vec::new());
     for mut entry in entries {
         if let Some(default) = defaults.get(&entry.key) {
             if let Value::String(text) = &entry.value {
@@ -221,11 +225,18 @@ pub(super) fn check(entries: Vec<Entry>, notes: &mut Vec<String>) -> Result<Vec<
             }
             known.push(entry);
         } else if RETIRED.contains(&entry.key.as_str()) {
-            notes.push(format!("{entry} has no effect here, and is ignored"));
+            retired.push(entry.spell(&entry.key));
+        } else if let Some(inner) = defaults.keys().find(|key| key.starts_with(&format!("{}.", entry.key))) {
+            let cause =
+                format!("this is a section; set each of its keys apart, such as {}", entry.spell(inner));
+            return Err(bad_value(&entry, cause));
         } else {
             let nearest = entry.spell(nearest(&entry.key, defaults.keys().map(String::as_str)));
             return Err(ConfigError::UnknownKey { setting: entry.to_string(), nearest });
         }
+    }
+    if !retired.is_empty() {
+        notes.push(format!("these settings have no effect here, and are ignored: {}", retired.join(", ")));
     }
     Ok(known)
 }

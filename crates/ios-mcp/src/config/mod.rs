@@ -124,7 +124,7 @@ impl Config {
     /// Reads settings from the given places.
     pub fn load_from(sources: &Sources) -> Result<Self, ConfigError> {
         let Layers { entries, variables } = Layers::read(sources)?;
-        let mut notes = Vec::new();
+        let mut notes: Vec<_> = dotenv::unexpanded(&variables).collect();
         let mut entries = keys::check(entries, &mut notes)?;
         trust::drop_forbidden(&mut entries, &mut notes);
         let keys = Keys::with(&entries)?;

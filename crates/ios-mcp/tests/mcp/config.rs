@@ -81,13 +81,30 @@ fn mistakes_are_named() {
     assert_has(refusal(&[(PROJECT, "stabilize.max_wait_s = -1")], &[]), "stabilize.max_wait_s in");
     assert_has(refusal(&[(PROJECT, "\n[policy")], &[]), "line 2");
     assert_has(refusal(&[], &[("IOS_MCP_CONFIG", "absent.toml")]), "absent.toml");
+    assert_has(
+        refusal(&[], &[("IOS_MCP_POLICY", "{}")]),
+        "set each of its keys apart, such as IOS_MCP_POLICY__",
+    );
+    assert_has(
+        refusal(&[(PROJECT, "policy.redact_patterns = ['(?<=a)b']")], &[]),
+        "policy.redact_patterns in",
+    );
 }
 
 #[test]
-fn a_retired_key_is_noted_and_ignored() {
-    assert_has(
-        load(&[(PROJECT, "snapshot.max_depth = 40")], &[]).unwrap().notes.concat(),
-        "snapshot.max_depth",
+fn retired_keys_are_noted_in_one_line() {
+    let notes = load(&[(PROJECT, "snapshot.max_depth = 40\ndigest.max_nodes = 9")], &[]).unwrap().notes;
+    assert_eq!(notes.len(), 1);
+    assert_has(&notes[0], "snapshot.max_depth");
+    assert_has(&notes[0], "digest.max_nodes");
+}
+
+#[test]
+fn a_setting_that_expects_expansion_is_noted() {
+    let notes = load(&[(DOTENV, "IOS_MCP_ARTIFACTS_DIR=${HOME}/a\nOTHER=${HOME}")], &[]).unwrap().notes;
+    assert_eq!(
+        notes,
+        ["IOS_MCP_ARTIFACTS_DIR in .env is taken as written, since ${…} is not expanded there"]
     );
 }
 
