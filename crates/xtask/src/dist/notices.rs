@@ -11,9 +11,11 @@ use walkdir::WalkDir;
 use super::Result;
 use super::workspace::Package;
 
+/// The last sentence is one that the IJG licence of `jpeg-encoder` requires.
 const HEADING: &str = "\
 ios-agent and ios-mcp contain Rust's standard library (MIT OR Apache-2.0, by the Rust Project Developers) and the
 crates below. After the list comes each licence file that those crates carry, for themselves or for what they bundle.
+This software is based in part on the work of the Independent JPEG Group.
 ";
 
 /// Lists the crates, then gives each distinct licence text once, under the files that hold it.
