@@ -24,11 +24,13 @@ const GLYPHS: [u16; 11] =
 /// The side of one such dot, in points.
 const DOT: f64 = 2.0;
 
-/// What to draw on a screenshot.
+/// How to take a screenshot.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct PictureOptions {
     /// Boxes each visible element and writes its ref.
     pub annotate: bool,
+    /// Keeps the device's own size, which is more than a model accepts.
+    pub full_size: bool,
 }
 
 /// A screenshot.
@@ -169,7 +171,7 @@ pub(crate) async fn develop<T: Send + 'static>(
 
 impl Run<'_> {
     pub(crate) async fn picture(&mut self, options: PictureOptions) -> Result<Picture, Fault> {
-        let (png, layout) = self.shoot(options, self.shared.settings.max_image_edge.max(1)).await?;
+        let (png, layout) = self.shoot(options).await?;
         let orientation = if layout.is_landscape() { "landscape" } else { "portrait" };
         let masked = if layout.masks.is_empty() { "" } else { "; private data is masked" };
         let points = layout.bounds.width;
@@ -180,11 +182,11 @@ impl Run<'_> {
     }
 
     pub(crate) async fn capture(&mut self) -> Result<(RgbImage, f64), Fault> {
-        let (png, layout) = self.shoot(PictureOptions::default(), u32::MAX).await?;
+        let (png, layout) = self.shoot(PictureOptions { annotate: false, full_size: true }).await?;
         develop(move || layout.draw(&png)).await
     }
 
-    async fn shoot(&mut self, options: PictureOptions, max_edge: u32) -> Result<(Vec<u8>, Layout), Fault> {
+    async fn shoot(&mut self, options: PictureOptions) -> Result<(Vec<u8>, Layout), Fault> {
         // The tree is read on both sides of the picture, so that neither a blocked app nor a card can slip in between.
         let before = self.recent().await?;
         self.shared.admit(&before)?;
@@ -193,6 +195,7 @@ impl Run<'_> {
         let after = self.look().await?;
         self.shared.admit(&after)?;
 
+        let max_edge = if options.full_size { u32::MAX } else { self.shared.settings.max_image_edge.max(1) };
         let mut layout = Layout::masking([&before, &after], &self.shared.voice, max_edge);
         if options.annotate {
             layout.boxes = after.visible().map(|element| (element.reference, element.rect)).collect();

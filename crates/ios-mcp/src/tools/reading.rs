@@ -1,15 +1,18 @@
 //! Tools that only look.
 
+use std::fs;
 use std::time::Duration;
 
 use ios_session::device::LogQuery;
 use ios_session::screen::{Rect, View};
 use ios_session::{Failure, PictureOptions};
 use serde_json::json;
+use uuid::Uuid;
 
 use super::args::{REF, TARGET};
 use super::{Access, Args, Context, Job, Kind, Param, Plan, Tool, Toolset, invalid};
-use crate::Reply;
+use crate::cli::cannot;
+use crate::{Reply, private_dir};
 
 const BUDGET: Param = Param::count("budget").note("tokens");
 /// Roughly what one line of `find` costs.
@@ -33,7 +36,7 @@ pub(super) const TOOLS: &[Tool] = &[
         "screenshot",
         Access::Reads,
         "A picture of the screen, for layout or unlabelled controls.",
-        &[Param::flag("annotate_refs")],
+        &[Param::flag("annotate_refs"), Param::flag("full_size").note("as a file")],
         Plan::Job(screenshot),
     ),
     Tool::new(
@@ -99,11 +102,20 @@ fn observe(args: &mut Args, context: Context) -> Result<Job, Failure> {
 }
 
 fn screenshot(args: &mut Args, context: Context) -> Result<Job, Failure> {
-    let options = PictureOptions { annotate: args.flag("annotate_refs")? };
+    let options =
+        PictureOptions { annotate: args.flag("annotate_refs")?, full_size: args.flag("full_size")? };
+    let folder = context.toolbox.devices().config().state_dir.join("screenshots");
     context.on_device(move |session, call| async move {
         let picture = session.screenshot(options, &call).await?;
-        let facts = json!({"caption": picture.caption, "width": picture.width, "height": picture.height});
-        Ok(Reply { image: Some(picture.jpeg), ..Reply::text(picture.caption).with_json(facts) })
+        let mut facts = json!({"caption": picture.caption, "width": picture.width, "height": picture.height});
+        if !options.full_size {
+            return Ok(Reply { image: Some(picture.jpeg), ..Reply::text(picture.caption).with_json(facts) });
+        }
+        let file = folder.join(format!("{}.jpg", Uuid::new_v4()));
+        let written = private_dir(&folder).and_then(|()| fs::write(&file, picture.jpeg));
+        written.map_err(cannot(format!("write {}", file.display())))?;
+        facts["file"] = file.display().to_string().into();
+        Ok(Reply::text(format!("{}\n{}", file.display(), picture.caption)).with_json(facts))
     })
 }
 

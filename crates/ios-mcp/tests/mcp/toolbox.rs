@@ -175,3 +175,13 @@ async fn a_ref_of_a_closed_session_names_nothing_in_the_next() {
     bench.ok("open").await;
     assert_has(bench.run(&format!("tap {icon}")).await.text, "element_stale");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_full_size_screenshot_is_a_file_and_never_sent_to_the_model() {
+    let reply = Bench::new().run("screenshot").await;
+    assert!(reply.image.is_some() && reply.json["height"] == 1568, "{}", reply.text);
+    let bench = Bench::new();
+    let reply = bench.run("screenshot --full-size").await;
+    assert!(reply.image.is_none() && reply.json["height"] == 2622, "{}", reply.text);
+    assert!(std::fs::read(reply.text.lines().next().unwrap()).unwrap().starts_with(&[0xff, 0xd8]));
+}

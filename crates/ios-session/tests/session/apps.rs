@@ -1,5 +1,7 @@
+use ios_session::screen::Rect;
 use ios_session::{
-    Action, Appearance, Button, Call, Code, DeviceAction, Effect as Seen, Orientation, PictureOptions,
+    Action, Appearance, Button, Call, Code, DeviceAction, Effect as Seen, LaunchOptions, Orientation,
+    PictureLayout, PictureOptions,
 };
 use ios_virtual::Fault;
 use ios_virtual::ui::{Effect, Row};
@@ -41,8 +43,11 @@ async fn in_landscape_the_picture_is_upright_and_taps_land() {
     bench.ok(Action::Device(DeviceAction::Appearance(Appearance::Dark))).await;
     bench.ok(Action::Device(DeviceAction::Orientation(Orientation::LandscapeLeft))).await;
     bench.ok(Action::tap("Row 1")).await;
-    let picture =
-        bench.session.screenshot(PictureOptions { annotate: true }, &Call::default()).await.unwrap();
+    let picture = bench
+        .session
+        .screenshot(PictureOptions { annotate: true, full_size: false }, &Call::default())
+        .await
+        .unwrap();
     assert!(
         picture.width == 1568 && picture.height < 800 && picture.caption.contains("landscape"),
         "{}",
@@ -58,4 +63,39 @@ async fn a_label_meant_for_an_app_that_has_died_taps_no_icon() {
     bench.phone.inject(Fault::Crash);
     bench.fails(Action::tap("Settings"), Code::AppCrashed).await;
     assert!(bench.taps().is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_running_app_is_restarted_to_get_its_arguments_and_environment() {
+    let bench = Bench::with(filler(3)).await;
+    let options = LaunchOptions {
+        arguments: vec!["-demo".into(), "a b".into()],
+        environment: [("API".into(), "test".into())].into(),
+    };
+    bench.ok(Action::Launch { app: APP.into(), fresh: false, options: options.clone() }).await;
+    let received = bench.phone.last_launch(APP).unwrap();
+    assert_eq!((received.arguments, received.environment), (options.arguments, options.environment));
+}
+
+#[test]
+fn a_sideways_picture_is_turned_to_match_the_tree() {
+    // With the device turned anticlockwise, the interface's top left is the panel's top right.
+    for (turned_clockwise, corner) in [(false, (39, 0)), (true, (0, 79))] {
+        let near_corner = |x: u32, y: u32| x.abs_diff(corner.0) < 16 && y.abs_diff(corner.1) < 16;
+        let panel =
+            image::GrayImage::from_fn(40, 80, |x, y| image::Luma([if near_corner(x, y) { 0 } else { 255 }]));
+        let mut png = Vec::new();
+        panel.write_to(&mut std::io::Cursor::new(&mut png), image::ImageFormat::Png).unwrap();
+        let bounds = Rect::new(0.0, 0.0, 80.0, 40.0);
+        let (jpeg, width, height) =
+            PictureLayout { bounds, turned_clockwise, max_edge: 80, ..Default::default() }
+                .render(&png)
+                .unwrap();
+        let upright = image::load_from_memory(&jpeg).unwrap().into_luma8();
+        assert!(
+            (width, height) == (80, 40)
+                && upright.get_pixel(4, 4).0[0] < 60
+                && upright.get_pixel(75, 35).0[0] > 200
+        );
+    }
 }

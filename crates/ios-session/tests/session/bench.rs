@@ -1,6 +1,7 @@
 //! A session on a virtual phone that the test also holds.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use ios_session::{
     Action, Answer, ApprovalRequest, Approver, Call, Code, Failure, Outcome, Session, Settings,
 };
 use ios_virtual::ui::{App, Page, Row};
-use ios_virtual::{Deed, Dropped, Fault, Options, VirtualPhone};
+use ios_virtual::{Broken, Deed, Dropped, Fault, Options, VirtualPhone};
 
 pub const APP: &str = "com.example.app";
 pub const SECRET: &str = "correct-h0rse-battery";
@@ -45,6 +46,8 @@ pub struct Setup {
     pub frames: bool,
     /// Whether a dead runner can be started again.
     pub revives: bool,
+    /// Fails every snapshot while it is asked to go deeper than this.
+    pub deepest: u64,
     pub settings: Settings,
 }
 
@@ -57,6 +60,7 @@ impl Default for Setup {
             kind: DeviceKind::Simulator,
             frames: true,
             revives: false,
+            deepest: 62,
             settings,
         }
     }
@@ -67,11 +71,21 @@ struct Wire {
     phone: VirtualPhone,
     info: DeviceInfo,
     setup: Setup,
+    depth: Arc<AtomicU64>,
 }
 
 #[async_trait]
 impl Transport for Wire {
     async fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, TransportError> {
+        let body: serde_json::Value = serde_json::from_slice(request.body()).unwrap_or_default();
+        if let Some(depth) = body["settings"]["snapshotMaxDepth"].as_u64() {
+            self.depth.store(depth, Ordering::Relaxed);
+        }
+        if request.uri().path().ends_with("/source")
+            && self.depth.load(Ordering::Relaxed) > self.setup.deepest
+        {
+            self.phone.inject(Fault::BrokenSnapshot(Broken::Error, 1));
+        }
         self.phone.handle(request).await.map_err(|dropped| match dropped {
             Dropped::Refused => TransportError::NotSent("refused".into()),
             Dropped::Reset => TransportError::ReplyLost("reset".into()),
@@ -149,7 +163,7 @@ impl Bench {
             blocker: None,
         };
         let pool = Pool::new(
-            vec![Arc::new(Wire { phone: phone.clone(), info, setup: setup.clone() })],
+            vec![Arc::new(Wire { phone: phone.clone(), info, setup: setup.clone(), depth: Arc::default() })],
             PoolOptions::default(),
         );
         let lease = pool.acquire(Some("bench"), &(Arc::new(|_: &str| {}) as Progress)).await.unwrap();

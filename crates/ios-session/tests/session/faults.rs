@@ -112,3 +112,9 @@ async fn a_call_cancelled_in_time_sends_nothing_and_a_closed_session_refuses() {
     bench.fails(Action::tap("Add One"), Code::DeviceNotReady).await;
     assert!(bench.taps().is_empty());
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_snapshot_that_fails_at_full_depth_is_taken_shallower() {
+    let bench = Bench::open(app(counter()), Setup { deepest: 30, ..Setup::default() }).await;
+    assert!(bench.observe().await.contains("Add One"));
+}
