@@ -1,19 +1,19 @@
 //! Checking a claim against the device and against the run's own record.
 
+mod answer;
+mod coverage;
 mod english;
 mod ledger;
 mod proof;
 mod sighting;
 mod words;
 
-use std::collections::HashSet;
-
 use ios_mcp::screen::{Element, fold, one_line};
 use ios_mcp::{Check, Code, Expectation, Failure, Outcome, Session};
 
 pub(crate) use ledger::Ledger;
 use ledger::SetValue;
-use sighting::{Sighting, reading, wording};
+use sighting::{Sighting, reading};
 
 use crate::{Finding, Source, Standing, Verdict};
 
@@ -84,63 +84,6 @@ impl Judge<'_> {
         }
     }
 
-    /// A finding for each quotation in the answer. A mere remark is passed over where nothing was asked.
-    pub fn answer(&self, answer: &str) -> Vec<Finding> {
-        let whole = self.quotation(answer);
-        if whole.standing != Standing::Unknown {
-            return vec![whole];
-        }
-        if self.ledger.needs_no_answer() {
-            return Vec::new();
-        }
-        let parts = answer.split([';', '\n']).map(str::trim).filter(|part| !part.is_empty());
-        let findings: Vec<_> = parts.map(|part| self.quotation(part)).collect();
-        if findings.is_empty() { vec![whole] } else { findings }
-    }
-
-    /// The switches that the goal plainly wants one way, and that were last seen the other or never reached.
-    pub fn missed_switches(&self) -> Vec<Finding> {
-        let (english, mut names) = (self.ledger.english(), HashSet::new());
-        // A person's later message may have taken an order back.
-        if english.is_conditional() || self.ledger.goal.contains('\n') {
-            return Vec::new();
-        }
-        let newest_first = self.ledger.sightings.iter().rev();
-        let shown = newest_first.flat_map(|seen| seen.elements.iter().map(move |element| (seen, element)));
-        let missed = shown.filter(|(_, element)| match reading(element) {
-            (name, Some(value)) => names.insert(fold(name)) && english.wants_the_opposite(name, value),
-            (_, None) => false,
-        });
-        let finding =
-            |(seen, control)| self.value_finding(Source::Value, seen, control, false, "against the goal");
-        let unreached = self.ledger.falls_short_of_list().then(|| {
-            self.finding(
-                Source::Value,
-                Standing::Unknown,
-                "the goal lists a switch that was neither set nor seen",
-            )
-        });
-        missed.map(finding).chain(unreached).collect()
-    }
-
-    /// Looks for the answer in what was in view, newest first. Text that has changed since, or that the run
-    /// typed itself, is no source.
-    fn quotation(&self, answer: &str) -> Finding {
-        let mut superseded = HashSet::new();
-        for seen in self.ledger.sightings.iter().rev() {
-            if let Some((line, surroundings)) =
-                self.quoted_in(seen, answer, |it| superseded.insert(it.reference))
-            {
-                let standing = if self.is_now(seen) { Standing::Holds } else { Standing::LastSeen };
-                let evidence = format!("the answer is quoted from {line:?}{}", place(seen));
-                let is_proof = self.ledger.answers(answer, &surroundings);
-                return self.marked(self.finding(Source::Answer, standing, &evidence), is_proof);
-            }
-        }
-        let evidence = format!("the answer {answer:?} is not a quotation of anything that was in view");
-        self.finding(Source::Answer, Standing::Unknown, &evidence)
-    }
-
     /// Every value that the run set and every failure that it left, whatever the model lists.
     /// A value that one of `checks` has already shown to be in order is not repeated.
     pub fn own_findings(&self, checks: &[Expectation]) -> Vec<Finding> {
@@ -186,35 +129,6 @@ impl Judge<'_> {
             (false, true) => (Standing::LastSeen, fact),
         };
         self.finding(source, standing, &evidence)
-    }
-
-    /// The line of `seen` that holds the quotation, and the words around it.
-    fn quoted_in(
-        &self,
-        seen: &Sighting,
-        quotation: &str,
-        mut is_current: impl FnMut(&Element) -> bool,
-    ) -> Option<(String, String)> {
-        let is_typed = |element: &Element| {
-            let mut fields =
-                self.ledger.values.iter().filter(|value| value.control.element.role.takes_text());
-            fields.any(|value| value.control.find_in(seen) == Some(element))
-        };
-        let lines =
-            seen.elements.iter().map(|it| (wording(it), it.row.as_str(), is_current(it) && !is_typed(it)));
-        let lines = lines.chain(seen.headings().map(|heading| (heading.to_owned(), "", true)));
-        let mut previous = String::new();
-        for (line, row, is_source) in lines {
-            // The model read the redacted line, so that is what it can quote.
-            let quoted = |quotation: &str| words::quotes(&self.session.redact(&line), quotation);
-            // It also read an `=` before the value.
-            if is_source && (quoted(quotation) || quoted(&quotation.replacen(" =", " ", 1))) {
-                let surroundings = format!("{} {} {previous} {row} {line}", seen.app_name, seen.page.title);
-                return Some((line, surroundings));
-            }
-            previous = line;
-        }
-        None
     }
 
     fn latest<'s>(

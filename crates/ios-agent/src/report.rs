@@ -114,6 +114,8 @@ pub enum Source {
     Value,
     /// A step that failed and was not made good.
     Step,
+    /// A part of the goal, held against what the run did.
+    Goal,
 }
 
 /// What came of looking into something.
@@ -124,6 +126,8 @@ pub enum Standing {
     Holds,
     /// It was so when last in view, and has not been looked at since.
     LastSeen,
+    /// Only the model's reading of the goal says so. No screen can, so the verdict stands, and its headline says this.
+    Assumed,
     /// There is no telling.
     Unknown,
     /// It is not so.
@@ -170,8 +174,13 @@ impl Report {
 
     /// The verdict and its reason, in one line.
     pub fn headline(&self) -> &'static str {
-        let is_partly_past = self.findings.iter().any(|finding| finding.standing == Standing::LastSeen);
+        let any = |standing| self.findings.iter().any(|finding| finding.standing == standing);
+        let (is_partly_past, is_assumed) = (any(Standing::LastSeen), any(Standing::Assumed));
         match self.verdict {
+            Verdict::Verified if is_partly_past && is_assumed => {
+                "verified if the model read the goal rightly, and in part as last seen"
+            }
+            Verdict::Verified if is_assumed => "verified if the model read the goal rightly",
             Verdict::Verified if is_partly_past => "verified, in part as last seen",
             Verdict::Verified => "verified",
             Verdict::Contradicted => "contradicted: the model claimed success, and the device says otherwise",
@@ -221,6 +230,7 @@ impl fmt::Display for Finding {
         let standing = match self.standing {
             Standing::Holds => "holds",
             Standing::LastSeen => "last seen",
+            Standing::Assumed => "assumed",
             Standing::Unknown => "unknown",
             Standing::Fails => "fails",
         };

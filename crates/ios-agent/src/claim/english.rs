@@ -23,6 +23,8 @@ pub struct English {
     clauses: Vec<Vec<String>>,
     /// Each thing that is to be turned on or off, and which.
     switchings: Vec<(String, String)>,
+    /// The other clauses that order a change, but for those such as "set it", which only go on with one.
+    other_orders: Vec<String>,
     /// Whether it starts as in "could you", so that a question mark is only manners.
     is_request: bool,
 }
@@ -31,16 +33,30 @@ impl English {
     pub fn of(goal: &str) -> Self {
         let goal = fold(goal);
         let sentences: Vec<_> = goal.split([';', ':', '.', '!', '?']).map(clauses).collect();
+        let is_other_order = |words: &&Vec<String>| {
+            any_among(CHANGES, &words[..1]) && switching(words).is_none() && !any_among(FILLERS, words)
+        };
         Self {
+            other_orders: sentences
+                .iter()
+                .flatten()
+                .filter(is_other_order)
+                .map(|words| words.concat())
+                .collect(),
             switchings: sentences.iter().flat_map(|clauses| switchings(clauses)).collect(),
             clauses: sentences.concat(),
             is_request: goal.split_whitespace().nth(1) == Some("you"),
         }
     }
 
-    /// The letters of each thing that is to be turned on or off.
-    pub fn switches(&self) -> impl Iterator<Item = &str> {
-        self.switchings.iter().map(|(object, _)| object.as_str())
+    /// The letters of each thing that is to be turned on or off, and of each other order to change something.
+    pub fn orders(&self) -> impl Iterator<Item = &str> {
+        self.switchings.iter().map(|(object, _)| object).chain(&self.other_orders).map(String::as_str)
+    }
+
+    /// Whether it says which way to put this switch.
+    pub fn switches(&self, name: &str) -> bool {
+        self.switchings.iter().any(|(object, _)| *object == letters(name))
     }
 
     pub fn is_request(&self) -> bool {
@@ -60,7 +76,12 @@ impl English {
 
     /// Whether what it orders may rightly be left undone.
     pub fn is_conditional(&self) -> bool {
-        self.clauses.iter().flatten().any(|word| is_among("if unless or instead", word))
+        self.has_any("if unless or instead")
+    }
+
+    /// Whether it may name something only for that to be left alone.
+    pub fn has_exceptions(&self) -> bool {
+        self.is_conditional() || self.has_any("not dont without leave keep except")
     }
 
     /// Whether it says to put this switch the other way, and never this way.
@@ -70,6 +91,10 @@ impl English {
         is_among("on off", &value)
             && switchings.iter().any(|(object, _)| *object == name && !name.is_empty())
             && switchings.iter().all(|(object, state)| !is_meant(object) || *state != value)
+    }
+
+    fn has_any(&self, list: &str) -> bool {
+        self.clauses.iter().any(|words| any_among(list, words))
     }
 
     fn starts_with(&self, verbs: &str) -> bool {

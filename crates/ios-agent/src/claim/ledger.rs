@@ -2,7 +2,7 @@
 
 use ios_mcp::policy::{Stance, stance};
 use ios_mcp::screen::{Element, Role, Screen, fold};
-use ios_mcp::session::{Action, Button, Code, Effect, SafeText, Step, StepEvent, Target, Typing};
+use ios_mcp::session::{Action, Button, Code, Effect, SafeText, Step, StepEvent, Target, Text, Typing};
 
 use super::english::English;
 use super::sighting::{Pages, Sighting, Tracked};
@@ -20,6 +20,10 @@ pub struct Ledger {
     /// Whether the last sighting is of the screen as it stands.
     pub(super) is_current: bool,
     pub(super) changes: usize,
+    /// The name of each element that one of those changes was made through.
+    pub(super) changed: Vec<String>,
+    /// What the run typed that reads like an order, folded.
+    dictated: Vec<String>,
     follows_change: bool,
 }
 
@@ -97,6 +101,10 @@ impl Ledger {
         self.void_what_was_lost(action, event);
         self.see(event.after);
         if took_effect && !is_travel {
+            self.changed.extend(subject.iter().map(|subject| subject.element.name().to_owned()));
+            if let Action::Type(Typing { text: Text::Plain(text), .. }) = action {
+                self.dictated.extend(English::of(text).orders_change().then(|| fold(text)));
+            }
             self.release_spent_text();
         }
         if took_effect || event.played.result == Ok(Effect::AlreadySo) {
@@ -114,8 +122,23 @@ impl Ledger {
         self.setbacks.retain(|setback| !setback.is_refusal);
     }
 
+    /// Whether a person has added to the goal, and so may have taken an order back.
+    pub(super) fn is_amended(&self) -> bool {
+        self.goal.contains('\n')
+    }
+
+    /// The goal without what it dictates: "text Ben: turn off the oven" orders no switch.
+    pub(super) fn instruction(&self) -> String {
+        self.dictated.iter().fold(fold(&self.goal), |goal, text| goal.replace(text, " "))
+    }
+
     pub(super) fn english(&self) -> English {
-        English::of(&self.goal)
+        English::of(&self.instruction())
+    }
+
+    /// Every element that was in view, newest first.
+    pub(super) fn shown(&self) -> impl Iterator<Item = (&Sighting, &Element)> {
+        self.sightings.iter().rev().flat_map(|seen| seen.elements.iter().map(move |element| (seen, element)))
     }
 
     /// Whether the goal orders a change, and the run has only moved about.

@@ -6,7 +6,6 @@ use ios_mcp::screen::{Element, Role, fold};
 use ios_mcp::{Check, Expectation, Target};
 
 use super::Ledger;
-use super::ledger::SetValue;
 use super::sighting::{Sighting, reading, wording};
 use super::words;
 
@@ -71,20 +70,6 @@ impl Ledger {
     pub(super) fn answers(&self, quotation: &str, surroundings: &str) -> bool {
         let is_related = self.english().asks() || words::touches(&self.goal, surroundings);
         !self.owes_change() && (self.is_question() || (is_related && !words::quotes(&self.goal, quotation)))
-    }
-
-    /// Whether the goal lists more switches than the run has set or seen. One that it calls by another name
-    /// than the screen does is allowed for by any change that is left over.
-    pub(super) fn falls_short_of_list(&self) -> bool {
-        let english = self.english();
-        let shown = || self.sightings.iter().flat_map(|seen| &seen.elements).map(reading);
-        let is_seen =
-            |switch: &str| shown().any(|(name, value)| value.is_some() && words::letters(name) == switch);
-        let sets = |value: &SetValue, switch: &str| words::touches(switch, value.control.element.name());
-        let is_set = |switch: &str| self.values.iter().any(|value| sets(value, switch));
-        let open = english.switches().filter(|switch| !is_seen(switch) && !is_set(switch)).count();
-        let spent = self.values.iter().filter(|value| english.switches().any(|it| sets(value, it))).count();
-        english.switches().count() > 1 && open > self.changes.max(self.values.len()) - spent
     }
 
     /// Whether the goal only gives orders, so that no answer is owed.

@@ -19,6 +19,19 @@ pub fn names(goal: &str, name: &str) -> bool {
     found.concat().len() > missing.concat().len()
 }
 
+/// Whether `text` has all of `name`, in whole words, however they are spaced or hyphenated.
+pub fn says(text: &str, name: &str) -> bool {
+    let (folded, wanted) = (fold(text), letters(name));
+    let words: Vec<_> = folded.split(|c: char| !c.is_alphanumeric()).collect();
+    let starts_at = |start: usize| {
+        let mut rest = wanted.as_str();
+        let mut left =
+            words[start..].iter().map_while(|word| rest.strip_prefix(word).inspect(|it| rest = it));
+        left.any(str::is_empty)
+    };
+    !wanted.is_empty() && ((0..words.len()).any(starts_at) || quotes(text, name))
+}
+
 /// Whether any word of `text` is in the goal, singular or plural.
 pub fn touches(goal: &str, text: &str) -> bool {
     let goal = letters(goal);
@@ -67,6 +80,20 @@ mod tests {
         }
         for name in ["Larger Text", "Display & Text Size", "On", ""] {
             assert!(!names("turn on bold text", name), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_goal_says_only_what_it_has_whole() {
+        for (goal, name) in
+            [("wifi aus", "Wi‑Fi"), ("on 646 555 0142.", "6465550142"), ("打开粗体文本", "粗体文本")]
+        {
+            assert!(says(goal, name), "{name}");
+        }
+        for (goal, name) in
+            [("rename it", "Name"), ("join Home", "Home 5G"), ("invoice 104", "Invoice 10"), ("a", "")]
+        {
+            assert!(!says(goal, name), "{name}");
         }
     }
 

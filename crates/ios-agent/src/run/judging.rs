@@ -60,7 +60,8 @@ impl Run<'_> {
                 .extend(done.answer.iter().filter(|_| done.success).flat_map(|answer| judge.answer(answer)));
             findings.extend(judge.own_findings(checks));
             if done.success && verdict(&findings) == Verdict::Verified {
-                findings.extend(judge.missed_switches());
+                let weighed: Vec<_> = checks.iter().zip(findings.iter().map(|it| it.is_proof)).collect();
+                findings.extend(judge.against_goal(&weighed, done.answer.as_deref()));
             }
         });
         findings

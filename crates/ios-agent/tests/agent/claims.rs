@@ -125,7 +125,7 @@ async fn a_value_on_a_page_since_left_is_reported_as_last_seen() {
     for checks in
         [vec![holds("Reduce Motion", "on")], vec![holds("Bold Text", "on"), holds("Reduce Motion", "on")]]
     {
-        let report = run(&settings(TEXT_PAGE), "bold text, less motion", [finish(&steps, &checks)]).await;
+        let report = run(&settings(TEXT_PAGE), "bold text, reduce motion", [finish(&steps, &checks)]).await;
         assert_eq!(report.headline(), "verified, in part as last seen", "{report}");
         assert!(
             report.to_string().contains(r#"last seen: switch "Bold Text" was "on" in Display"#),
