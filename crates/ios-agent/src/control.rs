@@ -27,7 +27,7 @@ impl Control {
     }
 
     /// Whether the run has been told to stop or abort.
-    pub fn is_stopping(&self) -> bool {
+    pub(crate) fn is_stopping(&self) -> bool {
         self.stopping.is_cancelled()
     }
 

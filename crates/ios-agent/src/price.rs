@@ -44,7 +44,7 @@ impl Price {
     }
 
     /// What these tokens cost, in dollars.
-    pub fn of(&self, usage: Usage) -> f64 {
+    pub(crate) fn of(&self, usage: Usage) -> f64 {
         let uncached = usage.input.saturating_sub(usage.cache_read + usage.cache_write);
         let parts = [
             (uncached, self.input),

@@ -1,9 +1,11 @@
-//! Hosted and local models, through one client library.
+//! Hosted and local models.
 
 mod completions;
 mod errors;
 mod messages;
+mod overheard;
 mod settings;
+mod tuning;
 mod vendors;
 
 use std::sync::{Arc, Mutex};
@@ -12,7 +14,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use futures::StreamExt;
 use genai::adapter::AdapterKind;
-use genai::chat::{ChatOptions, ChatRequest, ChatStreamEvent, ReasoningEffort, StreamEnd};
+use genai::chat::{ChatOptions, ChatRequest, ChatStreamEvent, StreamEnd};
 use genai::resolver::{AuthData, Endpoint};
 use genai::{Client, ModelIden, ServiceTarget};
 use secrecy::ExposeSecret;
@@ -21,13 +23,15 @@ use serde_json::json;
 pub(crate) use errors::with_causes;
 pub(crate) use settings::Connection;
 
+use self::overheard::Overheard;
+use self::tuning::{Recipient, Tuning};
 use crate::model::{Delta, Model, ModelError, Reply, Request, Stream};
+use crate::variables::{Variables, unusable};
 use crate::{Price, SetupError, lock};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// A local server can be silent for minutes while it loads a model or reads a prompt.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(300);
-const ANTHROPIC_MAX_TOKENS: u32 = 16_000;
 /// Sent to a server that was given no key, since the client library always sends one.
 const NO_KEY: &str = "none";
 
@@ -37,6 +41,7 @@ pub(crate) struct Provider {
     client: Client,
     connection: Connection,
     name: String,
+    tuning: Tuning,
     price: Option<Price>,
 }
 
@@ -51,13 +56,26 @@ pub(crate) fn http_client() -> Result<reqwest::Client, SetupError> {
 }
 
 impl Provider {
-    pub fn new(connection: Connection, name: String, price: Option<Price>) -> Result<Self, SetupError> {
+    pub fn new(
+        variables: Variables<'_>,
+        connection: Connection,
+        name: String,
+        price: Option<Price>,
+    ) -> Result<Self, SetupError> {
+        let adapter = connection.adapter;
+        if adapter == AdapterKind::Vertex && !["gemini", "claude-"].iter().any(|it| name.starts_with(it)) {
+            return Err(unusable(
+                &format!("{name:?}"),
+                "is not served here; on Vertex, choose Gemini or Claude",
+            ));
+        }
+        let tuning = Tuning::read(variables, Recipient { adapter, model: &name })?;
         let http = http_client()?;
         let client = Client::builder().with_reqwest(http.clone()).build();
         let client = client.map_err(|error| SetupError::Client(error.to_string()))?;
         let price =
             price.or_else(|| connection.is_anthropic_itself().then(|| Price::at_anthropic(&name)).flatten());
-        Ok(Self { http, client, connection, name, price })
+        Ok(Self { http, client, connection, name, tuning, price })
     }
 
     fn key(&self) -> Option<&str> {
@@ -72,76 +90,53 @@ impl Provider {
         }
     }
 
-    fn speaks_anthropic(&self) -> bool {
-        let adapter = self.connection.adapter;
-        adapter == AdapterKind::Anthropic
-            || (adapter == AdapterKind::Vertex && self.name.starts_with("claude"))
+    fn recipient(&self) -> Recipient<'_> {
+        Recipient { adapter: self.connection.adapter, model: &self.name }
     }
 
     /// Nothing optional is sent unless it was set: each provider rejects something that another needs.
     fn options(&self) -> ChatOptions {
-        let Connection { adapter, max_tokens, temperature, .. } = self.connection;
+        let (to, tuning) = (self.recipient(), &self.tuning);
         let mut extra = serde_json::Map::new();
         let mut options = ChatOptions {
-            capture_usage: Some(true),
+            // These two send their usage unasked, and Mistral rejects the parameter that asks for it.
+            capture_usage: Some(!matches!(to.adapter, AdapterKind::Mistral | AdapterKind::Groq)),
             capture_content: Some(true),
             capture_tool_calls: Some(true),
             capture_reasoning_content: Some(true),
-            max_tokens: max_tokens.or(self.speaks_anthropic().then_some(ANTHROPIC_MAX_TOKENS)),
-            reasoning_effort: self.effort(),
-            temperature,
+            max_tokens: tuning.max_tokens,
+            reasoning_effort: tuning.library_effort(to),
+            temperature: tuning.temperature,
             ..ChatOptions::default()
         };
-        if adapter == AdapterKind::OpenAIResp {
-            // Older models reject reasoning, and unverified organisations its summaries.
-            let reasons = !self.name.starts_with("gpt-4");
-            options.capture_reasoning_content = Some(reasons);
+        if to.adapter == AdapterKind::OpenAIResp {
+            options.capture_reasoning_content = Some(!to.predates_reasoning());
             options.prompt_cache_key = Some(env!("CARGO_PKG_NAME").into());
-            let effort =
-                self.connection.effort.as_ref().map(|effort| json!({ "effort": effort.to_string() }));
-            extra.extend(reasons.then(|| ("reasoning".into(), effort.unwrap_or(json!({})))));
+            // The library's own `reasoning` asks for summaries, which unverified organisations are refused.
+            let reasoning = tuning.effort.map_or(json!({}), |effort| json!({ "effort": effort }));
+            extra.extend((!to.predates_reasoning()).then(|| ("reasoning".into(), reasoning)));
         }
-        extra.extend(self.connection.extra.clone());
+        if let (AdapterKind::Ollama, Some(key)) = (to.adapter, self.key()) {
+            // The library sends Ollama no key, and a hosted one needs it.
+            options = options.with_extra_headers(("Authorization", format!("Bearer {key}")));
+        }
+        extra.extend(tuning.extra.clone());
         options.with_extra_body(extra.into())
     }
 
-    fn effort(&self) -> Option<ReasoningEffort> {
-        let Connection { adapter, max_tokens, temperature, .. } = self.connection;
-        self.connection.effort.clone().or(match adapter {
-            // Thinking is rejected beside a temperature, or an output limit below its budget.
-            AdapterKind::Anthropic => {
-                let has_room = max_tokens.is_none_or(|limit| limit >= ANTHROPIC_MAX_TOKENS);
-                (temperature.is_none() && has_room).then_some(ReasoningEffort::Medium)
-            }
-            // A budget is not sent in this format. It stops the library from cutting `mistral-medium` in two.
-            AdapterKind::OpenAIResp | AdapterKind::Groq | AdapterKind::Mistral => {
-                Some(ReasoningEffort::Budget(0))
-            }
-            _ => None,
-        })
-    }
-
     /// Reads a reply to its end; `None` if the stream stops short of one.
-    async fn stream(&self, request: ChatRequest, stream: Stream<'_>) -> genai::Result<Option<StreamEnd>> {
-        let (mut options, volunteered) = (self.options(), Arc::new(Mutex::new(None)));
-        if matches!(self.connection.adapter, AdapterKind::Mistral | AdapterKind::Groq) {
-            // These two send their usage unasked, and Mistral rejects the parameter that asks for it.
-            let slot = volunteered.clone();
-            options = options.with_capture_usage(false).with_raw_frame_fn(move |_, frame| {
-                if let Some(usage) = frame.json().as_ref().and_then(messages::usage_in) {
-                    *lock(&slot) = Some(usage);
-                }
-            });
-        }
+    async fn stream(
+        &self,
+        request: ChatRequest,
+        options: ChatOptions,
+        stream: Stream<'_>,
+    ) -> genai::Result<Option<StreamEnd>> {
         let mut events = self.client.exec_chat_stream(self.target(), request, Some(&options)).await?.stream;
         while let Some(event) = events.next().await {
             match event? {
                 ChatStreamEvent::Chunk(chunk) => stream(Delta::Text(chunk.content)),
                 ChatStreamEvent::ReasoningChunk(chunk) => stream(Delta::Reasoning(chunk.content)),
-                ChatStreamEvent::End(end) => {
-                    let captured_usage = end.captured_usage.or_else(|| lock(&volunteered).take());
-                    return Ok(Some(StreamEnd { captured_usage, ..end }));
-                }
+                ChatStreamEvent::End(end) => return Ok(Some(end)),
                 _ => {}
             }
         }
@@ -164,8 +159,21 @@ impl Model for Provider {
         if adapter == AdapterKind::OpenAI {
             return self.complete(request, stream).await;
         }
-        let request = messages::request(request, adapter, self.speaks_anthropic());
-        let end = self.stream(request, stream).await.map_err(|error| errors::classify(&error, self.key()))?;
-        messages::reply(end.ok_or_else(errors::cut_stream)?, adapter)
+        let request = messages::request(request, adapter, self.recipient().speaks_anthropic());
+        let overheard = Arc::new(Mutex::new(Overheard::default()));
+        let listener = overheard.clone();
+        let options = self.options().with_raw_frame_fn(move |_, frame| {
+            frame.json().into_iter().for_each(|frame| lock(&listener).note(frame));
+        });
+        let end = self.stream(request, options, stream).await;
+        let Overheard { usage, refusal, error } = std::mem::take(&mut *lock(&overheard));
+        if let Some(error) =
+            refusal.map(ModelError::Declined).or(error.map(|it| errors::reported(&it, self.key())))
+        {
+            return Err(error);
+        }
+        let end =
+            end.map_err(|error| errors::classify(&error, self.key()))?.ok_or_else(errors::cut_stream)?;
+        messages::reply(StreamEnd { captured_usage: end.captured_usage.or(usage), ..end }, adapter)
     }
 }

@@ -103,14 +103,21 @@ impl Setup {
                 ));
             }
         };
-        let model = Provider::new(connection.clone(), connection.model(variables)?, price)?;
+        let model = Provider::new(variables, connection.clone(), connection.model(variables)?, price)?;
         let route_model =
-            variables.text("ROUTE_MODEL").map(|name| Provider::new(connection, name.into(), None));
+            variables.text("ROUTE_MODEL").map(|name| Provider::new(variables, connection, name.into(), None));
         let route_model = route_model.transpose()?;
         let (defaults, usd) = (Limits::default(), variables.amount("MAX_USD")?);
-        if usd.is_some() && route_model.iter().chain([&model]).any(|model| model.price().is_none()) {
+        let is_unpriced = |model: &Provider| usd.is_some() && model.price().is_none();
+        if route_model.iter().any(is_unpriced) {
+            return Err(invalid(
+                "MAX_USD",
+                "cannot be kept, as IOS_AGENT_ROUTE_MODEL has no known price; unset one",
+            ));
+        }
+        if is_unpriced(&model) {
             let problem =
-                "cannot be kept, as a model's price is unknown; set IOS_AGENT_USD_PER_MTOK_IN and _OUT";
+                "cannot be kept, as the model's price is unknown; set IOS_AGENT_USD_PER_MTOK_IN and _OUT";
             return Err(invalid("MAX_USD", problem));
         }
         let limits = Limits {

@@ -1,21 +1,17 @@
 //! Chat Completions at an address of the user's choice.
 //!
-//! The client library reads only OpenAI's own dialect of this format, and gives no access to a reply that it
-//! cannot read, so this one format is spoken here.
+//! `genai` 0.7 drops a tool call that has no index or whose arguments are an object, a reply that is not streamed or
+//! lacks `[DONE]`, and Gemini's signatures. Compatible servers send all of these, so this one format is spoken here.
 
 mod reading;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use genai::chat::ReasoningEffort;
 use reqwest::header::ACCEPT;
 use serde_json::{Map, Value, json};
 
 use self::reading::{Echo, Reading};
 use super::{Provider, errors};
 use crate::model::{Message, ModelError, Passage, Prompt, Reply, Request, Stream, ToolSpec};
-
-/// OpenAI's reasoning models reject `max_tokens`, which is the only name that many other servers know.
-const REASONING_MODELS: [&str; 5] = ["gpt-5", "gpt-6", "o1", "o3", "o4"];
 
 impl Provider {
     pub(super) async fn complete(
@@ -48,24 +44,22 @@ impl Provider {
     }
 
     fn body(&self, request: Request<'_>) -> Map<String, Value> {
-        let connection = &self.connection;
-        let reasons = REASONING_MODELS.iter().any(|family| self.name.starts_with(family));
-        let effort = connection.effort.as_ref().map(|effort| match effort {
-            ReasoningEffort::Zero => "none".into(),
-            effort => effort.to_string(),
-        });
+        let tuning = &self.tuning;
+        // OpenAI's reasoning models reject `max_tokens`, which is the only name that many other servers know.
+        let limit =
+            if self.recipient().is_openai_reasoner() { "max_completion_tokens" } else { "max_tokens" };
         let fields = [
             ("model", json!(self.name)),
             ("stream", json!(true)),
             ("tools", request.tools.iter().map(tool).collect()),
             ("messages", messages(request).into()),
             ("stream_options", json!({"include_usage": true})),
-            (if reasons { "max_completion_tokens" } else { "max_tokens" }, json!(connection.max_tokens)),
-            ("temperature", json!(connection.temperature)),
-            ("reasoning_effort", json!(effort)),
+            (limit, json!(tuning.max_tokens)),
+            ("temperature", json!(tuning.temperature)),
+            ("reasoning_effort", json!(tuning.effort)),
         ];
         let fields = fields.into_iter().map(|(name, value)| (name.to_owned(), value));
-        let mut body: Map<_, _> = fields.chain(connection.extra.clone()).collect();
+        let mut body: Map<_, _> = fields.chain(tuning.extra.clone()).collect();
         body.retain(|_, value| !value.is_null());
         body
     }

@@ -16,6 +16,11 @@ pub fn cut_stream() -> ModelError {
     transient("the reply's stream was cut before its end".into())
 }
 
+/// A reply that the provider ended for a fault of its own, or of the model's.
+pub fn broken_off(reason: &str) -> ModelError {
+    transient(format!("the reply was broken off ({})", said(reason, None)))
+}
+
 /// `key` is kept out of every message, since some servers repeat the one that they refuse.
 pub fn classify(error: &genai::Error, key: Option<&str>) -> ModelError {
     match error {
@@ -24,10 +29,6 @@ pub fn classify(error: &genai::Error, key: Option<&str>) -> ModelError {
             Some(inner) => classify(inner, key),
             None => lost_connection(error.as_ref(), key),
         },
-        // All that the library keeps of Gemini's `promptFeedback`.
-        genai::Error::ChatResponse { body, .. } if body.get("finishReason").is_some() => {
-            ModelError::Declined("the prompt was blocked".into())
-        }
         genai::Error::ChatResponse { body, .. } => reported(body, key),
         genai::Error::StreamParse { serde_error, .. } => {
             transient(format!("the stream was cut or garbled: {}", said(&serde_error.to_string(), key)))

@@ -8,14 +8,14 @@ use genai::chat::{
     self, CacheControl, ChatMessage, ChatRequest, ContentPart, MessageContent, StopReason, StreamEnd, Tool,
     ToolResponse,
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::errors::cut_stream;
+use super::errors::{broken_off, cut_stream};
 use crate::model::{Message, ModelError, Passage, Prompt, Reply, Request, ToolCall, Usage};
 
-/// Bedrock's words for a refusal, which the library leaves unread.
-const FILTERED: [&str; 2] = ["content_filtered", "guardrail_intervened"];
+/// Bedrock's and Vertex's words for a refusal, which the library leaves unread.
+const FILTERED: [&str; 4] =
+    ["content_filtered", "guardrail_intervened", "ESCALATION", "PUP_LIMITED_DISABLED"];
 
 pub fn request(request: Request<'_>, adapter: AdapterKind, marks_cache: bool) -> ChatRequest {
     let mut messages = vec![ChatMessage::system(request.system)];
@@ -94,6 +94,7 @@ pub fn reply(end: StreamEnd, adapter: AdapterKind) -> Result<Reply, ModelError> 
         Some(reason) if FILTERED.contains(&reason.raw()) => {
             return Err(ModelError::Declined(reason.to_string()));
         }
+        Some(StopReason::Other(reason)) => return Err(broken_off(reason)),
         Some(reason) => reason.is_max_tokens(),
         // The library takes a closed connection for an end.
         None => return Err(cut_stream()),
@@ -115,11 +116,6 @@ pub fn reply(end: StreamEnd, adapter: AdapterKind) -> Result<Reply, ModelError> 
         is_truncated,
         native: Some(Arc::new(content.into_parts())),
     })
-}
-
-/// The usage in a raw chunk of Chat Completions.
-pub fn usage_in(chunk: &Value) -> Option<chat::Usage> {
-    ["/usage", "/x_groq/usage"].iter().find_map(|path| chat::Usage::deserialize(chunk.pointer(path)?).ok())
 }
 
 fn usage(counted: chat::Usage, adapter: AdapterKind) -> Option<Usage> {

@@ -1,11 +1,9 @@
 //! Which provider to call, where, and with which key.
 
 use genai::adapter::AdapterKind;
-use genai::chat::ReasoningEffort;
 use ios_mcp::Config;
 use reqwest::Url;
 use secrecy::SecretString;
-use serde_json::{Map, Value};
 
 use super::vendors::{ANTHROPIC_URL, Home, VENDORS, Vendor};
 use crate::SetupError;
@@ -15,16 +13,12 @@ const DEFAULT_MODEL: &str = "claude-opus-5";
 const OWN_URL: &str = "IOS_AGENT_BASE_URL";
 const OWN_KEY: &str = "IOS_AGENT_API_KEY";
 
-/// Everything about a provider but the model's name.
+/// A provider's format, address and key.
 #[derive(Debug, Clone)]
 pub(crate) struct Connection {
     pub(super) adapter: AdapterKind,
     pub(super) base_url: Url,
     pub(super) key: Option<SecretString>,
-    pub(super) max_tokens: Option<u32>,
-    pub(super) temperature: Option<f64>,
-    pub(super) effort: Option<ReasoningEffort>,
-    pub(super) extra: Map<String, Value>,
 }
 
 impl Connection {
@@ -46,10 +40,6 @@ impl Connection {
             adapter: if address.is_some() { vendor.adapter } else { vendor.adapter_at_home() },
             base_url: base_url(config, vendor, address)?,
             key: key.map(header_safe).transpose()?,
-            max_tokens: variables.count("MAX_TOKENS")?,
-            temperature: variables.amount("TEMPERATURE")?,
-            effort: variables.parse("EFFORT", "none, minimal, low, medium, high, xhigh or max")?,
-            extra: variables.parse("EXTRA", "a JSON object")?.unwrap_or_default(),
         })
     }
 
@@ -115,8 +105,12 @@ fn home_url(config: &Config, home: Home) -> Result<String, SetupError> {
             let project =
                 project.ok_or_else(|| unusable("GOOGLE_CLOUD_PROJECT", "must be set for Vertex"))?;
             let location = url_word(config, &["GOOGLE_CLOUD_LOCATION"])?.unwrap_or("global");
-            let prefix = if location == "global" { String::new() } else { format!("{location}-") };
-            format!("https://{prefix}aiplatform.googleapis.com/v1/projects/{project}/locations/{location}/")
+            let host = match location {
+                "global" => "aiplatform".into(),
+                "us" | "eu" => format!("aiplatform.{location}.rep"),
+                region => format!("{region}-aiplatform"),
+            };
+            format!("https://{host}.googleapis.com/v1/projects/{project}/locations/{location}/")
         }
     })
 }
@@ -127,4 +121,31 @@ fn url_word<'a>(config: &'a Config, names: &[&'static str]) -> Result<Option<&'a
     let word = variable.value.trim();
     let is_word = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
     is_word.then_some(Some(word)).ok_or_else(|| unusable(name, "may hold only letters, digits and hyphens"))
+}
+
+#[cfg(test)]
+mod tests {
+    use ios_mcp::Sources;
+
+    use super::*;
+
+    #[test]
+    fn each_kind_of_vertex_location_has_its_own_host() {
+        let folder = tempfile::tempdir().unwrap();
+        for (location, host) in
+            [("global", "aiplatform"), ("eu", "aiplatform.eu.rep"), ("us-east5", "us-east5-aiplatform")]
+        {
+            let environment = [("GOOGLE_CLOUD_PROJECT", "p"), ("GOOGLE_CLOUD_LOCATION", location)];
+            let environment =
+                environment.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+            let sources = Sources {
+                file: None,
+                working_dir: folder.path().into(),
+                home: folder.path().into(),
+                environment,
+            };
+            let url = home_url(&Config::load_from(&sources).unwrap(), Home::Vertex).unwrap();
+            assert_eq!(url, format!("https://{host}.googleapis.com/v1/projects/p/locations/{location}/"));
+        }
+    }
 }

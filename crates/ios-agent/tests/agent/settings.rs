@@ -52,6 +52,40 @@ fn a_wrong_setting_is_named() {
 }
 
 #[test]
+fn a_parameter_that_would_be_dropped_or_rejected_is_refused() {
+    let cases = [
+        ("bedrock m EXTRA={\"a\":1}", "EXTRA cannot be sent"),
+        ("ollama m EXTRA={\"a\":1}", "EXTRA cannot be sent"),
+        ("vertex claude-opus-5 EXTRA={\"a\":1}", "EXTRA cannot be sent"),
+        ("gemini m TEMPERATURE=1 EXTRA={\"generationConfig\":{}}", "would replace the generationConfig"),
+        ("vertex claude-opus-5 EFFORT=low", "EFFORT must be unset"),
+        ("vertex gemini-3-pro ROUTE_MODEL=claude-haiku-4-5 EFFORT=low", "for claude-haiku-4-5"),
+        ("vertex llama-4", "choose Gemini or Claude"),
+        ("bedrock us.anthropic.claude-opus-5 EFFORT=low", "EFFORT must be unset"),
+        ("bedrock meta.llama4 EFFORT=low", "EFFORT must be unset"),
+        ("openai gpt-4.1 EFFORT=low", "EFFORT must be unset"),
+        ("gemini gemini-3-pro EFFORT=none", "one of minimal, low, medium, high for"),
+        ("groq m EFFORT=xhigh", "one of none, low, medium, high for"),
+        ("mistral m EFFORT=2000", "EFFORT must be one of"),
+        ("anthropic claude-opus-5 TEMPERATURE=0", "TEMPERATURE must be unset for"),
+        ("anthropic claude-haiku-4-5 TEMPERATURE=0 EFFORT=low", "or IOS_AGENT_EFFORT be none"),
+        ("openai gpt-5.2 TEMPERATURE=0", "or IOS_AGENT_EFFORT be none"),
+        ("bedrock m TEMPERATURE=1.5", "at most 1"),
+        ("anthropic claude-haiku-4-5-20251001 EFFORT=medium MAX_TOKENS=8000", "above 8000"),
+        (
+            "groq m ROUTE_MODEL=n MAX_USD=1 USD_PER_MTOK_IN=1 USD_PER_MTOK_OUT=1",
+            "ROUTE_MODEL has no known price",
+        ),
+    ];
+    for (case, expected) in cases {
+        let case = case.replacen(' ', "\tMODEL=", 1).replace([' ', '\t'], " IOS_AGENT_");
+        let environment = format!("GOOGLE_CLOUD_PROJECT=p IOS_AGENT_API_KEY=k IOS_AGENT_PROVIDER={case}");
+        let error = setup(&environment, "").err().expect(&case).to_string();
+        assert!(error.contains(expected), "{case}: {error}");
+    }
+}
+
+#[test]
 fn a_project_file_cannot_send_an_outside_key_to_its_own_address() {
     let url = "IOS_AGENT_BASE_URL=http://127.0.0.1:9";
     let azure = "IOS_AGENT_PROVIDER=azure AZURE_OPENAI_ENDPOINT=http://127.0.0.1:9";

@@ -96,13 +96,14 @@ impl<'a> Reading<'a> {
         match self.finish_reason.as_deref() {
             _ if !self.refusal.is_empty() => Err(ModelError::Declined(self.refusal)),
             Some(reason @ "content_filter") => Err(ModelError::Declined(reason.into())),
+            Some(reason @ "error") => Err(errors::broken_off(reason)),
             reason => {
                 let signatures = self.calls.iter().map(|call| call.signature.clone()).collect();
                 Ok(Reply {
                     text: self.text,
                     calls: self.calls.into_iter().map(PartialCall::finish).collect(),
                     usage: self.usage,
-                    is_truncated: reason == Some("length"),
+                    is_truncated: matches!(reason, Some("length" | "model_length")),
                     native: Some(Arc::new(Echo { reasoning: self.reasoning, signatures })),
                 })
             }
@@ -285,6 +286,7 @@ mod tests {
             ("<html>Welcome</html>", "IOS_AGENT_BASE_URL"),
             (r#"{"error":{"message":"bad key sk-1"}}"#, "bad key [key]"),
             ("data: {\"error\":\"overloaded\"}\n\n", "overloaded"),
+            (r#"{"choices":[{"message":{},"finish_reason":"error"}]}"#, "broken off"),
             (r#"{"choices":[{"message":{"refusal":"I will not"}}]}"#, "declined to go on (I will not)"),
         ];
         for (body, cause) in cases {

@@ -243,11 +243,15 @@ fn ollama_needs_no_key() {
 fn a_refusal_in_any_format_ends_the_run_and_its_call_is_not_made() {
     let refusal = |wire: Wire, reason| wire.ended_by(Some(reason), "act", bold_route());
     let blocked = format!("data: {}\n\n", json!({"promptFeedback": {"blockReason": "SAFETY"}}));
+    let filtered = json!({"id": "r", "model": "m", "status": "incomplete", "incomplete_details": {"reason": "content_filter"}});
+    let responses = |frame| Response::Stream(vec![Wire::Responses.encode(&frame)]);
     let cases = [
         ("anthropic", refusal(Wire::Anthropic, "refusal")),
         ("openai", refusal(Wire::Chat, "content_filter")),
         ("gemini", refusal(Wire::Gemini, "SAFETY")),
         ("gemini", Response::Stream(vec![blocked.into()])),
+        ("openai_responses", responses(json!({"type": "response.refusal.done", "refusal": "I will not"}))),
+        ("openai_responses", responses(json!({"type": "response.incomplete", "response": filtered}))),
         ("bedrock", refusal(Wire::Bedrock, "guardrail_intervened")),
     ];
     for (provider, response) in cases {
@@ -264,4 +268,85 @@ fn malformed_arguments_go_back_in_a_form_that_the_provider_accepts() {
     let messages = &server.seen()[1].body["messages"];
     assert_eq!(messages[1]["content"][3]["input"], json!({}));
     assert_has(messages[2].to_string(), "not a valid JSON object");
+}
+
+#[test]
+fn a_reply_that_the_provider_breaks_off_is_asked_for_again_and_not_acted_on() {
+    let poison = json!({"steps": ["set 'Airplane Mode' on"]});
+    let broken = |wire: Wire, reason| (wire, wire.ended_by(Some(reason), "act", poison.clone()), reason);
+    let crash = Response::Stream(vec![Wire::Ollama.encode(&json!({"error": "out of memory"}))]);
+    let cases = [
+        ("openai", broken(Wire::Chat, "error")),
+        ("mistral", broken(Wire::Mistral, "error")),
+        ("gemini", broken(Wire::Gemini, "MALFORMED_FUNCTION_CALL")),
+        ("bedrock", broken(Wire::Bedrock, "malformed_tool_use")),
+        ("ollama", (Wire::Ollama, crash, "out of memory")),
+    ];
+    for (provider, (wire, response, cause)) in cases {
+        let server = Server::start([response, wire.reply("act", bold_route())]);
+        let output = finish(&mut goal(&Home::new(), provider, &server, ""), 0);
+        assert!(output.contains(cause) && !output.contains("Airplane"), "{output}");
+    }
+}
+
+/// The first request to a model, under these `IOS_AGENT_` variables.
+fn first_request(provider: &str, model: &str, variables: &str) -> Request {
+    let (home, server) =
+        (Home::new(), Server::start([Response::Status(400, "server: test".into(), json!({}))]));
+    let pairs = variables.split(' ').filter_map(|pair| pair.split_once('='));
+    let variables = pairs.chain([("MODEL", model)]).map(|(name, value)| (format!("IOS_AGENT_{name}"), value));
+    finish(goal(&home, provider, &server, "").envs(variables), 1);
+    server.seen().remove(0)
+}
+
+#[test]
+fn each_parameter_that_is_set_arrives_in_the_provider_s_own_terms() {
+    let (haiku, on_bedrock) = ("claude-haiku-4-5", "us.anthropic.claude-haiku-4-5-20251001-v1:0");
+    let budget = |tokens: u32| json!({"type": "enabled", "budget_tokens": tokens});
+    let all = r#"EFFORT=low TEMPERATURE=0.5 MAX_TOKENS=900 EXTRA={"seed":7}"#;
+    let chat = json!({"/reasoning_effort": "low", "/temperature": 0.5, "/max_tokens": 900, "/seed": 7});
+    let gemini = json!({"thinkingConfig": {"thinkingLevel": "LOW", "includeThoughts": true}, "temperature": 0.5, "maxOutputTokens": 900});
+    let cases = [
+        ("openai", "local", all, chat.clone()),
+        ("groq", "local", all, chat.clone()),
+        ("mistral", "local", all, chat),
+        ("gemini", "gemini-3-flash", all, json!({"/generationConfig": gemini, "/seed": 7})),
+        (
+            "openai_responses",
+            "gpt-5.2",
+            "EFFORT=none TEMPERATURE=0.5",
+            json!({"/reasoning": {"effort": "none"}, "/temperature": 0.5}),
+        ),
+        ("openai_responses", "ft:gpt-4.1:a", "", json!({"/reasoning": null, "/include": null})),
+        ("anthropic", "claude-opus-5", "EFFORT=max", json!({"/output_config/effort": "max"})),
+        ("anthropic", haiku, "EFFORT=low", json!({"/thinking": budget(1_024), "/max_tokens": 16_000})),
+        ("anthropic", haiku, "", json!({"/thinking": budget(8_000), "/max_tokens": 16_000})),
+        ("anthropic", haiku, "EFFORT=high", json!({"/thinking": budget(24_000), "/max_tokens": 32_000})),
+        (
+            "anthropic",
+            "qwen3-max",
+            "TEMPERATURE=0.5",
+            json!({"/model": "qwen3-max", "/temperature": 0.5, "/thinking": null}),
+        ),
+        (
+            "bedrock",
+            on_bedrock,
+            "EFFORT=high",
+            json!({"/additionalModelRequestFields/thinking": budget(24_000), "/inferenceConfig/maxTokens": 32_000}),
+        ),
+        ("bedrock", "us.anthropic.claude-opus-5", "", json!({"/inferenceConfig/maxTokens": 16_000})),
+        (
+            "ollama",
+            "local",
+            "EFFORT=none MAX_TOKENS=900",
+            json!({"/think": false, "/options/num_predict": 900}),
+        ),
+    ];
+    for (provider, model, variables, expected) in cases {
+        let body = first_request(provider, model, variables).body;
+        for (path, value) in expected.as_object().unwrap() {
+            assert_eq!(body.pointer(path).unwrap_or(&Value::Null), value, "{provider} {model} {path}");
+        }
+    }
+    assert_eq!(first_request("ollama", "local", "API_KEY=k").headers["authorization"], "Bearer k");
 }

@@ -64,7 +64,7 @@ impl Wire {
         }
     }
 
-    fn encode(self, frame: &Value) -> Vec<u8> {
+    pub fn encode(self, frame: &Value) -> Vec<u8> {
         match self {
             Self::Anthropic | Self::Responses => {
                 format!("event: {}\ndata: {frame}\n\n", frame["type"].as_str().unwrap()).into()
