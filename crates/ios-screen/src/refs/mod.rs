@@ -102,11 +102,13 @@ impl Refs {
         let keys = identity::keys(screen, self.visit(screen));
         self.mark_shared(&keys);
         let known = self.recognise(&keys);
+        // A chessboard has a square called e2, and a caller who names it must not get another element.
+        let spelled: HashSet<Ref> =
+            screen.all.iter().filter_map(|element| element.name().parse().ok()).collect();
         for ((element, keys), known) in screen.all_mut().iter_mut().zip(&keys).zip(known) {
-            (element.reference, element.recognised) = known.unwrap_or_else(|| {
-                self.issued += 1;
-                (Ref(self.issued), Tier::Exact)
-            });
+            (element.reference, element.recognised) = known
+                .filter(|(reference, _)| !spelled.contains(reference))
+                .unwrap_or_else(|| (self.issue(&spelled), Tier::Exact));
             for &key in keys.iter().flatten() {
                 let shared = self.meaning(key).filter(|meaning| matches!(meaning, Meaning::Shared));
                 self.recent.keys.insert(key, shared.unwrap_or(Meaning::One(element.reference)));
@@ -115,6 +117,14 @@ impl Refs {
                 element.name().clone_into(self.recent.names.entry(element.reference).or_default());
             }
         }
+    }
+
+    fn issue(&mut self, avoided: &HashSet<Ref>) -> Ref {
+        self.issued += 1;
+        while avoided.contains(&self.last()) {
+            self.issued += 1;
+        }
+        self.last()
     }
 
     /// What a ref was last called, if that is remembered.

@@ -250,3 +250,14 @@ fn a_stepper_and_its_buttons_keep_their_refs_as_they_count() {
     let kept = before.visible().filter(|e| e.label != "Tea" && after.get(e.reference).is_some());
     assert_eq!(kept.map(|element| element.name()).collect::<Vec<_>>(), ["", "Decrement", "Increment"]);
 }
+
+#[test]
+fn no_element_has_a_ref_that_a_label_spells() {
+    let mut session = Session::default();
+    let resign = session.ref_of(list("Chess", links(["Resign"])), "Resign");
+    let squares = [resign.to_string(), "e3".into(), "e4".into()];
+    let board = || list("Chess", links(["Resign"].into_iter().chain(squares.iter().map(String::as_str))));
+    let screen = session.see(board());
+    assert!(squares.iter().all(|square| screen.get(square.parse().unwrap()).is_none()), "{}", shown(&screen));
+    assert_eq!(session.ref_of(board(), "e4"), named(&screen, "e4").reference);
+}
