@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use ios_screen::{DialogKind, Element, Reach, Role, Screen, fold};
+use ios_screen::{DialogKind, Element, Reach, Role, Screen, fold, matching};
 use ios_wda::SPRINGBOARD;
 use tokio::time::Instant;
 
@@ -123,7 +123,7 @@ impl Run<'_> {
         let (holds, evidence) = match check {
             Check::Present | Check::Absent => {
                 let evidence =
-                    shown.first().map_or(format!("{target} is not shown"), |element| self.seen(element));
+                    shown.first().map_or_else(|| not_shown(screen, target), |element| self.seen(element));
                 (shown.is_empty() == (*check == Check::Absent), evidence)
             }
             Check::Count(count) => (shown.len() == *count, format!("{} of {target} shown", shown.len())),
@@ -155,7 +155,7 @@ impl Run<'_> {
             _ => false,
         };
         let under_alert = screen.dialog().is_some_and(|dialog| dialog.kind == DialogKind::Alert);
-        if self.is_cut_short(screen) {
+        if self.is_cut_short() {
             Some("the tree is deeper than the device reads")
         } else if screen.is_busy() && screen.visible().count() < COMPLETE_PAGE {
             Some("the page is still loading")
@@ -182,6 +182,11 @@ impl Run<'_> {
             if element.role == Role::SecureField { "; a password shows only its length" } else { "" };
         format!("saw {}{caveat}", self.line(element))
     }
+}
+
+fn not_shown(screen: &Screen, target: &Target) -> String {
+    let is_echoed = matches!(target, Target::Text { text, role: None } if !matching(screen, text).is_empty());
+    format!("{target} is not shown{}", if is_echoed { ", other than as what was searched for" } else { "" })
 }
 
 /// Whether a label such as "Wi-Fi, Home" is the target's name and then a value.

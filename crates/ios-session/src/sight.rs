@@ -274,7 +274,7 @@ impl Run<'_> {
         self.rig.sight.seen = Some(Seen {
             screen: screen.clone(),
             steady: held > if lean.is_mid_transition() { LONGEST_PAUSE } else { Duration::ZERO },
-            is_whole: lean.tree().depth() <= depth as usize,
+            is_whole: !lean.tree().reaches(depth),
             lean: Arc::new(lean),
             outdated: false,
             source: source.into(),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ios_screen::{Element, Point, Ref, Role, Screen};
+use ios_screen::{Element, Point, Ref, Role, Screen, fold};
 
 /// An element or a place.
 #[derive(Debug, Clone)]
@@ -56,7 +56,10 @@ impl Target {
             Self::Ref(reference) => screen.get(*reference).into_iter().collect(),
             Self::Text { text, role } => {
                 let mut found = ios_screen::matching(screen, text);
-                found.retain(|element| role.is_none_or(|role| element.role == role));
+                match role {
+                    Some(role) => found.retain(|element| element.role == *role),
+                    None => drop_echoes(&mut found, text),
+                }
                 found
             }
             Self::Selector(selector) => selector.select(screen),
@@ -66,6 +69,19 @@ impl Target {
         };
         found.retain(|element| element.is_visible());
         found
+    }
+}
+
+/// Text that was searched for is not found in the search box, nor in "No Results for “Bob”".
+fn drop_echoes(found: &mut Vec<&Element>, text: &str) {
+    let search_box = found.iter().find(|element| element.role == Role::SearchField);
+    let Some(query) = search_box.and_then(|element| element.value.as_deref()).map(fold) else { return };
+    let (text, quoted) = (fold(text), [format!("'{query}'"), format!("' {query} '")]);
+    if query.contains(&text) {
+        found.retain(|element| {
+            element.role != Role::SearchField
+                && !quoted.iter().any(|echo| fold(&element.label).contains(echo))
+        });
     }
 }
 

@@ -65,9 +65,9 @@ impl Tree {
         self.nodes.len()
     }
 
-    /// The levels below the root, as WebDriverAgent's `snapshotMaxDepth` counts them.
-    pub fn depth(&self) -> usize {
-        self.depth
+    /// Whether a `snapshotMaxDepth` of this many levels, which counts the root, may have cut nodes off.
+    pub fn reaches(&self, max_depth: u32) -> bool {
+        self.depth + 1 >= max_depth as usize
     }
 
     /// Whether the device said which nodes are visible.

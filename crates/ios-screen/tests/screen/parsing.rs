@@ -63,7 +63,8 @@ fn json_that_is_not_wanted_is_passed_over_unbuilt() {
 fn the_root_gives_the_app() {
     let tree = Tree::parse(&app([]).set("processId", "42").xml(false)).unwrap();
     assert_eq!((tree.bundle_id(), tree.pid()), (Some("com.example"), Some(42)));
-    assert_eq!((tree.node_count(), tree.depth(), tree.has_visibility()), (3, 2, false));
+    assert_eq!((tree.node_count(), tree.has_visibility()), (3, false));
+    assert!(tree.reaches(3) && !tree.reaches(4));
     assert!(app([]).flagged().tree().has_visibility());
 }
 
@@ -71,7 +72,7 @@ fn the_root_gives_the_app() {
 fn the_deepest_tree_fits_a_small_stack() {
     let read = || {
         for source in [nested_xml(512), nested_json(512)] {
-            assert_eq!(Screen::new(Tree::parse(&source).unwrap()).tree().depth(), 512);
+            assert_eq!(Screen::new(Tree::parse(&source).unwrap()).tree().node_count(), 513);
         }
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(read).unwrap().join().unwrap();

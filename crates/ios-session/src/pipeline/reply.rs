@@ -45,8 +45,7 @@ impl Run<'_> {
         let sight = &self.rig.sight;
         let notes = [
             sight.blind.as_ref().map(|blind| format!("left unread for a minute: {}", blind.why)),
-            self.is_cut_short(screen)
-                .then(|| "deeper content is missing: the device reads no further".into()),
+            self.is_cut_short().then(|| "deeper content is missing: the device reads no further".into()),
             sight
                 .pictured
                 .as_ref()
@@ -57,8 +56,8 @@ impl Run<'_> {
         std::iter::once(digest).chain(notes.into_iter().flatten()).collect::<Vec<String>>().join("\n")
     }
 
-    pub(crate) fn is_cut_short(&self, screen: &Screen) -> bool {
-        screen.unreadable().is_none() && self.rig.sight.seen.as_ref().is_some_and(|seen| !seen.is_whole)
+    pub(crate) fn is_cut_short(&self) -> bool {
+        self.rig.sight.blind.is_none() && self.rig.sight.seen.as_ref().is_some_and(|seen| !seen.is_whole)
     }
 
     /// An element as a digest lists it.

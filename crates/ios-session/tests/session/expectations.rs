@@ -65,3 +65,20 @@ async fn a_spinner_an_alert_or_a_crash_proves_no_absence_and_a_near_name_no_valu
     think().await;
     assert_eq!(check(&bench, "Uploading", Check::Absent, 200).await, Err(Code::AppCrashed));
 }
+
+#[tokio::test(start_paused = true)]
+async fn what_was_searched_for_is_found_only_in_the_results() {
+    let bench = Bench::with([
+        Row::search("query", ms(0)),
+        Row::button("Ada Byron").found_by("query"),
+        Row::text("No Results for “Bob”").when("query", "Bob"),
+    ])
+    .await;
+    bench.ok(Action::set("Search", "Bob")).await;
+    assert_eq!(check(&bench, "Bob", Check::Present, 0).await, Err(Code::ExpectationFailed));
+    assert_eq!(check(&bench, "Bob", Check::Absent, 0).await, Ok(()));
+    assert_eq!(check(&bench, "No Results", Check::Present, 0).await, Ok(()));
+    assert_eq!(check(&bench, "Search", Check::Value("Bob".into()), 0).await, Ok(()));
+    bench.ok(Action::set("Search", "Ada")).await;
+    assert_eq!(check(&bench, "Ada", Check::Count(1), 0).await, Ok(()));
+}

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use ios_session::device::DeviceKind;
 use ios_session::screen::Point;
-use ios_session::{Action, Call, Code, Effect as Seen};
+use ios_session::{Action, Call, Check, Code, Effect as Seen, Expectation};
 use ios_virtual::ui::{Effect, Row};
 use ios_virtual::{Broken, Fault};
 
@@ -117,4 +117,19 @@ async fn a_call_cancelled_in_time_sends_nothing_and_a_closed_session_refuses() {
 async fn a_snapshot_that_fails_at_full_depth_is_taken_shallower() {
     let bench = Bench::open(app(counter()), Setup { deepest: 30, ..Setup::default() }).await;
     assert!(bench.observe().await.contains("Add One"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tree_that_is_cut_short_says_so_and_proves_no_absence() {
+    let mut cut_short = 0;
+    for nesting in 44..58 {
+        let bench = Bench::open(app(counter()).nested(nesting), Setup::default()).await;
+        let screen = bench.observe().await;
+        let is_cut_short = screen.contains("deeper content is missing");
+        let absence = bench.session.expect(Expectation::new("Error", Check::Absent), &Call::default()).await;
+        assert!(is_cut_short || screen.contains("Add One"), "{screen}");
+        assert_eq!(absence.is_ok(), !is_cut_short, "{screen}");
+        cut_short += usize::from(is_cut_short);
+    }
+    assert!((1..14).contains(&cut_short));
 }
