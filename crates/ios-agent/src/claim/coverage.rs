@@ -19,9 +19,10 @@ impl Judge<'_> {
     pub fn against_goal(&self, checks: &[(&Expectation, bool)], answer: Option<&str>) -> Vec<Finding> {
         let parts = answer.into_iter().flat_map(|answer| self.parts(answer));
         let quotations: Vec<_> = parts.filter_map(|(part, quotation)| Some((part, quotation?))).collect();
-        let mut findings = self.missed_orders();
-        findings.extend(self.passed_over(checks, &quotations));
+        let (mut findings, handled) = (self.missed_orders(), self.handled(checks, &quotations));
+        findings.extend(self.passed_over(&handled, &quotations));
         if findings.iter().all(|finding| finding.standing == Standing::Assumed) {
+            findings.extend(self.unopened(&handled));
             findings.extend(self.assumption(checks, &quotations));
         }
         findings
@@ -65,18 +66,36 @@ impl Judge<'_> {
         english.orders().count() > 1 && english.orders().filter(|order| !is_met(order)).count() > spare
     }
 
-    /// What the goal names in full, in any language, and the run saw and left: a control, another choice than the
-    /// one made, or another row than the one quoted.
-    fn passed_over(
-        &self,
-        checks: &[(&Expectation, bool)],
-        quotations: &[(&str, Quotation<'_>)],
-    ) -> Vec<Finding> {
-        let (ledger, english, goal) = (self.ledger, self.ledger.english(), self.ledger.instruction());
-        let mut handled = ledger.changed.clone();
-        handled.extend(ledger.values.iter().map(|value| value.control.element.name().to_owned()));
+    /// The words of everything that the run set or changed, or that its claim checks or quotes.
+    fn handled(&self, checks: &[(&Expectation, bool)], quotations: &[(&str, Quotation<'_>)]) -> Vec<String> {
+        let mut handled = self.ledger.changed.clone();
+        handled.extend(self.ledger.values.iter().map(|value| value.control.element.name().to_owned()));
         handled.extend(checks.iter().filter_map(|(check, _)| self.subject(check)));
         handled.extend(quotations.iter().map(|(_, quotation)| quotation.line.clone()));
+        handled
+    }
+
+    /// The rows that the goal names and the run never opened, such as the person to write to. A goal may
+    /// mention one in passing, and no check could show that, so they do not hold up the verdict.
+    fn unopened(&self, handled: &[String]) -> Vec<Finding> {
+        let (ledger, goal, mut known) = (self.ledger, self.ledger.instruction(), HashSet::new());
+        let places = ledger.sightings.iter().flat_map(|seen| [&seen.page.title, &seen.app_name]);
+        let been_to: Vec<_> = places.chain(&ledger.opened).chain(handled).collect();
+        let rows = ledger.shown().filter(|(_, element)| element.navigates);
+        let names =
+            rows.filter_map(|(_, row)| row.name().split(", ").next()).filter(|name| known.insert(*name));
+        let left = names.filter(|name| is_named(&goal, name) && !been_to.iter().any(|text| says(text, name)));
+        let finding = |name| {
+            let evidence = format!("there was no need to open {name:?}, which the goal names");
+            self.finding(Source::Goal, Standing::Assumed, &evidence)
+        };
+        left.map(finding).collect()
+    }
+
+    /// What the goal names in full, in any language, and the run saw and left: a control, another choice than the
+    /// one made, or another row than the one quoted.
+    fn passed_over(&self, handled: &[String], quotations: &[(&str, Quotation<'_>)]) -> Vec<Finding> {
+        let (ledger, english, goal) = (self.ledger, self.ledger.english(), self.ledger.instruction());
         let is_handled = |name: &str| handled.iter().any(|text| says(text, name));
         let is_open = |seen: &Sighting, element: &Element| {
             let (name, value) = reading(element);
@@ -101,8 +120,7 @@ impl Judge<'_> {
             let name = reading(element).0;
             // A page's title may be named only as the place to go.
             known.insert((element.role, name, element.row.as_str()))
-                && letters(name).len() >= SHORTEST_NAME
-                && says(&goal, name)
+                && is_named(&goal, name)
                 && fold(name) != fold(&seen.page.title)
                 && !is_handled(name)
                 && is_open(seen, element)
@@ -171,6 +189,10 @@ impl Judge<'_> {
         };
         found.map(|(_, element)| reading(element).0.to_owned())
     }
+}
+
+fn is_named(goal: &str, name: &str) -> bool {
+    letters(name).len() >= SHORTEST_NAME && says(goal, name)
 }
 
 /// Whether an element is the switch that an order is about, or holds what it asks for.

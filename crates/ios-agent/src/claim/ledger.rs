@@ -22,6 +22,8 @@ pub struct Ledger {
     pub(super) changes: usize,
     /// The name of each element that one of those changes was made through.
     pub(super) changed: Vec<String>,
+    /// The name of each element that the run moved about by.
+    pub(super) opened: Vec<String>,
     /// What the run typed that reads like an order, folded.
     dictated: Vec<String>,
     follows_change: bool,
@@ -97,11 +99,12 @@ impl Ledger {
         if took_effect {
             self.follows_change = !is_travel;
             self.changes += usize::from(!is_travel);
+            let names = if is_travel { &mut self.opened } else { &mut self.changed };
+            names.extend(subject.iter().map(|subject| subject.element.name().to_owned()));
         }
         self.void_what_was_lost(action, event);
         self.see(event.after);
         if took_effect && !is_travel {
-            self.changed.extend(subject.iter().map(|subject| subject.element.name().to_owned()));
             if let Action::Type(Typing { text: Text::Plain(text), .. }) = action {
                 self.dictated.extend(English::of(text).orders_change().then(|| fold(text)));
             }

@@ -69,7 +69,7 @@ impl Sighting {
             (Target::Ref(reference), _) => element.reference == *reference,
             (_, Some(text)) => {
                 fold(&wording(element)).contains(text)
-                    || element.id.as_ref().is_some_and(|id| fold(id) == *text)
+                    || element.id.iter().chain(&element.placeholder).any(|name| fold(name) == *text)
             }
             _ => false,
         };

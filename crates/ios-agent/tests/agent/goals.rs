@@ -2,7 +2,7 @@
 
 use ios_agent::model::Reply;
 use ios_agent::{Report, Source, Standing, Verdict};
-use ios_mcp::virtual_phone::apps::SETTINGS;
+use ios_mcp::virtual_phone::apps::{MESSAGES, SETTINGS};
 use ios_mcp::virtual_phone::ui::Row;
 use serde_json::{Value, json};
 
@@ -158,6 +158,7 @@ async fn two_orders_of_any_kind_are_not_met_by_one() {
 
 #[tokio::test(start_paused = true)]
 async fn what_only_the_model_ties_to_the_goal_is_reported_as_assumed() {
+    let gps = finish(&[set("Location Services", "off")], &[holds("Location Services", "off")]);
     let dim = finish(&[set("Brightness", "30%")], &[holds("Brightness", "30%")]);
     let cases = [
         ("Settings", BOLD, turn_on("Airplane Mode"), r#""Airplane Mode" being "on""#),
@@ -170,6 +171,7 @@ async fn what_only_the_model_ties_to_the_goal_is_reported_as_assumed() {
         ),
         ("Display & Brightness", "set the brightness to 80%", dim, r#""Brightness" being "30%""#),
         ("Auto-Lock", "lock after two minutes", choose("5 minutes"), r#"about "5 minutes""#),
+        ("Privacy & Security", "Turn off GPS", gps, r#""Location Services" being "off""#),
         ("About", "how much room is left?", answer(&[], "256 GB"), "Capacity"),
         ("About", "what's the serial number?", answer(&[], "Serial Number"), "Serial Number"),
         (TEXT_PAGE, "turn on Bold Text but not Button Shapes", turn_on("Bold Text"), "nothing was owed to"),
@@ -213,4 +215,15 @@ async fn an_answer_from_an_earlier_visit_lapses_once_the_run_sets_that_control()
     let steps = [tap("Back"), tap("Camera"), set("Grid", "on")];
     let report = one_call("Camera", "flip Grid; how is it now?", answer(&steps, "Grid =off")).await;
     assert_eq!(report.answer, None, "{report}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_right_words_in_another_person_s_thread_are_remarked_on() {
+    for (person, is_remarked) in [("Maya Patel", false), ("Ben Walker", true)] {
+        let reply = finish(&[tap(person), type_into("iMessage", "Soon")], &[holds("iMessage", "Soon")]);
+        let report = run(&phone_on(MESSAGES, "Messages"), "draft this to Maya Patel: Soon", [reply]).await;
+        let remark = r#"assumed: there was no need to open "Maya Patel""#;
+        assert_eq!(report.to_string().contains(remark), is_remarked, "{report}");
+        assert_eq!(report.headline() == "verified", !is_remarked, "{report}");
+    }
 }
