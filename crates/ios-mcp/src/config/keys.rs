@@ -12,27 +12,7 @@ use serde_json::{Map, Value};
 
 use super::ConfigError;
 use super::layers::{Entry, leaves};
-use crate::spelling::{nearest, parse_flag};
 use crate::tools::Toolset;
-
-/// Keys of the Python ios-mcp that tune work which is done differently here. None of them restricts anything.
-const RETIRED: [&str; 15] = [
-    "snapshot.max_depth",
-    "snapshot.max_children",
-    "snapshot.custom_snapshot_timeout_s",
-    "snapshot.wait_for_idle_timeout_s",
-    "snapshot.use_first_match",
-    "digest.max_nodes",
-    "digest.collapse_repeats_after",
-    "digest.include_coordinates",
-    "digest.min_element_size_px",
-    "stabilize.min_delay_s",
-    "stabilize.poll_interval_s",
-    "stabilize.stable_samples",
-    "stabilize.signal",
-    "stabilize.quiet_s",
-    "stabilize.frame_timeout_s",
-];
 
 /// The shape of `ios-mcp.toml`.
 #[derive(Serialize, Deserialize)]
@@ -107,7 +87,6 @@ pub enum ServerTransport {
     /// Standard input and output.
     Stdio,
     /// Streamable HTTP.
-    #[serde(alias = "streamable-http")]
     Http,
 }
 
@@ -133,12 +112,17 @@ impl From<Seconds> for Duration {
 #[serde(try_from = "String", into = "String")]
 pub(super) struct LogLevel(tracing::Level);
 
+/// Reads a level by our name for it, or by Python's.
+pub(crate) fn log_level(name: &str) -> Result<tracing::Level, &'static str> {
+    let name = name.to_lowercase().replace("warning", "warn").replace("critical", "error");
+    name.parse().map_err(|_| "expected error, warn, info, debug or trace")
+}
+
 impl TryFrom<String> for LogLevel {
     type Error = &'static str;
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
-        let name = name.to_lowercase().replace("warning", "warn").replace("critical", "error");
-        name.parse().map(Self).map_err(|_| "expected error, warn, info, debug or trace")
+        log_level(&name).map(Self)
     }
 }
 
@@ -191,10 +175,10 @@ impl Keys {
         let (mut keys, mut table) = (Self::default(), Value::Object(default_table()));
         for entry in entries {
             *entry.key.split('.').fold(&mut table, |table, part| &mut table[part]) = entry.value.clone();
-            keys = Self::deserialize(&table).map_err(|error| bad_value(entry, error))?;
+            keys = Self::deserialize(&table).map_err(|error| entry.refuse(error))?;
             if entry.key == "policy.redact_patterns" {
                 policy::Redactor::new(&keys.policy, policy::Hardware::Simulator)
-                    .map_err(|error| bad_value(entry, error))?;
+                    .map_err(|error| entry.refuse(error))?;
             }
         }
         Ok(keys)
@@ -208,52 +192,6 @@ fn default_table() -> Map<String, Value> {
 /// Every key, with its default.
 pub(super) fn defaults() -> BTreeMap<String, Value> {
     leaves(default_table()).into_iter().collect()
-}
-
-fn bad_value(entry: &Entry, cause: impl ToString) -> ConfigError {
-    ConfigError::Value { setting: entry.to_string(), cause: cause.to_string() }
-}
-
-/// Refuses unknown keys, notes and drops retired ones, and gives each value its key's type.
-pub(super) fn check(entries: Vec<Entry>, notes: &mut Vec<String>) -> Result<Vec<Entry>, ConfigError> {
-    let defaults = defaults();
-    let (mut known, mut retired) = (Vec::new(), Vec::new());
-    for mut entry in entries {
-        if let Some(default) = defaults.get(&entry.key) {
-            if let Value::String(text) = &entry.value {
-                entry.value = typed_like(default, text).map_err(|cause| bad_value(&entry, cause))?;
-            }
-            known.push(entry);
-        } else if RETIRED.contains(&entry.key.as_str()) {
-            retired.push(entry.spell(&entry.key));
-        } else if let Some(inner) = defaults.keys().find(|key| key.starts_with(&format!("{}.", entry.key))) {
-            let cause =
-                format!("this is a section; set each of its keys apart, such as {}", entry.spell(inner));
-            return Err(bad_value(&entry, cause));
-        } else {
-            let nearest = entry.spell(nearest(&entry.key, defaults.keys().map(String::as_str)));
-            return Err(ConfigError::UnknownKey { setting: entry.to_string(), nearest });
-        }
-    }
-    if !retired.is_empty() {
-        notes.push(format!("these settings have no effect here, and are ignored: {}", retired.join(", ")));
-    }
-    Ok(known)
-}
-
-fn typed_like(default: &Value, text: &str) -> Result<Value, &'static str> {
-    match default {
-        Value::Bool(_) => parse_flag(text).map(Value::from).ok_or("expected true or false"),
-        Value::Number(_) => text.trim().parse().map(Value::Number).map_err(|_| "expected a number"),
-        Value::Array(_) if text.contains(['[', '"', '\'']) => {
-            serde_json::from_str(text).map_err(|_| r#"expected a list, as in ["a", "b"]"#)
-        }
-        Value::Array(_) => {
-            let item = |item: &str| item.parse().map_or_else(|_| item.into(), Value::Number);
-            Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(item).collect())
-        }
-        _ => Ok(text.into()),
-    }
 }
 
 #[cfg(test)]

@@ -42,6 +42,10 @@ impl Entry {
             None => format!("{PREFIX}{}", key.replace('.', "__").to_uppercase()),
         }
     }
+
+    pub fn refuse(&self, cause: impl ToString) -> ConfigError {
+        ConfigError::Value { setting: self.to_string(), cause: cause.to_string() }
+    }
 }
 
 impl fmt::Display for Entry {
@@ -112,10 +116,16 @@ fn files(sources: &Sources, variables: &BTreeMap<String, Variable>) -> impl Iter
     let own = config_home.unwrap_or_else(|| sources.home.join(".config")).join("ios-mcp/config.toml");
     let project = match (&sources.file, variables.get(CONFIG)) {
         (Some(file), _) => Some((file.clone(), false)),
-        (None, Some(named)) => Some((sources.working_dir.join(&named.value), named.from_working_dir)),
+        (None, Some(named)) => {
+            Some((sources.working_dir.join(expand_home(&named.value, &sources.home)), named.from_working_dir))
+        }
         (None, None) => existing(sources.working_dir.join("ios-mcp.toml")).map(|file| (file, true)),
     };
     existing(own).map(|file| (file, false)).into_iter().chain(project)
+}
+
+pub(super) fn expand_home(path: &str, home: &Path) -> PathBuf {
+    Path::new(path).strip_prefix("~").map_or_else(|_| path.into(), |rest| home.join(rest))
 }
 
 /// `.env` is also a common name for a Python environment's folder.

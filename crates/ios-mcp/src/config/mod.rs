@@ -1,5 +1,6 @@
 //! Settings, layered: the environment, `.env`, `ios-mcp.toml`, the user's own file, then defaults.
 
+mod admit;
 mod dotenv;
 mod keys;
 mod layers;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 use ios_session::{Code, Failure, device, policy};
 use secrecy::SecretString;
 
+pub(crate) use keys::log_level;
 pub use keys::{FlowSettings, ServerSettings, ServerTransport};
 pub use layers::Variable;
 
@@ -125,7 +127,7 @@ impl Config {
     pub fn load_from(sources: &Sources) -> Result<Self, ConfigError> {
         let Layers { entries, variables } = Layers::read(sources)?;
         let mut notes: Vec<_> = dotenv::unexpanded(&variables).collect();
-        let mut entries = keys::check(entries, &mut notes)?;
+        let mut entries = admit::entries(entries, &sources.home, &mut notes)?;
         trust::drop_forbidden(&mut entries, &mut notes);
         let keys = Keys::with(&entries)?;
         let phone_policy = Keys::with(&trust::for_phones(entries, &mut notes))?.policy;

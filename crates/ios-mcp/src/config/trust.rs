@@ -8,13 +8,18 @@ use super::layers::Entry;
 
 const OWN_SOURCES: &str = "the environment, ~/.config/ios-mcp/config.toml or a file named with --config";
 
-/// Drops what would run a program, reach another host, or weaken the record.
+/// Drops what would run a program, reach another host, or weaken the record. Repeating the value in force is harmless.
 pub(super) fn drop_forbidden(entries: &mut Vec<Entry>, notes: &mut Vec<String>) {
+    let mut so_far = keys::defaults();
     entries.retain(|entry| {
-        let danger = danger(entry).filter(|_| entry.from_working_dir);
-        notes.extend(
-            danger.map(|danger| format!("{entry} is ignored, as it {danger}; set it in {OWN_SOURCES}")),
-        );
+        let before = so_far.entry(entry.key.clone()).or_default();
+        let danger = danger(entry).filter(|_| entry.from_working_dir && entry.value != *before);
+        match danger {
+            Some(danger) => {
+                notes.push(format!("{entry} is ignored, as it {danger}; set it in {OWN_SOURCES}"))
+            }
+            None => *before = entry.value.clone(),
+        }
         danger.is_none()
     });
 }

@@ -99,6 +99,55 @@ fn retired_keys_are_noted_in_one_line() {
     assert_has(&notes[0], "digest.max_nodes");
 }
 
+/// Every key that the Python ios-mcp sets by default, bar its lists of apps and words.
+const PYTHON_DEFAULTS: &str = "artifacts_dir='.artifacts' log_level='INFO' snapshot.max_depth=50 snapshot.max_children=64
+    snapshot.custom_snapshot_timeout_s=5.0 snapshot.wait_for_idle_timeout_s=2.0 snapshot.use_first_match=true
+    digest.token_budget=1500 digest.max_nodes=120 digest.collapse_repeats_after=3 digest.include_coordinates=true
+    digest.min_element_size_px=4 screenshot.max_edge_px=1568 stabilize.min_delay_s=0.15 stabilize.poll_interval_s=0.2
+    stabilize.max_wait_s=20.0 stabilize.stable_samples=2 stabilize.signal='tree' stabilize.quiet_s=0.6
+    stabilize.frame_timeout_s=3.0 policy.enabled=true policy.app_allowlist=[] policy.confirm_destructive=true
+    policy.confirm_reaching_a_person=true policy.max_consecutive_failures=5 policy.loop_detection_window=6
+    wda.host='127.0.0.1' wda.port_range=[8100,8199] wda.connect_timeout_s=10.0 wda.request_timeout_s=60.0
+    wda.startup_timeout_s=90.0 wda.bundle_id='com.facebook.WebDriverAgentRunner.xctrunner' wda.auto_heal=true
+    simulator.show_window=true goios.binary='ios' goios.tunnel_api_host='127.0.0.1' goios.tunnel_api_port=28100
+    goios.auto_start_tunnel=true goios.tunnel_mode='userspace' server.transport='stdio' server.host='127.0.0.1'
+    server.port=8765";
+
+#[test]
+fn the_python_defaults_load_without_a_note() {
+    let variable = |line: &str| {
+        let (key, value) = line.split_once('=').unwrap();
+        format!("IOS_MCP_{}={}\n", key.replace('.', "__").to_uppercase(), value.replace("true", "True"))
+    };
+    let dotenv: String = PYTHON_DEFAULTS.split_whitespace().map(variable).collect();
+    for file in [(PROJECT, PYTHON_DEFAULTS.replace(' ', "\n").as_str()), (DOTENV, &dotenv)] {
+        assert_eq!(load(&[file], &[]).unwrap().notes, [""; 0]);
+    }
+}
+
+#[test]
+fn the_working_directory_cannot_put_back_a_default_that_the_user_changed() {
+    let config = load(&[(OWN, "goios.binary = 'mine'"), (PROJECT, "goios.binary = 'ios'")], &[]).unwrap();
+    assert_eq!((config.devices.goios.binary.to_str(), config.notes.len()), (Some("mine"), 1));
+}
+
+#[test]
+fn a_tilde_in_a_path_is_the_home_folder() {
+    let file = "audit.dir = '~/a'\nflows.folders = ['~', '~b']\ndefault_device = '~/c'";
+    let config = load(&[("mine.toml", file)], &[("IOS_MCP_CONFIG", "~/mine.toml")]).unwrap();
+    let home = config.devices.host.home;
+    assert_eq!(config.session.audit_dir, Some(home.join("a")));
+    assert_eq!(config.flows.folders, [home, "~b".into()]);
+    assert_eq!(config.default_device.as_deref(), Some("~/c"));
+}
+
+#[test]
+fn the_flag_takes_pythons_log_levels() {
+    for level in ["DEBUG", "WARNING", "CRITICAL"] {
+        ios_mcp::cli::command().try_get_matches_from(["ios-mcp", "--log-level", level]).unwrap();
+    }
+}
+
 #[test]
 fn a_setting_that_expects_expansion_is_noted() {
     let notes = load(&[(DOTENV, "IOS_MCP_ARTIFACTS_DIR=${HOME}/a\nOTHER=${HOME}")], &[]).unwrap().notes;
