@@ -15,15 +15,19 @@ use rmcp::model::{
 };
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
+use tokio::time::Instant;
 use tokio_util::sync::DropGuard;
 use uuid::Uuid;
 
+use super::Request;
 use super::elicit::{Asking, Relay};
-use super::{Request, is_stateless};
+use super::envelope::{is_stateless, meta};
 use crate::{Desk, Reply, lock};
 
 /// Longer than a question waits, so that a late answer still gets the report of what ran.
 const PARKED_LIFE: Duration = Duration::from_secs(600);
+/// A wait reports at each poll. Its line is repeated only this often, which still renews a client's timeout.
+const REPEAT_AFTER: Duration = Duration::from_secs(1);
 
 pub(super) struct Running {
     task: JoinHandle<Reply>,
@@ -67,10 +71,10 @@ impl Running {
         request: &Request,
         parked: &Parked,
     ) -> CallToolResponse {
-        let mut reports = 0.0;
+        let (mut reports, mut last_line, mut last_sent) = (0.0, String::new(), Instant::now());
         loop {
             match self.unanswered.take().filter(|asking| asking.can_be_put(request)) {
-                Some(asking) if is_stateless(request) => return parked.park(self, asking, params),
+                Some(asking) if is_stateless(request) => return parked.park(self, asking, params, request),
                 Some(asking) => asking.put(request).await,
                 None => {}
             }
@@ -79,12 +83,14 @@ impl Running {
                 () = request.ct.cancelled(), if !self.cancel.is_cancelled() => self.cancel.cancel(),
                 ended = &mut self.task => return result(ended.unwrap_or_else(|error| {
                     Failure::new(Code::Internal, error.to_string(), "Check the screen, and report this fault.").into()
-                })),
+                }), request),
                 Some(asking) = self.questions.recv() => self.unanswered = Some(asking),
                 Ok(()) = self.progress.changed() => {
-                    reports += 1.0;
                     let line = self.progress.borrow_and_update().clone();
-                    notify(request, reports, line).await;
+                    if line != last_line || last_sent.elapsed() >= REPEAT_AFTER {
+                        (reports, last_line, last_sent) = (reports + 1.0, line.clone(), Instant::now());
+                        notify(request, reports, line).await;
+                    }
                 }
             }
         }
@@ -100,10 +106,13 @@ async fn notify(request: &Request, count: f64, line: String) {
     }
 }
 
-pub(super) fn result(reply: Reply) -> CallToolResponse {
+pub(super) fn result(reply: Reply, request: &Request) -> CallToolResponse {
     let image = reply.image.map(|jpeg| ContentBlock::image(BASE64_STANDARD.encode(jpeg), "image/jpeg"));
     let content = [ContentBlock::text(reply.text)].into_iter().chain(image).collect();
-    if reply.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into()
+    let mut result =
+        if reply.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) };
+    result.meta = meta(request);
+    result.into()
 }
 
 /// Calls that wait for an answer, each behind a handle that works once and only for the same call.
@@ -127,15 +136,22 @@ impl Parked {
         Ok(Some(running))
     }
 
-    fn park(&self, running: Running, asking: Asking, params: CallToolRequestParams) -> CallToolResponse {
+    fn park(
+        &self,
+        running: Running,
+        asking: Asking,
+        params: CallToolRequestParams,
+        request: &Request,
+    ) -> CallToolResponse {
         let handle = Uuid::new_v4().to_string();
-        let response = asking.input_required(handle.clone()).into();
+        let mut result = asking.input_required(handle.clone());
+        result.meta = meta(request);
         lock(&self.0).insert(handle.clone(), (params, Running { unanswered: Some(asking), ..running }));
         let calls = self.0.clone();
         tokio::spawn(async move {
             tokio::time::sleep(PARKED_LIFE).await;
             lock(&calls).remove(&handle);
         });
-        response
+        result.into()
     }
 }

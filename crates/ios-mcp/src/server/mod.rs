@@ -3,14 +3,15 @@
 mod calls;
 mod clients;
 mod elicit;
+mod envelope;
 pub(crate) mod http;
 mod resources;
 
 use ios_session::{Code, Failure};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse, GetPromptResult,
-    Implementation, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
-    PaginatedRequestParams, Prompt, PromptMessage, ProtocolVersion, ReadResourceRequestParams,
+    CallToolRequestParams, CallToolResponse, CustomRequest, CustomResult, GetPromptRequestParams,
+    GetPromptResponse, GetPromptResult, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, Prompt, PromptMessage, ReadResourceRequestParams,
     ReadResourceResponse, Role, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::ServerInitializeError;
@@ -19,9 +20,10 @@ use serde_json::json;
 
 use self::calls::{Parked, Running};
 use self::clients::Clients;
+use self::envelope::{is_stateless, list_meta, meta};
 use crate::spelling::nearest;
 use crate::tools::{self, Access, PREFIX, Tool};
-use crate::{Devices, Reply, Toolbox};
+use crate::{Devices, Toolbox};
 
 const INSTRUCTIONS: &str = "Drives an iOS simulator or iPhone. A screen is one element a line, each with a ref such as e7. \
     Name an element by ref, or by target (its label or id). Actions return the screen they produced, or just its \
@@ -52,30 +54,26 @@ pub(crate) async fn serve_stdio(devices: Devices) -> Result<(), Failure> {
     }
 }
 
-/// From this revision on a server cannot send requests, and HTTP has no sessions.
-fn is_stateless(request: &Request) -> bool {
-    request
-        .protocol_version()
-        .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str())
-}
-
 impl Server {
     /// The registry of handles, if this request must name its client with one.
     fn handles(&self, request: &Request) -> Option<&Clients> {
         self.clients.as_ref().filter(|_| is_stateless(request) || !http::has_session(request))
     }
 
-    fn is_offered(&self, tool: &Tool) -> bool {
-        tool.is_in(&self.toolbox.devices().config().toolsets)
+    fn tools(&self) -> impl Iterator<Item = &'static Tool> {
+        tools::all().filter(|tool| tool.is_in(&self.toolbox.devices().config().toolsets))
     }
 
     /// A client's permission rules go by the listed name, so no other spelling may run a tool.
     fn offered(&self, name: &str) -> Result<&'static Tool, ErrorData> {
-        let message = match tools::all().find(|tool| name.strip_prefix(PREFIX) == Some(tool.name)) {
-            Some(tool) if self.is_offered(tool) => return Ok(tool),
-            Some(tool) => format!("{name} is off until IOS_MCP_TOOLSETS includes {}", json!(tool.toolset)),
-            None => {
-                let offered = tools::all().filter(|tool| self.is_offered(tool)).map(|tool| tool.name);
+        let is_named = |tool: &&Tool| name.strip_prefix(PREFIX) == Some(tool.name);
+        let message = match (self.tools().find(is_named), tools::all().find(is_named)) {
+            (Some(tool), _) => return Ok(tool),
+            (_, Some(tool)) => {
+                format!("{name} is off until IOS_MCP_TOOLSETS includes {}", json!(tool.toolset))
+            }
+            _ => {
+                let offered = self.tools().map(|tool| tool.name);
                 let nearest = nearest(name.to_lowercase().trim_start_matches(PREFIX), offered);
                 format!("no tool has that name; the nearest is {PREFIX}{nearest}")
             }
@@ -91,7 +89,7 @@ fn describe(tool: &Tool, takes_handle: bool) -> rmcp::model::Tool {
     }
     let annotations = ToolAnnotations::new()
         .read_only(tool.access == Access::Reads)
-        .destructive(tool.access == Access::Acts)
+        .destructive(tool.is_destructive)
         .open_world(tool.access == Access::Acts);
     rmcp::model::Tool::new(format!("{PREFIX}{}", tool.name), tool.summary, schema)
         .with_annotations(annotations)
@@ -102,18 +100,18 @@ impl ServerHandler for Server {
         ServerConfig::new(
             ServerCapabilities::builder().enable_prompts().enable_resources().enable_tools().build(),
         )
-        .with_server_info(Implementation::new("ios-mcp", env!("CARGO_PKG_VERSION")))
+        .with_server_info(envelope::identity())
         .with_instructions(INSTRUCTIONS)
     }
 
     async fn list_tools(
         &self,
-        _: Option<PaginatedRequestParams>,
+        page: Option<PaginatedRequestParams>,
         request: Request,
     ) -> Result<ListToolsResult, ErrorData> {
         let takes_handle = self.handles(&request).is_some();
-        let offered = tools::all().filter(|tool| self.is_offered(tool));
-        Ok(ListToolsResult::with_all_items(offered.map(|tool| describe(tool, takes_handle)).collect()))
+        let tools = self.tools().map(|tool| describe(tool, takes_handle)).collect();
+        Ok(ListToolsResult { tools, meta: list_meta(page, &request)?, ..Default::default() })
     }
 
     async fn call_tool(
@@ -133,7 +131,7 @@ impl ServerHandler for Server {
             (None, Some(clients)) => {
                 match clients.start(tool, params.arguments.clone().unwrap_or_default()) {
                     Ok(running) => running,
-                    Err(failure) => return Ok(calls::result(Reply::from(failure))),
+                    Err(failure) => return Ok(calls::result(failure.into(), &request)),
                 }
             }
         };
@@ -142,19 +140,27 @@ impl ServerHandler for Server {
 
     async fn list_resources(
         &self,
-        _: Option<PaginatedRequestParams>,
-        _: Request,
+        page: Option<PaginatedRequestParams>,
+        request: Request,
     ) -> Result<ListResourcesResult, ErrorData> {
-        Ok(ListResourcesResult::with_all_items(resources::list()))
+        Ok(ListResourcesResult {
+            resources: resources::list(),
+            meta: list_meta(page, &request)?,
+            ..Default::default()
+        })
     }
 
     async fn list_resource_templates(
         &self,
-        _: Option<PaginatedRequestParams>,
+        page: Option<PaginatedRequestParams>,
         request: Request,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
-        let templates = self.handles(&request).map(|_| resources::templates());
-        Ok(ListResourceTemplatesResult::with_all_items(templates.unwrap_or_default()))
+        let resource_templates = self.handles(&request).map(|_| resources::templates()).unwrap_or_default();
+        Ok(ListResourceTemplatesResult {
+            resource_templates,
+            meta: list_meta(page, &request)?,
+            ..Default::default()
+        })
     }
 
     async fn read_resource(
@@ -169,27 +175,35 @@ impl ServerHandler for Server {
             ),
             None => (params.uri.as_str(), self.toolbox.clone()),
         };
-        resources::read(name, &params.uri, &toolbox, request.ct).await.map(Into::into)
+        let mut result = resources::read(name, &params.uri, &toolbox, request.ct.clone()).await?;
+        result.meta = meta(&request);
+        Ok(result.into())
     }
 
     async fn list_prompts(
         &self,
-        _: Option<PaginatedRequestParams>,
-        _: Request,
+        page: Option<PaginatedRequestParams>,
+        request: Request,
     ) -> Result<ListPromptsResult, ErrorData> {
-        let prompt = Prompt::new(OPERATOR, Some("How to drive an iPhone with these tools."), None);
-        Ok(ListPromptsResult::with_all_items(vec![prompt]))
+        let prompts = vec![Prompt::new(OPERATOR, Some("How to drive an iPhone with these tools."), None)];
+        Ok(ListPromptsResult { prompts, meta: list_meta(page, &request)?, ..Default::default() })
     }
 
     async fn get_prompt(
         &self,
         params: GetPromptRequestParams,
-        _: Request,
+        request: Request,
     ) -> Result<GetPromptResponse, ErrorData> {
         if params.name != OPERATOR {
             return Err(ErrorData::invalid_params(format!("the only prompt is {OPERATOR}"), None));
         }
-        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, include_str!("operator.md"))])
-            .into())
+        let mut result =
+            GetPromptResult::new(vec![PromptMessage::new_text(Role::User, include_str!("operator.md"))]);
+        result.meta = meta(&request);
+        Ok(result.into())
+    }
+
+    async fn on_custom_request(&self, request: CustomRequest, _: Request) -> Result<CustomResult, ErrorData> {
+        Err(envelope::unreadable(&request.method))
     }
 }

@@ -11,6 +11,8 @@ use crate::{Reply, Toolbox};
 
 const TEXT: &str = "text/plain";
 const JPEG: &str = "image/jpeg";
+const NO_SESSION: &str =
+    "no session is open; call ios_open_session, and if it gives a handle add ?session=HANDLE to the URI";
 
 struct Entry {
     uri: &'static str,
@@ -91,16 +93,15 @@ pub(super) async fn read(
     toolbox: &Toolbox,
     cancel: CancellationToken,
 ) -> Result<ReadResourceResult, ErrorData> {
-    let unknown =
-        || ErrorData::resource_not_found("no such resource", Some(serde_json::json!({ "uri": uri })));
-    let entry = ENTRIES.iter().find(|entry| entry.uri == name).ok_or_else(unknown)?;
+    let missing = |why| ErrorData::resource_not_found(why, Some(serde_json::json!({ "uri": uri })));
+    let entry = ENTRIES.iter().find(|entry| entry.uri == name).ok_or_else(|| missing("no such resource"))?;
     let call = Call { cancel, ..Call::default() };
     let reply = match (entry.tool, toolbox.current()) {
         (Some(tool), session) if session.is_some() || !entry.needs_session => {
             toolbox.run(tool, Value::Null, &call).await
         }
         (_, Some(session)) => capabilities(&session, &call).await.unwrap_or_else(Reply::from),
-        (_, None) => Reply::text("no session is open; call ios_open_session"),
+        (_, None) => return Err(missing(NO_SESSION)),
     };
     let contents = match reply.image {
         _ if reply.is_error => return Err(ErrorData::internal_error(reply.text, None)),

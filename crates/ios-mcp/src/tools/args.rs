@@ -8,7 +8,6 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{Param, Tool, invalid};
-use crate::spelling::nearest;
 
 pub(super) const REF: Param = Param::text("ref").rare();
 pub(super) const TARGET: Param = Param::text("target").positional();
@@ -136,11 +135,10 @@ impl Args {
 impl Tool {
     pub(super) fn param(&self, name: &str) -> Result<&'static Param, Failure> {
         self.params().find(|param| param.name == name).ok_or_else(|| {
-            let names: Vec<_> = self.params().map(|param| param.name).collect();
-            let hint = match nearest(name, names.iter().copied()) {
-                "" => "It takes none.".into(),
-                nearest => format!("The nearest is {nearest}. It takes {}.", names.join(", ")),
-            };
+            // A wrong name is more often a synonym than a slip, so the nearest spelling would mislead.
+            let names: Vec<_> = self.own_params.iter().map(|param| param.name).collect();
+            let hint =
+                format!("It takes {}.", if names.is_empty() { "none".into() } else { names.join(", ") });
             Failure::new(Code::InvalidArgument, format!("{} has no argument {name:?}", self.name), hint)
         })
     }

@@ -40,7 +40,9 @@ pub(super) const TOOLS: &[Tool] = &[
         ],
         Plan::Job(open_session),
     )
-    .verb("open"),
+    .verb("open")
+    // With `fresh` it force-quits an app, as `launch_app` does.
+    .destructive(),
     Tool::new(
         "session_status",
         Access::Reads,

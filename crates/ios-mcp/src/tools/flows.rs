@@ -31,7 +31,8 @@ pub(super) const TOOLS: &[Tool] = &[
         "Save the steps that worked as a Maestro flow.",
         &[Param::path("path"), Param::flag("overwrite")],
         Plan::Job(save_flow),
-    ),
+    )
+    .destructive(),
 ];
 
 /// What a session's flow tools remember.

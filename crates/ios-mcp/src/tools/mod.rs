@@ -75,6 +75,8 @@ pub struct Tool {
     pub access: Access,
     /// The opt-in set that it belongs to, if any.
     pub toolset: Option<Toolset>,
+    /// Whether it can lose something for good, on the device or on the host.
+    pub(crate) is_destructive: bool,
     own_params: &'static [Param],
     pub(crate) plan: Plan,
 }
@@ -84,7 +86,7 @@ pub struct Tool {
 pub enum Access {
     /// Nothing.
     Reads,
-    /// Opens, closes or halts the session.
+    /// Opens, closes, halts or saves the session.
     Manages,
     /// Changes something that can be changed back.
     Adjusts,
@@ -170,7 +172,12 @@ impl Tool {
         params: &'static [Param],
         plan: Plan,
     ) -> Self {
-        Self { name, verb: name, summary, access, toolset: None, own_params: params, plan }
+        let is_destructive = matches!(access, Access::Acts);
+        Self { name, verb: name, summary, access, toolset: None, is_destructive, own_params: params, plan }
+    }
+
+    const fn destructive(self) -> Self {
+        Self { is_destructive: true, ..self }
     }
 
     const fn verb(self, verb: &'static str) -> Self {

@@ -36,7 +36,8 @@ fn mistakes_say_what_to_do() {
     for (line, advice) in [
         ("tpa e7", "The nearest is tap"),
         ("set Bold Text on", "put quotes"),
-        ("tap A --dobule", "The nearest is double"),
+        ("tap A --dobule", "y, double,"),
+        ("press --button home", "\nIt takes name."),
         ("scroll --until", "needs a value"),
         ("tap --role a --role b", "twice"),
         ("tap \"A", "not closed"),

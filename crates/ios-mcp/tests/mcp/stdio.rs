@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Lines, Read, Write};
 use std::net::TcpListener;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::thread;
+use std::time::Instant;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -83,21 +84,20 @@ fn it_lists_tools_with_honest_hints_and_refuses_the_rest() {
     };
     let seen = ["ios_observe", "ios_tap", "ios_pinch", "ios_reset_app"].map(hints);
     assert_eq!(seen, [Some([true, false]), Some([false, true]), Some([false, false]), None]);
+    assert_eq!(["ios_save_flow", "ios_open_session"].map(hints), [Some([false, true]); 2]);
     assert_has(&client.call("ios_reset_app", json!({}))["error"], "IOS_MCP_TOOLSETS");
     assert_has(&client.call("TAP", json!({}))["error"], "the nearest is ios_tap");
     assert_has(&client.call("ios_open", json!({}))["error"], "the nearest is ios_open_");
     let wrong = client.call("ios_tap", json!({"taget": "A"}));
     assert_eq!(wrong["result"]["isError"], true);
-    assert_has(text(&wrong), "The nearest is target");
+    assert_has(text(&wrong), "It takes ref, target,");
 }
 
 #[test]
 fn it_serves_pictures_resources_and_the_prompt() {
     let mut client = Client::legacy(json!({}));
-    assert_has(
-        client.request("resources/read", json!({"uri": "ios://session/screen"})),
-        "no session is open",
-    );
+    let early = client.request("resources/read", json!({"uri": "ios://session/screenshot"}));
+    assert_has(&early["error"], "no session is open");
     assert_has(text(&client.call("ios_open_session", json!({"app": SETTINGS}))), "Accessibility");
     assert_has(&client.call("ios_screenshot", json!({}))["result"]["content"][1]["data"], "\"/9j/");
     let listed = client.request("resources/list", json!({}));
@@ -108,6 +108,55 @@ fn it_serves_pictures_resources_and_the_prompt() {
         assert_eq!(read["result"]["contents"][0]["mimeType"], resource["mimeType"], "{read}");
     }
     assert_has(client.request("prompts/get", json!({"name": "ios_operator"})), "ios_expect");
+}
+
+const LISTS: [&str; 4] = ["tools/list", "resources/list", "resources/templates/list", "prompts/list"];
+
+#[test]
+fn a_faulty_request_gets_the_code_that_its_revision_gives() {
+    let stateless = Client::start(stateless_meta(&json!({})));
+    for (mut client, no_resource) in [(Client::legacy(json!({})), -32002), (stateless, -32602)] {
+        let faults = [
+            ("resources/read", json!({"uri": "ios://other"}), no_resource),
+            ("resources/read", json!({"uri": "ios://capabilities"}), no_resource),
+            ("resources/read", json!({}), -32602),
+            ("prompts/get", json!({}), -32602),
+            ("prompts/get", json!({"name": "other"}), -32602),
+            ("tools/call", json!({}), -32602),
+            ("other", json!({}), -32601),
+        ];
+        for (method, params, code) in
+            faults.into_iter().chain(LISTS.map(|list| (list, json!({"cursor": "x"}), -32602)))
+        {
+            assert_eq!(client.request(method, params.clone())["error"]["code"], code, "{method} {params}");
+        }
+    }
+}
+
+#[test]
+fn where_there_is_no_handshake_every_result_names_the_server() {
+    let mut client = Client::start(stateless_meta(&json!({"elicitation": {}})));
+    let others = [
+        ("resources/read", json!({"uri": "ios://session"})),
+        ("prompts/get", json!({"name": "ios_operator"})),
+        ("tools/call", json!({"name": "ios_session_status"})),
+        ("tools/call", json!({"name": "ios_open_url", "arguments": {"url": RISKY_URL}})),
+    ];
+    for (method, params) in LISTS.map(|list| (list, json!({}))).into_iter().chain(others) {
+        let result = &client.request(method, params)["result"];
+        assert_eq!(result["_meta"]["io.modelcontextprotocol/serverInfo"]["name"], "ios-mcp", "{method}");
+        assert!(result["resultType"].is_string(), "{method}");
+    }
+}
+
+#[test]
+fn a_wait_repeats_its_progress_at_most_once_a_second() {
+    let (mut client, began) = (Client::legacy(json!({})), Instant::now());
+    client.call("ios_observe", json!({}));
+    client
+        .send("tools/call", json!({"name": "ios_wait_for", "arguments": {"text": "Never", "timeout_s": 1}}));
+    let reports = (0..).take_while(|_| client.read(|_| true).get("id").is_none()).count() as u64;
+    assert!((1..=began.elapsed().as_secs() + 1).contains(&reports), "{reports}");
 }
 
 #[test]
