@@ -29,6 +29,28 @@ fn it_adds_its_entry_once_and_keeps_every_other_byte() {
 }
 
 #[test]
+fn the_server_is_not_added_beside_itself_under_another_name() {
+    for (command, arguments, outcome) in [
+        ("uvx", r#""ios-mcp@latest""#, "already set up, as \"ios\""),
+        ("uv", r#""run", "--directory", "/a/ios-agent", "ios-mcp", "serve""#, "already set up"),
+        ("/usr/local/bin/ios-agent", r#""serve""#, "already set up"),
+        ("npx", r#""ios-mcp-other", "/src/ios-mcp""#, "+ "),
+    ] {
+        let home = Home::new();
+        home.write(
+            ".mcp.json",
+            format!(r#"{{"mcpServers": {{"ios": {{"command": "{command}", "args": [{arguments}]}}}}}}"#),
+        );
+        home.write(
+            ".codex/config.toml",
+            format!("[mcp_servers.ios]\ncommand = '{command}'\nargs = [{arguments}]"),
+        );
+        assert_has(home.run("init claude --dry-run", 0), outcome);
+        assert_has(home.run("init codex --dry-run", 0), outcome);
+    }
+}
+
+#[test]
 fn it_writes_nothing_unasked_and_leaves_a_broken_file_alone() {
     let home = Home::new();
     assert_has(home.run("init", 2), "Name one");
@@ -65,4 +87,5 @@ fn the_bare_name_is_written_only_if_the_agent_will_find_it() {
     assert_has(entry(), "command = \"ios-agent\"\n+ args = [\"serve\"]\n+ tool_timeout_sec = 900");
     home.write("env/pyvenv.cfg", "");
     assert_has(entry(), "command = \"/");
+    assert_has(home.run("init codex --skill --dry-run", 0), "cannot find `ios-agent`, it is `/");
 }

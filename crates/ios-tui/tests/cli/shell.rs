@@ -84,6 +84,9 @@ fn a_session_belongs_to_its_working_tree_or_its_name() {
 #[test]
 fn open_replaces_a_process_of_another_build_or_with_other_settings() {
     let Open(home) = &Open::new();
+    for (name, value) in [("IOS_MCP_FLOWS__HOSTS", "localhost"), ("IOS_MCP_SECRET_PIN", "9731")] {
+        assert_has(finish(home.command("do status").env(name, value), 0), "keeps the settings");
+    }
     home.write("ios-mcp.toml", "policy.app_blocklist = ['com.apple.Preferences']");
     assert_has(home.run("do observe", 0), "keeps the settings");
     assert_has(home.run("do open virtual --app com.apple.Preferences", 1), "app_not_allowed");
@@ -94,6 +97,13 @@ fn open_replaces_a_process_of_another_build_or_with_other_settings() {
     assert_has(finish(&mut home.command_of(home.path("newer"), "do tap General"), 1), "another build");
     finish(&mut home.command_of(home.path("newer"), "do open virtual"), 0);
     assert_has(home.run("do status", 1), "another build");
+}
+
+#[test]
+fn a_command_that_cannot_make_its_socket_says_what_to_do() {
+    let home = Home::new();
+    home.write(".ios-mcp", "");
+    assert_has(home.run("do status", 1), "If a sandbox bars");
 }
 
 #[test]

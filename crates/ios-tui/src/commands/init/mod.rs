@@ -11,8 +11,10 @@ use clap::ValueEnum;
 use ios_mcp::cli::{Exit, cannot, say};
 use ios_mcp::{Code, Failure};
 
+use self::edit::Edit;
 use super::{can_ask, confirm};
 
+const PROGRAM: &str = "ios-agent";
 const SKILL: &str = include_str!("SKILL.md");
 
 #[derive(clap::Args)]
@@ -82,15 +84,18 @@ impl Args {
         };
         let program = program().map_err(cannot("find this program"))?;
         let new = match agent {
-            _ if self.skill => Ok(old.is_empty().then(|| SKILL.into())),
+            _ if self.skill && old.is_empty() => Ok(Edit::Write(skill(&program))),
+            _ if self.skill => Ok(Edit::Present(PROGRAM.into())),
             Agent::Claude | Agent::Cursor => edit::add_to_json(&old, "mcpServers", &program),
             Agent::Vscode => edit::add_to_json(&old, "servers", &program),
             Agent::Codex => edit::add_to_toml(&old, &program),
         };
         match new.map_err(refuse)? {
-            Some(new) => self.apply(&file, &old, &new),
-            None => {
-                say(format!("{file} is already set up, and was left as it is."));
+            Edit::Write(new) => self.apply(&file, &old, &new),
+            Edit::Present(name) => {
+                say(format!(
+                    "{file} is already set up, as {name:?}. To replace that, remove it and run this again."
+                ));
                 Ok(())
             }
         }
@@ -113,14 +118,21 @@ impl Args {
     }
 }
 
+fn skill(program: &str) -> String {
+    match program {
+        PROGRAM => SKILL.into(),
+        path => format!("{SKILL}- If the shell cannot find `{PROGRAM}`, it is `{path}`.\n"),
+    }
+}
+
 /// This program's bare name if that finds it, since the file may be shared with other people's machines.
 fn program() -> io::Result<String> {
     let ours = env::current_exe()?.canonicalize()?;
     let path = env::var_os("PATH").unwrap_or_default();
     // A Python environment, such as the one `uvx` makes, is on this PATH but will not be on the agent's.
     let mut lasting = env::split_paths(&path).filter(|dir| !dir.with_file_name("pyvenv.cfg").exists());
-    let found = lasting.find_map(|dir| dir.join("ios-agent").canonicalize().ok());
-    Ok(if found.as_ref() == Some(&ours) { "ios-agent".into() } else { ours.display().to_string() })
+    let found = lasting.find_map(|dir| dir.join(PROGRAM).canonicalize().ok());
+    Ok(if found.as_ref() == Some(&ours) { PROGRAM.into() } else { ours.display().to_string() })
 }
 
 /// Writes a file whole or not at all, keeping its permissions and any link to it.

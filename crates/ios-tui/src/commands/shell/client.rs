@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::time::Duration;
 use std::{env, io};
 
-use ios_mcp::cli::{Globals, cannot, progress, warn};
+use ios_mcp::cli::{Globals, progress, warn};
 use ios_mcp::{Code, Config, Failure, Reply, private_dir};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::net::UnixStream;
@@ -19,6 +19,7 @@ use crate::commands::confirm;
 
 /// Long enough for an old process to stop its runners first.
 const CONNECT_WAIT: Duration = Duration::from_secs(30);
+const OTHER_BUILD: io::ErrorKind = io::ErrorKind::InvalidData;
 
 pub(super) async fn send(
     request: &Request,
@@ -27,9 +28,8 @@ pub(super) async fn send(
     config: &Config,
 ) -> Result<Reply, Failure> {
     let connected = timeout(CONNECT_WAIT, connect(request, socket, globals, config)).await;
-    let connected = connected.unwrap_or_else(|elapsed| Err(elapsed.into()));
     let connection =
-        connected.map_err(cannot(format!("reach the background process at {}", socket.display())))?;
+        connected.unwrap_or_else(|elapsed| Err(elapsed.into())).map_err(|error| unreached(socket, error))?;
     exchange(request, connection).await.map_err(|error| {
         let message = format!("the background process stopped before it answered: {error}");
         Failure::new(
@@ -38,6 +38,20 @@ pub(super) async fn send(
             "The action may have run. Open the device and look before repeating it.",
         )
     })
+}
+
+fn unreached(socket: &Path, error: io::Error) -> Failure {
+    let hint = match error.kind() {
+        OTHER_BUILD => "Run `ios-agent do open`, which replaces it.",
+        _ => {
+            "If a sandbox bars that folder or its socket, ask the user to allow this command or to add the MCP server with `ios-agent init`."
+        }
+    };
+    Failure::new(
+        Code::Internal,
+        format!("cannot reach the background process at {}: {error}", socket.display()),
+        hint,
+    )
 }
 
 async fn connect(
@@ -65,9 +79,7 @@ async fn connect(
         }
         if theirs.build != ours.build && !request.has("open_session") && !request.has("close_session") {
             // Starting afresh here would send the action to the default device, which may be another one.
-            return Err(io::Error::other(
-                "it is from another build of ios-agent, and `do open` will replace it",
-            ));
+            return Err(io::Error::new(OTHER_BUILD, "it is from another build of ios-agent"));
         }
         connection.send(&Opening::Stop).await?;
         connection.closed().await;

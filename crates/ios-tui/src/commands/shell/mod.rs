@@ -154,12 +154,16 @@ fn explain(tool: &Tool) {
 
 /// The same for two processes of one build that would treat a device alike.
 fn settings_hash(config: &Config) -> u64 {
-    let Config { default_device, devices, session, phone_policy, .. } = config;
+    let Config { default_device, artifacts_dir, devices, session, phone_policy, flows, variables, .. } =
+        config;
     let mut hasher = DefaultHasher::new();
-    format!("{default_device:?}{:?}{:?}{session:?}{phone_policy:?}", devices.wda, devices.goios)
-        .hash(&mut hasher);
+    // Not the host, whose PATH differs from shell to shell.
+    let devices = (default_device, &devices.wda, &devices.simulator, &devices.goios);
+    format!("{:?}", (devices, artifacts_dir, session, phone_policy, flows)).hash(&mut hasher);
     // `Debug` leaves the secrets' values out.
-    let secrets = config.variable_names().filter(|name| name.starts_with("IOS_MCP_SECRET_"));
-    secrets.filter_map(|name| config.variable(name)).for_each(|secret| secret.value.hash(&mut hasher));
+    let used = variables
+        .iter()
+        .filter(|(name, _)| name.starts_with("IOS_MCP_SECRET_") || flows.variables.contains(name));
+    used.for_each(|(_, variable)| variable.value.hash(&mut hasher));
     hasher.finish()
 }
