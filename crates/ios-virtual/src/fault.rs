@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::VirtualPhone;
+use crate::device::Device;
 use crate::scene::Scene;
-use crate::ui::Dialog;
+use crate::ui::{Dialog, Effect, Row};
 
 /// Something that goes wrong. A gesture is any request that touches, types or presses a button.
 #[derive(Clone, Debug)]
@@ -26,7 +28,7 @@ pub enum Fault {
     Hang(Duration),
     /// The phone locks. `/wda/unlock` opens it.
     Lock,
-    /// The phone locks, and only [`VirtualPhone::clear_faults`](crate::VirtualPhone::clear_faults) opens it.
+    /// The phone locks, and only [`VirtualPhone::clear_faults`] opens it.
     LockWithPasscode,
     /// The next so many keystrokes are lost.
     DropKeys(usize),
@@ -88,4 +90,54 @@ pub(crate) struct Armed {
     pub dead_controls: BTreeSet<String>,
     pub hung_until: Duration,
     pub snapshots_stalled_until: Duration,
+}
+
+impl VirtualPhone {
+    /// Makes something go wrong, now or at the moment that the fault names.
+    pub fn inject(&self, fault: Fault) {
+        let (runner, now) = (&self.0.runner, self.now());
+        self.change(|device| match fault {
+            Fault::LoseReply => device.faults.lose_reply = true,
+            Fault::EvictSession => runner.end_session(device),
+            Fault::EvictDuringGesture => device.faults.evict_during_gesture = true,
+            Fault::KillRunner => runner.stop_until(device, Duration::MAX),
+            Fault::RestartRunner(after) => runner.stop_until(device, now.saturating_add(after)),
+            Fault::FatalTree(bundle) => device.faults.fatal_tree = Some(bundle),
+            Fault::Hang(length) => device.faults.hung_until = now.saturating_add(length),
+            Fault::Lock => device.lock(),
+            Fault::LockWithPasscode => {
+                device.faults.passcode = true;
+                device.lock();
+            }
+            Fault::DropKeys(count) => device.faults.dropped_keys = count,
+            Fault::IgnoreGesture => device.faults.ignore_gesture = true,
+            Fault::DeadControl(label) => drop(device.faults.dead_controls.insert(label)),
+            Fault::Crash => device.run(device.front, &[Effect::crash()]),
+            Fault::CrashOnTap => device.faults.crash_on_tap = true,
+            Fault::StaleTree(reads) => device.faults.stale_reads = reads,
+            Fault::SystemAlert(dialog) => device.show_system_alert(dialog, true),
+            Fault::HiddenAlert(dialog) => device.show_system_alert(dialog, false),
+            Fault::BrokenSnapshot(how, reads) => device.faults.broken = Some((how, reads)),
+            Fault::StallAfterHome => device.faults.stall_after_home = true,
+            Fault::Relabel { from, to } => {
+                let rows = all_rows(device).flatten().filter(|row| row.label == from);
+                rows.for_each(|row| row.label.clone_from(&to));
+            }
+            Fault::RemoveControl(label) => {
+                all_rows(device).for_each(|rows| rows.retain(|row| row.label != label))
+            }
+        });
+    }
+
+    /// Disarms every waiting fault, revives dead controls and unlocks the phone. A dead runner stays dead.
+    pub fn clear_faults(&self) {
+        self.change(|device| {
+            device.faults = Default::default();
+            device.unlock();
+        });
+    }
+}
+
+fn all_rows(device: &mut Device) -> impl Iterator<Item = &mut Vec<Row>> {
+    device.apps.iter_mut().flat_map(|app| &mut app.pages).map(|page| &mut page.rows)
 }

@@ -1,4 +1,4 @@
-//! The handle to a phone: ground truth, set-up and faults.
+//! The handle to a phone: setting it up, and reading its true state.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,7 +11,7 @@ use crate::geometry::{Rect, SCALE};
 use crate::paint::Picture;
 use crate::ui::{App, Effect, Row};
 use crate::wda::Runner;
-use crate::{Costs, Event, Fault, Options};
+use crate::{Costs, Event, Options};
 
 /// A virtual iPhone. Clones are handles to the same phone.
 #[derive(Clone)]
@@ -170,52 +170,4 @@ impl VirtualPhone {
         let (scene, now, screen) = self.look(|device| (device.scene(), device.clock.now, device.screen()));
         Picture::of(&scene, now, area.map_or(screen, |area| area.intersection(screen)), scale)
     }
-
-    /// Makes something go wrong, now or at the moment that the fault names.
-    pub fn inject(&self, fault: Fault) {
-        let (runner, now) = (&self.0.runner, self.now());
-        self.change(|device| match fault {
-            Fault::LoseReply => device.faults.lose_reply = true,
-            Fault::EvictSession => runner.end_session(device),
-            Fault::EvictDuringGesture => device.faults.evict_during_gesture = true,
-            Fault::KillRunner => runner.stop_until(device, Duration::MAX),
-            Fault::RestartRunner(after) => runner.stop_until(device, now.saturating_add(after)),
-            Fault::FatalTree(bundle) => device.faults.fatal_tree = Some(bundle),
-            Fault::Hang(length) => device.faults.hung_until = now.saturating_add(length),
-            Fault::Lock => device.lock(),
-            Fault::LockWithPasscode => {
-                device.faults.passcode = true;
-                device.lock();
-            }
-            Fault::DropKeys(count) => device.faults.dropped_keys = count,
-            Fault::IgnoreGesture => device.faults.ignore_gesture = true,
-            Fault::DeadControl(label) => drop(device.faults.dead_controls.insert(label)),
-            Fault::Crash => device.run(device.front, &[Effect::crash()]),
-            Fault::CrashOnTap => device.faults.crash_on_tap = true,
-            Fault::StaleTree(reads) => device.faults.stale_reads = reads,
-            Fault::SystemAlert(dialog) => device.show_system_alert(dialog, true),
-            Fault::HiddenAlert(dialog) => device.show_system_alert(dialog, false),
-            Fault::BrokenSnapshot(how, reads) => device.faults.broken = Some((how, reads)),
-            Fault::StallAfterHome => device.faults.stall_after_home = true,
-            Fault::Relabel { from, to } => {
-                let rows = all_rows(device).flatten().filter(|row| row.label == from);
-                rows.for_each(|row| row.label.clone_from(&to));
-            }
-            Fault::RemoveControl(label) => {
-                all_rows(device).for_each(|rows| rows.retain(|row| row.label != label))
-            }
-        });
-    }
-
-    /// Disarms every waiting fault, revives dead controls and unlocks the phone. A dead runner stays dead.
-    pub fn clear_faults(&self) {
-        self.change(|device| {
-            device.faults = Default::default();
-            device.unlock();
-        });
-    }
-}
-
-fn all_rows(device: &mut Device) -> impl Iterator<Item = &mut Vec<Row>> {
-    device.apps.iter_mut().flat_map(|app| &mut app.pages).map(|page| &mut page.rows)
 }

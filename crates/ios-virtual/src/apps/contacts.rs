@@ -43,7 +43,7 @@ pub(super) fn app() -> App {
             Effect::present("New Contact"),
         ]))
         .toolbar([Row::search("search", Duration::from_millis(100))]);
-    App::new(CONTACTS, "Contacts").colour(0xa2845e).glyph('☻').pages([list, card(), new_contact()])
+    App::new(CONTACTS, "Contacts").icon(0xa2845e, '☻').pages([list, card(), new_contact()])
 }
 
 fn entry(index: usize, name: &str) -> Row {

@@ -38,7 +38,7 @@ pub(super) fn app() -> App {
     let rows = THREADS.map(|(name, _)| {
         Row::link(name, name).icon(0x9aa0ae).on_delete([Effect::set(format!("deleted.{name}"), "1")])
     });
-    let app = App::new(MESSAGES, "Messages").colour(0x34c759).glyph('✉').scheme("sms");
+    let app = App::new(MESSAGES, "Messages").icon(0x34c759, '✉').scheme("sms");
     app.page(Page::new("Messages").rows(rows)).pages(THREADS.map(|(name, texts)| thread(name, texts)))
 }
 

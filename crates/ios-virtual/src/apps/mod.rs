@@ -5,6 +5,7 @@ mod messages;
 mod settings;
 mod shop;
 mod small;
+mod trails;
 
 use crate::ui::App;
 
@@ -36,7 +37,7 @@ pub(crate) fn stock() -> Vec<App> {
         small::wallet(),
         small::safari(),
         shop::app(),
-        small::trails(),
+        trails::app(),
         small::arcade(),
     ]
 }

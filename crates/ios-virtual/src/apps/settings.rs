@@ -29,7 +29,7 @@ const ON_AT_FIRST: [&str; 14] = [
 pub(super) fn app() -> App {
     let panes: Vec<_> =
         [radios(), general(), accessibility(), display(), others()].into_iter().flatten().collect();
-    let app = App::new(SETTINGS, "Settings").colour(GREY).glyph('⚙').scheme("app-prefs").scheme("prefs");
+    let app = App::new(SETTINGS, "Settings").icon(GREY, '⚙').scheme("app-prefs").scheme("prefs");
     let app = ON_AT_FIRST.into_iter().fold(app, |app, key| app.value(key, "1"));
     let values = [
         ("network", "Home"),
@@ -99,8 +99,12 @@ fn choices<const N: usize>(page: &str, key: &str, options: [&str; N]) -> Page {
     Page::new(page).rows(options.map(|option| Row::choice(option, key)))
 }
 
+fn switch(label: &str, key: &str) -> Row {
+    Row::switch(label, key).id(key.to_uppercase())
+}
+
 fn switches<const N: usize>(switches: [(&str, &str); N]) -> [Row; N] {
-    switches.map(|(label, key)| Row::switch(label, key).id(key.to_uppercase()))
+    switches.map(|(label, key)| switch(label, key))
 }
 
 fn radios() -> Vec<Page> {
@@ -144,7 +148,7 @@ fn general() -> Vec<Page> {
         ]),
         Page::new("Name").row(Row::field("Name", "device_name").on_return("Done", [])),
         Page::new("Software Update")
-            .rows(switches([("Automatic Updates", "automatic_updates")]))
+            .row(switch("Automatic Updates", "automatic_updates"))
             .row(Row::text("iOS is up to date")),
         choices("AirDrop", "airdrop", ["Receiving Off", "Contacts Only", "Everyone for 10 Minutes"]),
         Page::new("Date & Time")
@@ -216,7 +220,7 @@ fn accessibility() -> Vec<Page> {
                 "Reverses the colors of the display, apart from images and media.",
             ))
             .rows(explained("Reduce White Point", "reduce_white_point", "Softens bright colors."))
-            .rows(switches([("Auto-Brightness", "auto_brightness")])),
+            .row(switch("Auto-Brightness", "auto_brightness")),
         Page::new("Larger Text").rows([
             Row::switch("Larger Accessibility Sizes", "larger_text"),
             Row::slider("Text Size", "text_size"),
@@ -243,7 +247,7 @@ fn accessibility() -> Vec<Page> {
 }
 
 fn explained(label: &str, key: &str, note: &str) -> [Row; 2] {
-    [Row::switch(label, key).id(key.to_uppercase()), Row::text(note)]
+    [switch(label, key), Row::text(note)]
 }
 
 fn display() -> Vec<Page> {
@@ -291,7 +295,7 @@ fn others() -> Vec<Page> {
         Page::new("Sounds & Haptics")
             .row(Row::slider("Ringer Volume", "ringer_volume"))
             .rows(switches([("Silent Mode", "silent_mode"), ("Lock Sound", "lock_sound")])),
-        Page::new("Focus").rows(switches([("Do Not Disturb", "do_not_disturb")])),
+        Page::new("Focus").row(switch("Do Not Disturb", "do_not_disturb")),
         Page::new("Face ID & Passcode").rows(switches([
             ("iPhone Unlock", "face_id_unlock"),
             ("Require Attention", "require_attention"),
@@ -300,6 +304,6 @@ fn others() -> Vec<Page> {
             ("Location Services", "location_services"),
             ("Allow Apps to Request to Track", "tracking"),
         ])),
-        Page::new("Developer").rows(switches([("Enable UI Automation", "ui_automation")])),
+        Page::new("Developer").row(switch("Enable UI Automation", "ui_automation")),
     ]
 }

@@ -16,11 +16,8 @@ const PRODUCTS: [(&str, &str); 4] = [
 ];
 
 pub(super) fn app() -> App {
-    let app = App::new(SHOP, "Shop")
-        .colour(0xff9500)
-        .glyph('☕')
-        .scheme("shop")
-        .link("shop://orders", "Order History");
+    let app =
+        App::new(SHOP, "Shop").icon(0xff9500, '☕').scheme("shop").link("shop://orders", "Order History");
     app.pages([sign_in(), products(), product(), cart(), checkout(), placed(), account(), orders(), stores()])
 }
 

@@ -139,7 +139,6 @@ impl Device {
         if page.is_some() {
             self.terminate(index);
         }
-
         let launched = self.launch(bundle, Launch::default()).ok();
         route.into_iter().for_each(|page| self.enter(index, page, false));
         self.clock.instant = false;

@@ -1,6 +1,7 @@
 //! The phone's state. Nothing ticks: whoever looks first brings it up to the present.
 
 mod app;
+mod drag;
 mod effects;
 mod lifecycle;
 mod motion;
@@ -21,7 +22,7 @@ use crate::apps::{self, SETTINGS, SPRINGBOARD};
 use crate::fault::Armed;
 use crate::geometry::{LANDSCAPE, PORTRAIT, Rect};
 use crate::journal::push_bounded;
-use crate::scene::Scene;
+use crate::scene::{Layouts, Scene};
 use crate::ui::Effect;
 use crate::{Crash, Event, EventKind, Timing};
 
@@ -45,6 +46,7 @@ pub(crate) struct Device {
     pub log: VecDeque<String>,
     pub last_crash: Option<Crash>,
     pub serial: u64,
+    pub layouts: Layouts,
     timers: BTreeMap<(Duration, u64), Timer>,
     /// Reactions keep the order of their touches, however late each one is.
     reacting_until: Duration,
@@ -81,6 +83,7 @@ impl Device {
             log: VecDeque::new(),
             last_crash: None,
             serial,
+            layouts: Layouts::default(),
             timers: BTreeMap::new(),
             reacting_until: Duration::ZERO,
             last_tap: None,
@@ -101,14 +104,16 @@ impl Device {
         }
         if now > self.clock.now {
             if self.is_moving() || self.is_loading() {
-                self.redraw();
+                self.scene = None;
             }
             self.clock.now = now;
         }
     }
 
+    /// Follows any change but the passing of time.
     pub fn redraw(&mut self) {
         self.scene = None;
+        self.layouts.get_mut().clear();
     }
 
     pub fn scene(&mut self) -> Arc<Scene> {

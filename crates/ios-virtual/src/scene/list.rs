@@ -1,10 +1,9 @@
 //! A page's scrolling list. Only rows near the screen exist.
 
 use super::page::Context;
-use super::{Ink, ListState, Look, Node, Part, Target, cells};
+use super::{Font, Ink, ListState, Look, Node, Part, Target, cells};
 use crate::geometry::Rect;
-use crate::scene::Font;
-use crate::ui::{Place, Row, Style};
+use crate::ui::{Row, Style};
 
 /// How far beyond the screen a table keeps its cells.
 const NEAR: f64 = 120.0;
@@ -14,28 +13,25 @@ const DELETE_WIDTH: f64 = 84.0;
 pub(super) fn view(context: &Context, frame: Rect, window: Rect, covered: f64) -> (Node, ListState) {
     let (now, visit) = (context.device.clock.now, context.visit);
     let loading = now < visit.loading.until;
-    let column = window.inset(if context.device.landscape { 62.0 } else { 20.0 }, 0.0);
-    let rows = context.rows(Place::List).filter(|_| !loading);
-    let rows: Vec<_> = rows.map(|row| (row, cells::height(context, row, column.width))).collect();
-    let content = rows.iter().map(|(_, height)| height).sum::<f64>() + 52.0;
+    let (column, layout) = (context.column(window), context.layout());
+    let slots = if loading { &[] } else { &layout.list[..] };
+    let content = slots.last().map_or(0.0, |slot| slot.bottom) + 52.0;
     let furthest = (content + covered - window.height).max(0.0);
     let offset = visit.scroll.at(now).min(furthest).round();
 
     let kind = if context.style() == Style::Native { "Table" } else { "ScrollView" };
     let mut list = Node::new(kind, frame).clipped(window).takes(Target::List);
-    let mut top = window.y + 18.0 - offset;
-    for (index, &(row, height)) in rows.iter().enumerate() {
-        let rect = Rect { y: top, height, ..column };
-        top += height;
-        if rect.bottom() > frame.y - NEAR && rect.y < frame.bottom() + NEAR {
-            let joins = |other: usize| rows.get(other).is_some_and(|(row, _)| cells::is_cell(context, row));
-            let view = row_view(context, row, rect, joins(index.wrapping_sub(1)), joins(index + 1));
-            list.children.push(if rect.intersection(frame).is_empty() {
-                left_stale(view, window)
-            } else {
-                view
-            });
-        }
+    let origin = window.y + 18.0 - offset;
+    let first = slots.partition_point(|slot| origin + slot.bottom <= frame.y - NEAR);
+    let end = slots.partition_point(|slot| origin + slot.top < frame.bottom() + NEAR);
+    let joins =
+        |index: usize| slots.get(index).is_some_and(|slot| cells::is_cell(context, context.row(slot.row)));
+    for (slot, index) in slots[first..end].iter().zip(first..) {
+        let rect = Rect { y: origin + slot.top, height: slot.bottom - slot.top, ..column };
+        let view =
+            row_view(context, context.row(slot.row), rect, joins(index.wrapping_sub(1)), joins(index + 1));
+        let is_off_screen = rect.intersection(frame).is_empty();
+        list.children.push(if is_off_screen { left_stale(view, window) } else { view });
     }
     if loading && visit.loading.spinner {
         list.children.push(cells::spinner(window));

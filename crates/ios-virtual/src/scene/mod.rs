@@ -1,10 +1,13 @@
 //! The screen at one instant. One tree of views yields the page source, the picture and the touch map,
 //! so the three cannot disagree by accident.
 
+mod bars;
 mod cells;
 mod controls;
 mod dialog;
+mod font;
 mod keyboard;
+mod layout;
 mod list;
 mod look;
 mod node;
@@ -15,8 +18,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 pub(crate) use controls::slider_thumb;
+pub(crate) use font::{Align, Font, text_width};
 pub(crate) use keyboard::keyboard_top;
-pub(crate) use look::{Align, Font, Ink, Look, Mark, text_width};
+pub(crate) use layout::Layouts;
+pub(crate) use look::{Ink, Look, Mark};
 use node::{Cover, Extent};
 pub(crate) use node::{Node, Part, Target};
 
@@ -62,19 +67,6 @@ pub(crate) struct Zone {
     pub target: Target,
     pub label: Option<String>,
     reach: Rect,
-}
-
-impl Look {
-    /// Which of its pictures a look that moves by itself shows.
-    pub fn frame(&self, now: Duration) -> Option<u64> {
-        let millis = now.as_millis() as u64;
-        match self {
-            Self::Caret => Some(millis / 530 % 2),
-            Self::Spinner => Some(millis / 100 % 8),
-            Self::Video => Some(millis / 33 % 120),
-            _ => None,
-        }
-    }
 }
 
 impl Scene {

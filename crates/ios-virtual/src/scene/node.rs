@@ -1,6 +1,6 @@
 //! A view: what it reports to accessibility, what it draws, and what touches it takes.
 
-use super::look::{Font, Ink, Look, Mark};
+use super::{Font, Ink, Look, Mark};
 use crate::geometry::Rect;
 
 #[derive(Clone, Debug, Default)]

@@ -95,14 +95,9 @@ impl App {
         Self { style, ..self }
     }
 
-    /// Sets the icon's colour, as `0xRRGGBB`.
-    pub fn colour(self, colour: u32) -> Self {
-        Self { colour, ..self }
-    }
-
-    /// Draws a symbol on the icon, in place of the name's first letter.
-    pub fn glyph(self, glyph: char) -> Self {
-        Self { glyph: Some(glyph), ..self }
+    /// Gives its icon a `0xRRGGBB` colour, and a symbol in place of the name's first letter.
+    pub(crate) fn icon(self, colour: u32, glyph: char) -> Self {
+        Self { colour, glyph: Some(glyph), ..self }
     }
 
     /// Buries the pages under so many nameless views, to run into `snapshotMaxDepth`.

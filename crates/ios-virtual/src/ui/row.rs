@@ -212,12 +212,12 @@ impl Row {
     }
 
     /// Adds an icon of this `0xRRGGBB` colour.
-    pub fn icon(self, colour: u32) -> Self {
+    pub(crate) fn icon(self, colour: u32) -> Self {
         Self { icon: Some(colour), ..self }
     }
 
     /// Draws a button in red. The tree does not show it.
-    pub fn destructive(self) -> Self {
+    pub(crate) fn destructive(self) -> Self {
         Self { destructive: true, ..self }
     }
 

@@ -2,6 +2,7 @@
 
 mod actions;
 mod alerts;
+mod apps;
 mod attributes;
 mod call;
 mod elements;

@@ -4,7 +4,7 @@ use std::pin::Pin;
 
 use super::call::Call;
 use super::reply::Reply;
-use super::{actions, alerts, elements, gestures, session, settings, source, system};
+use super::{actions, alerts, apps, elements, gestures, session, settings, source, system};
 
 pub(super) struct Route {
     prefix: Prefix,
@@ -55,16 +55,16 @@ static ROUTES: &[Route] = routes! {
     Session Bypass  DELETE "/session" session::delete;
     Session Main    GET    "/appium/settings" settings::get;
     Session Main    POST   "/appium/settings" settings::set;
-    Either  Main    GET    "/wda/activeAppInfo" session::active_app;
-    Session Main    GET    "/wda/apps/list" session::list_apps;
-    Session Main    POST   "/wda/apps/launch" session::launch;
-    Session Main    POST   "/wda/apps/activate" session::launch;
-    Bare    Main    POST   "/wda/apps/launchUnattached" session::launch;
-    Session Main    POST   "/wda/apps/terminate" session::terminate;
-    Session Main    POST   "/wda/apps/state" session::app_state;
-    Session Main    POST   "/url" session::open_url;
-    Bare    Main    POST   "/wda/homescreen" session::home_screen;
-    Bare    Main    GET    "/wda/healthcheck" session::home_screen;
+    Either  Main    GET    "/wda/activeAppInfo" apps::active_app;
+    Session Main    GET    "/wda/apps/list" apps::list_apps;
+    Session Main    POST   "/wda/apps/launch" apps::launch;
+    Session Main    POST   "/wda/apps/activate" apps::launch;
+    Bare    Main    POST   "/wda/apps/launchUnattached" apps::launch;
+    Session Main    POST   "/wda/apps/terminate" apps::terminate;
+    Session Main    POST   "/wda/apps/state" apps::app_state;
+    Session Main    POST   "/url" apps::open_url;
+    Bare    Main    POST   "/wda/homescreen" apps::home_screen;
+    Bare    Main    GET    "/wda/healthcheck" apps::home_screen;
     Either  Bypass  GET    "/screenshot" system::screenshot;
     Either  Main    GET    "/window/size" system::window_size;
     Session Main    GET    "/window/rect" system::window_rect;

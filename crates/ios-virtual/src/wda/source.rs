@@ -14,7 +14,6 @@ use crate::{Broken, Fault};
 struct Writer<'a> {
     scene: &'a Scene,
     excluded: Vec<&'a str>,
-
     with_hittable: bool,
     with_range: bool,
 }
