@@ -50,7 +50,8 @@ fn difference(before: &Screen, after: &Screen) -> Option<Draft> {
         lasting.filter(|name| !after.shown(name).is_empty()).take(SIGNS_KEPT).collect()
     };
     let (command, names) = if came.is_empty() {
-        ("assertNotVisible", gained(signs(before, after), after, before))
+        let now = Namer::of(after);
+        ("assertNotVisible", gained(signs(before, after).filter(|name| now.lacks(name)), after, before))
     } else {
         ("assertVisible", came)
     };
@@ -58,7 +59,7 @@ fn difference(before: &Screen, after: &Screen) -> Option<Draft> {
 }
 
 /// The first names that select something on `to` and nothing on `from`.
-fn gained(names: impl IntoIterator<Item = Name>, from: &Screen, to: &Screen) -> Vec<Name> {
+pub(super) fn gained(names: impl IntoIterator<Item = Name>, from: &Screen, to: &Screen) -> Vec<Name> {
     let (from, to) = (Namer::of(from), Namer::of(to));
     names
         .into_iter()
@@ -95,7 +96,7 @@ pub(super) fn expectation(expectation: &Expectation, event: &StepEvent) -> Vec<D
         text.and_then(|text| control_named(text, screen)).or(event.subject.map(|(element, _)| element));
     let names = subject.map(|element| namer.names(element)).unwrap_or_default();
     let assert = |shows: bool, mut names: Vec<Name>| {
-        names.retain(|name| namer.shown(name).is_empty() != shows);
+        names.retain(|name| if shows { !namer.shown(name).is_empty() } else { namer.lacks(name) });
         Draft::Either(if shows { "assertVisible" } else { "assertNotVisible" }, names)
     };
     match &expectation.check {

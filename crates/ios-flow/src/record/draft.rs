@@ -63,6 +63,14 @@ pub(super) fn each(names: &[Name], key: &'static str, value: impl ToString) -> V
     names.iter().map(|name| name.clone().with(key, value.to_string())).collect()
 }
 
+/// The keys of a `repeat` that runs one command until `goal` shows, at most so many times.
+pub(super) fn until_visible(goal: &Name, times: u32, command: &'static str, arguments: &Name) -> Name {
+    let lap = Name::default().with_name(command, arguments);
+    let condition = Name::default().with_name("notVisible", goal);
+    let keys = Name::default().with("times", times).with_name("while", &condition);
+    keys.and(Name { keys: vec![("commands", format!("[{}]", lap.inline()))], texts: lap.texts })
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Draft {
     /// A command that holds nothing from the screen or the caller.

@@ -4,7 +4,7 @@ use ios_session::screen::{Reach, Screen};
 use ios_session::{Action, Direction, Effect, LaunchOptions, Scrolling, Step, StepEvent, TapStyle, Target};
 
 use super::checks;
-use super::draft::{Draft, Name, quoted};
+use super::draft::{Draft, Name, quoted, until_visible};
 use super::naming::{Namer, has_back_button_place};
 use super::translate::{Translation, is_home, is_system_prompt, opposite, scroll_until, swipe, word};
 
@@ -173,14 +173,7 @@ fn scroll_within(scrolling: &Scrolling, translation: &Translation) -> Vec<Draft>
     if scrolling.until.is_none() {
         return vec![Draft::Either("swipe", vec![flick])];
     }
-    let until = |name: &Name| {
-        let condition = Name::default().with_name("notVisible", name);
-        let lap = format!("[{{ swipe: {} }}]", flick.inline());
-        Name::default()
-            .with("times", scrolling.max_scrolls)
-            .with_name("while", &condition)
-            .with("commands", lap)
-    };
+    let until = |name: &Name| until_visible(name, scrolling.max_scrolls, "swipe", &flick);
     vec![
         Draft::Either("repeat", translation.names.iter().map(until).collect()),
         Draft::Either("assertVisible", translation.names.clone()),

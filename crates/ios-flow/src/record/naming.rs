@@ -29,6 +29,11 @@ impl<'s> Namer<'s> {
         selector(name).map(|selector| self.scene.shown(&selector)).unwrap_or_default()
     }
 
+    /// Whether `assertNotVisible` of a name would pass.
+    pub fn lacks(&self, name: &Name) -> bool {
+        selector(name).is_some_and(|it| self.scene.shown(&it).is_empty() && self.scene.cover(&it).is_none())
+    }
+
     /// The names that pick this element and no other, sturdiest first.
     pub fn names(&self, element: &Element) -> Vec<Name> {
         self.names_of(&self.nodes_of(element))

@@ -6,9 +6,9 @@ use ios_session::{
     TapStyle, Target, Text, Typing,
 };
 
-use super::checks;
 use super::draft::{Draft, Name, each, quoted};
 use super::naming::{Namer, by_part_of_text, by_text};
+use super::{checks, stepper};
 
 /// Maestro's default, which is also plenty for a field that starts fuller on another day.
 const LEAST_ERASED: usize = 50;
@@ -219,6 +219,11 @@ impl<'e> Translation<'e> {
                 clear_first: true,
                 submit: false,
             }),
+            _ if let Some(after) = self.subject_after().zip(self.event.after)
+                && let Some(taps) = stepper::taps((element, screen), after) =>
+            {
+                taps
+            }
             _ => {
                 let by_row =
                     self.subject_after().and_then(|after| Namer::of(screen).name_of_wheel(element, after));

@@ -83,6 +83,24 @@ impl Runner<'_> {
         self.read(selector, is_optional, |item| item.rect).await
     }
 
+    /// The frame of an element, once it is enabled. A touch at a point would not wait for that.
+    pub(super) async fn enabled_frame(
+        &mut self,
+        selector: &Selector,
+        is_optional: bool,
+    ) -> Result<Rect, Failure> {
+        self.frame(selector, is_optional).await?;
+        let lookup = self.lookup(selector, true, Instant::now()).await?;
+        let frame = |screen: &Screen| lookup.shown(screen).filter(Item::is_enabled).map(|item| item.rect);
+        self.session.inspect(self.patience(is_optional), &self.call, frame).await?.ok_or_else(|| {
+            self.failure(
+                Code::ElementNotInteractable,
+                &format!("{lookup} is disabled"),
+                "Do what enables it first.",
+            )
+        })
+    }
+
     pub(super) fn warn_of_several(&mut self) {
         if let Some(lookup) = self.sought.clone().filter(|lookup| lookup.count() > 1) {
             self.warn(&format!("{} elements match {lookup}; the first was used", lookup.count()));
@@ -97,15 +115,8 @@ impl Runner<'_> {
         let deadline = Instant::now() + condition.timeout.unwrap_or(self.left_of(OPTIONAL_WAIT));
         for (selector, to_show) in sightings(condition) {
             let lookup = self.lookup(selector, to_show, deadline).await?;
-            let is_so = |screen: &Screen| match lookup.shown(screen) {
-                Some(_) => to_show,
-                // A half-drawn screen lacks everything.
-                None => {
-                    !to_show
-                        && screen.unreadable().is_none()
-                        && !screen.is_blank()
-                        && !screen.is_mid_transition()
-                }
+            let is_so = |screen: &Screen| {
+                if to_show { lookup.shown(screen).is_some() } else { is_absent(&lookup, screen) }
             };
             let seen = self
                 .session
@@ -118,7 +129,9 @@ impl Runner<'_> {
     }
 
     pub(super) async fn assert(&mut self, condition: &Condition, is_optional: bool) -> Result<(), Failure> {
-        if !condition.holds_so_far() {
+        // Maestro takes these as true, though they come of a sum that went wrong or a result that nobody read.
+        if !condition.holds_so_far() || matches!(condition.value.as_deref(), Some("NaN" | "[object Promise]"))
+        {
             let message = format!(
                 "expected a true value, but it is \"{}\"",
                 condition.value.as_deref().unwrap_or_default()
@@ -132,7 +145,12 @@ impl Runner<'_> {
         let deadline = Instant::now()
             + condition.timeout.map_or(self.patience(is_optional), |timeout| self.left_of(timeout));
         for (selector, to_show) in sightings(condition) {
-            let target = Target::Selector(self.lookup(selector, to_show, deadline).await?);
+            if let Some(flaw) = selector.flaw() {
+                let message = format!("{selector} can match nothing: {flaw}");
+                return Err(self.failure(Code::ExpectationFailed, &message, "Correct it, or its variables."));
+            }
+            let lookup = self.lookup(selector, to_show, deadline).await?;
+            let target = Target::Selector(lookup.clone());
             let expectation = Expectation::new(target, if to_show { Check::Present } else { Check::Absent });
             let outcome = loop {
                 let left = deadline - Instant::now();
@@ -141,9 +159,24 @@ impl Runner<'_> {
                     result => break result?,
                 }
             };
+            if !to_show {
+                self.require_gone(&lookup, deadline).await?;
+            }
             self.keep(outcome);
         }
         Ok(())
+    }
+
+    /// Fails if what does not show is still there, as a sign-in page is behind the alert that refuses it.
+    async fn require_gone(&self, lookup: &Lookup, deadline: Instant) -> Result<(), Failure> {
+        let found = self.session.inspect(Duration::ZERO, &self.call, |screen| lookup.cover(screen));
+        let Some(cover) = found.await? else { return Ok(()) };
+        let is_gone =
+            |screen: &Screen| (is_absent(lookup, screen) && lookup.cover(screen).is_none()).then_some(());
+        self.session.inspect(deadline - Instant::now(), &self.call, is_gone).await?.ok_or_else(|| {
+            let message = format!("{lookup} has not gone; {cover} only covered it");
+            self.failure(Code::ExpectationFailed, &message, "Close that first, or assert what should show.")
+        })
     }
 
     pub(super) async fn scroll_until(
@@ -185,6 +218,14 @@ impl Runner<'_> {
         let found = self.session.inspect(Duration::ZERO, &self.call, nearest).await;
         found.ok().flatten().unwrap_or_default().iter().map(|line| self.session.redact(line)).collect()
     }
+}
+
+/// A half-drawn screen lacks everything, so it proves nothing.
+fn is_absent(lookup: &Lookup, screen: &Screen) -> bool {
+    lookup.shown(screen).is_none()
+        && screen.unreadable().is_none()
+        && !screen.is_blank()
+        && !screen.is_mid_transition()
 }
 
 /// Each selector of a condition, and whether it should show.

@@ -77,7 +77,7 @@ struct Runner<'a> {
     call: Call,
     variables: BTreeMap<String, String>,
     concealed: HashSet<String>,
-    /// The variables that the current step used and nobody had set.
+    /// The expressions of the current step that were `undefined`.
     unset: Vec<String>,
     engine: Option<Engine>,
     copied_text: Option<String>,

@@ -16,11 +16,7 @@ use crate::syntax::command::{Aim, Command, Tap};
 impl Runner<'_> {
     pub(super) async fn perform(&mut self, command: Command, step: &Step) -> Result<Status, Failure> {
         let (is_optional, file) = (step.is_optional, &*step.place.file);
-        if !matches!(command, Command::Evaluated) {
-            for name in std::mem::take(&mut self.unset) {
-                self.warn(&format!("{name} is not set, so it reads \"undefined\"; give it with -e or env"));
-            }
-        }
+        self.heed_unset(&command)?;
         match command {
             Command::Act(erase @ Action::Erase(_)) => {
                 self.require_focus().await?;
@@ -138,11 +134,14 @@ impl Runner<'_> {
     }
 
     async fn tap(&mut self, tap: Tap, is_optional: bool) -> Result<(), Failure> {
-        let mut target = self.aim(&tap.aim, is_optional).await?;
-        if let (Aim::Element(selector), 2..) = (&tap.aim, tap.times) {
+        let target = match (&tap.aim, tap.times) {
             // A counter's label changes with each tap, so repeats go to the same place.
-            target = self.frame(selector, is_optional).await?.centre().into();
-        }
+            (Aim::Element(selector), 2..) => self.enabled_frame(selector, is_optional).await?.centre().into(),
+            (Aim::Within(selector, position), _) => {
+                position.within(self.enabled_frame(selector, is_optional).await?).into()
+            }
+            (aim, _) => self.aim(aim, is_optional).await?,
+        };
         let action = Action::Tap { target, style: tap.style };
         let mut effect = self.act(action.clone(), is_optional).await?;
         for _ in 1..tap.times {

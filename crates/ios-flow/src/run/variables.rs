@@ -5,7 +5,7 @@ use std::path::Path;
 use ios_session::{Code, Failure};
 
 use super::Runner;
-use crate::script::{Engine, Job, ScriptError};
+use crate::script::{Engine, Job, ScriptError, is_name};
 use crate::syntax::Step;
 use crate::syntax::command::Command;
 use crate::syntax::fields::Named;
@@ -74,20 +74,41 @@ impl Runner<'_> {
     pub(super) async fn fill(&mut self, template: &str, file: &Path) -> Result<String, Failure> {
         let mut filled = String::new();
         for piece in template::pieces(template) {
-            match piece {
-                Piece::Text(text) => filled += text,
-                // Most expressions are a variable's name, and need no engine.
-                Piece::Script(name) if self.variables.contains_key(name) => filled += &self.variables[name],
-                Piece::Script(source) => {
-                    let value = self.evaluate(source, file).await?;
-                    if value == "undefined" && is_name(source) && !source.starts_with(SECRET_PREFIX) {
-                        self.unset.push(source.to_owned());
-                    }
-                    filled += &value;
+            let source = match piece {
+                Piece::Text(text) => {
+                    filled += text;
+                    continue;
                 }
+                Piece::Script(source) => source,
+            };
+            // Most expressions are a variable's name, and need no engine.
+            let value = match self.variables.get(source) {
+                Some(value) => value.clone(),
+                None => self.evaluate(source, file).await?,
+            };
+            if value == "undefined" {
+                self.unset.push(source.to_owned());
             }
+            filled += &value;
         }
         Ok(filled)
+    }
+
+    /// Warns of what was `undefined`, or fails a step that would pass because of it.
+    pub(super) fn heed_unset(&mut self, command: &Command) -> Result<(), Failure> {
+        for source in std::mem::take(&mut self.unset) {
+            let message = format!("{source} is not set, so it reads \"undefined\"");
+            match command {
+                Command::Evaluated => {}
+                Command::Type(_) if source.starts_with(SECRET_PREFIX) => {}
+                Command::Assert(test) if test.not_visible.is_some() => {
+                    let message = format!("{message}, whose absence proves nothing");
+                    return Err(self.failure(Code::ExpectationFailed, &message, "Give it with -e or env."));
+                }
+                _ => self.warn(&format!("{message}; give it with -e or env")),
+            }
+        }
+        Ok(())
     }
 
     pub(super) async fn evaluate(&mut self, source: &str, file: &Path) -> Result<String, Failure> {
@@ -118,10 +139,6 @@ impl Runner<'_> {
             .filter(|_| is_name(name) && !self.variables.contains_key(name))
             .map(str::to_owned)
     }
-}
-
-fn is_name(source: &str) -> bool {
-    source.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! JavaScript as Maestro runs it, on QuickJS: no files, no processes, and `http` only where allowed.
 
+mod check;
 mod http;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use ios_session::CancellationToken;
 use rquickjs::context::EvalOptions;
 use rquickjs::{CatchResultExt, CaughtError, Coerced, Context, Ctx, Exception, Function, Object, Runtime};
 
+pub(crate) use self::check::Checker;
 use crate::Access;
 
 const MAX_TIME: Duration = Duration::from_secs(5);
@@ -25,7 +27,8 @@ const MAX_LOG_CHARS: usize = 2000;
 /// The names that a variable cannot replace.
 const GLOBALS: [&str; 6] = ["output", "maestro", "http", "json", "relativePoint", "console"];
 
-/// Defines Maestro's globals, and gives the function that runs a script among a set of variables.
+/// Defines Maestro's globals. It gives `run`, which runs a script among a set of variables, and `track` and
+/// `rethrow`, without which an error in an `async` function would be lost.
 /// Through the proxy an unknown name reads as `undefined`, which `${NAME || 'default'}` relies on.
 const PRELUDE: &str = r"(log, send) => {
     const call = (method) => (url, options) => JSON.parse(send(JSON.stringify({ method, ...options, ...(method && { method }), url })));
@@ -39,9 +42,12 @@ const PRELUDE: &str = r"(log, send) => {
         http: { get: call('GET'), post: call('POST'), put: call('PUT'), delete: call('DELETE'), request: call() },
     });
     const run = Function('with (arguments[1]) return (function () { return eval(arguments[0]) })(arguments[2])');
-    return (source, variables) => {
-        const has = (known, name) => name in known || !(name in globalThis || name === 'arguments');
-        return String(run(null, new Proxy(Object.assign(Object.create(null), variables), { has }), source));
+    const has = (known, name) => name in known || !(name in globalThis || name === 'arguments');
+    const rejected = new Map();
+    return {
+        run: (source, variables) => String(run(null, new Proxy(Object.assign(Object.create(null), variables), { has }), source)),
+        track: (promise, reason, isHandled) => void (isHandled ? rejected.delete(promise) : rejected.set(promise, reason)),
+        rethrow: () => { for (const reason of rejected.values()) { rejected.clear(); throw reason } },
     };
 }";
 
@@ -110,16 +116,20 @@ pub(crate) struct Engine {
     cancel: CancellationToken,
 }
 
-/// Where the prelude's function is kept between evaluations.
-const RUN: &str = "__run";
+/// Where the prelude's functions are kept between evaluations.
+const HELPERS: &str = "__helpers";
 
 impl Engine {
     pub fn new(access: &Access, cancel: &CancellationToken) -> Result<Self, ScriptError> {
         let running = Shared(Arc::new(Mutex::new(Running::new(PathBuf::new()))));
         let start = || {
-            let runtime = Runtime::new()?;
-            runtime.set_memory_limit(MAX_MEMORY);
-            runtime.set_max_stack_size(MAX_STACK);
+            let runtime = new_runtime(MAX_STACK)?;
+            runtime.set_host_promise_rejection_tracker(Some(Box::new(|ctx, promise, reason, is_handled| {
+                drop(
+                    helper(&ctx, "track")
+                        .and_then(|track| track.call::<_, ()>((promise, reason, is_handled))),
+                );
+            })));
             let (watched, stop) = (running.clone(), cancel.clone());
             runtime.set_interrupt_handler(Some(Box::new(move || {
                 stop.is_cancelled() || watched.lock().is_late()
@@ -158,7 +168,10 @@ impl Engine {
             let run = || {
                 let maestro: Object = ctx.globals().get("maestro")?;
                 maestro.set("copiedText", job.copied_text.as_deref())?;
-                let value = ctx.globals().get::<_, Function>(RUN)?.call((job.source, job.variables))?;
+                let value = helper(&ctx, "run")?.call((job.source, job.variables))?;
+                ctx.drain_jobs()
+                    .map_err(|error| error.into_value(&ctx).map_or_else(|lost| lost, |v| ctx.throw(v)))?;
+                helper(&ctx, "rethrow")?.call::<_, ()>(())?;
                 job.copied_text = maestro.get::<_, Option<Coerced<String>>>("copiedText")?.map(|text| text.0);
                 Ok(value)
             };
@@ -191,26 +204,40 @@ fn install(ctx: &Ctx, running: &Shared, client: http::Client) -> rquickjs::Resul
         drop(running);
         response.map_err(|why| Exception::throw_message(&ctx, &why))
     };
+    let prelude: Function = ctx.eval_with_options(PRELUDE, sloppy())?;
+    let helpers: Object =
+        prelude.call((Function::new(ctx.clone(), log)?, Function::new(ctx.clone(), send)?))?;
+    ctx.globals().set(HELPERS, helpers)
+}
+
+fn helper<'js>(ctx: &Ctx<'js>, name: &str) -> rquickjs::Result<Function<'js>> {
+    ctx.globals().get::<_, Object>(HELPERS)?.get(name)
+}
+
+fn new_runtime(max_stack: usize) -> rquickjs::Result<Runtime> {
+    let runtime = Runtime::new()?;
+    runtime.set_memory_limit(MAX_MEMORY);
+    runtime.set_max_stack_size(max_stack);
+    Ok(runtime)
+}
+
+fn sloppy() -> EvalOptions {
     let mut options = EvalOptions::default();
     options.strict = false;
-    let prelude: Function = ctx.eval_with_options(PRELUDE, options)?;
-    let run: Function =
-        prelude.call((Function::new(ctx.clone(), log)?, Function::new(ctx.clone(), send)?))?;
-    ctx.globals().set(RUN, run)
+    options
+}
+
+/// Whether an expression is only a variable's name.
+pub(crate) fn is_name(source: &str) -> bool {
+    source.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 fn explain(error: CaughtError) -> ScriptError {
     match error {
-        CaughtError::Exception(exception) => {
-            let message = exception.message().unwrap_or_default();
-            let name = exception.get::<_, String>("name").unwrap_or_else(|_| "Error".into());
-            let line = exception.stack().and_then(|stack| line_in(&stack)).unwrap_or_default();
-            if message == "out of memory" {
-                ScriptError::TooLarge
-            } else {
-                ScriptError::Threw(format!("{name}: {message}{line}"))
-            }
+        CaughtError::Exception(error) if error.message().as_deref() == Some("out of memory") => {
+            ScriptError::TooLarge
         }
+        CaughtError::Exception(error) => ScriptError::Threw(describe(&error)),
         // With no memory left for an error, QuickJS throws null.
         CaughtError::Value(value) if value.is_null() => ScriptError::TooLarge,
         CaughtError::Value(value) => {
@@ -218,6 +245,12 @@ fn explain(error: CaughtError) -> ScriptError {
         }
         CaughtError::Error(error) => ScriptError::Threw(error.to_string()),
     }
+}
+
+fn describe(error: &Exception) -> String {
+    let name = error.get::<_, String>("name").unwrap_or_else(|_| "Error".into());
+    let line = error.stack().and_then(|stack| line_in(&stack)).unwrap_or_default();
+    format!("{name}: {}{line}", error.message().unwrap_or_default())
 }
 
 /// The script's own line in a stack trace, unless it is the first.

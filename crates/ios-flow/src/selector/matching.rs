@@ -27,6 +27,16 @@ impl Scene<'_> {
         found
     }
 
+    /// The dialog or keyboard that lies over a match. Either will go and leave it, so it is not absent.
+    pub fn cover(&self, selector: &Selector) -> Option<&'static str> {
+        if self.screen.dialog().is_some() {
+            return (!self.seen_through().find(selector).is_empty()).then_some("a dialog");
+        }
+        let keyboard = self.screen.keyboard()?.rect;
+        let is_beneath = |&node: &usize| keyboard.contains(self.items[node].rect.centre());
+        self.find(selector).iter().any(is_beneath).then_some("the keyboard")
+    }
+
     fn find_in(&self, selector: &Selector, mut scope: Range<usize>) -> Vec<usize> {
         for (_, parent) in selector.relations.iter().filter(|(relation, _)| *relation == Relation::ChildOf) {
             scope = self.find_in(parent, scope).first().map_or(0..0, |&node| node..self.items[node].end);
@@ -72,12 +82,7 @@ impl Scene<'_> {
         let fits = |wanted: Option<f64>, size: f64| {
             wanted.is_none_or(|wanted| (size.round() - wanted).abs() <= selector.tolerance)
         };
-        let is_so = |&(state, wanted): &(State, bool)| match state {
-            State::Enabled => item.enabled == wanted,
-            State::Selected => item.selected == wanted,
-            State::Checked => self.is_checked(item) == wanted,
-            State::Focused => (self.focus == Some(item.rect)) == wanted,
-        };
+        let is_so = |&(state, wanted): &(State, bool)| self.is_in(state, item) == wanted;
         let has = |wanted: &Trait| match wanted {
             Trait::Text => item.texts().next().is_some(),
             Trait::LongText => item.texts().any(|text| text.chars().count() > LONG_TEXT_CHARS),
@@ -90,11 +95,20 @@ impl Scene<'_> {
             && selector.traits.0.iter().all(has)
     }
 
-    /// The caption of a switch that is on must not pass for `checked: false`.
-    fn is_checked(&self, item: &Item) -> bool {
-        let is_on =
-            |element: &Element| element.role == Role::Switch && element.value.as_deref() == Some("on");
-        item.checked.unwrap_or_else(|| item.element().is_some_and(is_on))
+    /// A caption shares its control's state, so that of a switch which is on cannot pass for `checked: false`.
+    fn is_in(&self, state: State, item: &Item) -> bool {
+        let control_is = |test: &dyn Fn(&Element) -> bool| item.element().is_some_and(test);
+        match state {
+            State::Enabled => item.is_enabled(),
+            State::Selected => item.selected || control_is(&|control| control.selected),
+            State::Checked => item.checked.unwrap_or_else(|| {
+                control_is(&|control| control.role == Role::Switch && control.value.as_deref() == Some("on"))
+            }),
+            State::Focused => self.focus.is_some_and(|focus| {
+                focus == item.rect
+                    || control_is(&|control| control.role.takes_text() && control.rect == focus)
+            }),
+        }
     }
 
     /// Whether any of `nodes`, which are in tree order, lies beneath this one.

@@ -74,8 +74,8 @@ impl Selector {
                 .unsupported("`css` selects in a desktop browser, not on iOS; use text or id"));
         }
         let mut selector = Self {
-            text: fields.short("text").get("text")?,
-            id: fields.get("id")?,
+            text: fields.short("text").filled("text")?,
+            id: fields.filled("id")?,
             states: Vec::new(),
             width: fields.get("width")?,
             height: fields.get("height")?,
@@ -85,10 +85,10 @@ impl Selector {
             index: fields.get("index")?,
         };
         for (key, state) in STATES {
-            selector.states.extend(fields.get(key)?.map(|wanted| (state, wanted)));
+            selector.states.extend(fields.filled(key)?.map(|wanted| (state, wanted)));
         }
         for (key, relation) in RELATIONS {
-            let others: Vec<Self> = fields.get(key)?.unwrap_or_default();
+            let others: Vec<Self> = fields.filled(key)?.unwrap_or_default();
             selector.relations.extend(others.into_iter().map(|other| (relation, other)));
         }
         Ok(Some(selector).filter(|selector| selector.tests_the_node() || !selector.relations.is_empty()))
@@ -105,6 +105,12 @@ impl Selector {
             || self.width.or(self.height).is_some()
             || !self.states.is_empty()
             || !self.traits.0.is_empty()
+    }
+
+    /// Why no screen could match it, if none could.
+    pub fn flaw(&self) -> Option<&'static str> {
+        let own = self.text.iter().chain(&self.id).find_map(Pattern::flaw);
+        own.or_else(|| self.relations.iter().find_map(|(_, other)| other.flaw()))
     }
 
     /// Whether it asks about keyboard focus, which no tree reports.
@@ -175,6 +181,11 @@ impl Lookup {
         let shown = scene.shown(&self.selector);
         self.note_count(scene.elements(&shown).len());
         shown.first().map(|&node| scene.items[node])
+    }
+
+    /// What lies over a match, if that is all that keeps it from showing.
+    pub fn cover(&self, screen: &Screen) -> Option<&'static str> {
+        Scene::of(screen, self.focus).cover(&self.selector)
     }
 
     fn note_count(&self, count: usize) {

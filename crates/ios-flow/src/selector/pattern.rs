@@ -13,6 +13,8 @@ static JAVA_ONLY: LazyLock<Regex> = LazyLock::new(|| {
     let escapes = r"[0-9ceGhHQRVXZ]|k<|[pP]\{(java|In[A-Z]|Alnum|Blank|Graph|Print|XDigit)";
     Regex::new(&format!(r"(^|[^\\])(\\\\)*(\(\?(<?[=!]|>)|\\({escapes}))")).expect("a valid pattern")
 });
+static BARE_PRICE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(^|[^\\])\$(\d|\\d)").expect("a valid pattern"));
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\(.)").expect("a valid pattern"));
 /// What a session puts on its screens in place of a secret.
 pub(crate) static MASK: LazyLock<Regex> =
@@ -39,6 +41,18 @@ impl Pattern {
             let pattern = Self::new(MASK.replace_all(&masked, r"\[$1\]").into_owned());
             self.masked = Some((masked, Box::new(pattern)));
         }
+    }
+
+    /// Why nothing matches it, if that is so. `$8.50` alone still matches as text, but not with a wildcard.
+    pub fn flaw(&self) -> Option<&'static str> {
+        let source = &self.source;
+        if source.is_empty() {
+            return Some("it is empty");
+        }
+        let is_wild =
+            [".*", ".+", r"\d"].iter().any(|sign| source.contains(sign)) && !source.contains(['|', '[']);
+        (is_wild && BARE_PRICE.is_match(source))
+            .then_some(r"`$` means the end of a line; write a dollar as `\$`")
     }
 
     pub fn matches(&self, text: &str) -> bool {

@@ -32,6 +32,10 @@ impl<'s> Item<'s> {
         self.button.or_else(|| self.node.and_then(|(screen, node)| screen.element_for(node)))
     }
 
+    pub fn is_enabled(&self) -> bool {
+        self.enabled && self.element().is_none_or(|control| control.enabled)
+    }
+
     /// Its texts, in the order in which `copyTextFrom` prefers them.
     pub fn texts(&self) -> impl Iterator<Item = &'s str> + use<'s> {
         [self.value, self.placeholder, self.label].into_iter().filter(|text| !text.is_empty())
@@ -41,7 +45,9 @@ impl<'s> Item<'s> {
 pub(crate) struct Scene<'s> {
     pub items: Vec<Item<'s>>,
     pub(super) focus: Option<Rect>,
-    bounds: Rect,
+    pub(super) screen: &'s Screen,
+    /// Whether a node counts by its place alone, as in Maestro.
+    ignores_covers: bool,
 }
 
 impl<'s> Scene<'s> {
@@ -66,16 +72,23 @@ impl<'s> Scene<'s> {
             let (label, end) = (element.label.as_str(), items.len() + 1);
             items.push(Item { label, enabled: true, end, button: Some(element), ..Item::default() });
         }
-        Self { items, focus, bounds: screen.bounds() }
+        Self { items, focus, screen, ignores_covers: false }
+    }
+
+    pub(super) fn seen_through(&self) -> Self {
+        Self { items: self.items.clone(), ignores_covers: true, ..*self }
     }
 
     /// Whether it is drawn and lies on the screen, covered or not.
     pub(super) fn is_present(&self, item: &Item) -> bool {
         let is_mostly_out = || {
             item.rect
-                .intersection(self.bounds)
+                .intersection(self.screen.bounds())
                 .is_none_or(|part| part.area() < LEAST_SHARE * item.rect.area())
         };
+        if self.ignores_covers {
+            return !is_mostly_out();
+        }
         // A container far taller than the screen is still in view.
         item.element().is_some_and(|element| element.is_visible() || !is_mostly_out())
     }

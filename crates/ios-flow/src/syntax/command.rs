@@ -5,7 +5,7 @@ use std::time::Duration;
 use ios_session::{Action, Direction, TapStyle};
 
 use super::fields::{Fields, FromNode, Named, Word};
-use super::template;
+use super::template::{self, Piece};
 use super::words::{Grant, Location, Platform, Position};
 use super::yaml::Node;
 use crate::problem::Parsed;
@@ -151,9 +151,10 @@ impl Condition {
 
     /// Whether `true:`, not yet evaluated, looks like a test and is only text, as `${a} == 1` is.
     pub(super) fn is_true_by_mistake(&self) -> bool {
-        let is_constant = |text: &str| bool::parse(text).is_some() || f64::parse(text).is_some();
+        let is_constant = |text: &str| bool::parse(text) == Some(true) || f64::parse(text).is_some();
         let text = self.value.as_deref().unwrap_or_default().trim();
-        self.holds_so_far() && template::has_text(text) && !is_constant(text)
+        let is_evaluated_whole = matches!(template::pieces(text)[..], [] | [Piece::Script(_)]);
+        self.holds_so_far() && !is_evaluated_whole && !is_constant(text)
     }
 
     pub fn reads_screen(&self) -> bool {

@@ -109,6 +109,16 @@ impl<'n> Fields<'n> {
         found.filter(|node| !matches!(node.value, Yaml::Null)).map(T::from_node).transpose()
     }
 
+    /// As [`Self::get`], for a key that would weaken a check unnoticed if its value were dropped.
+    pub fn filled<T: FromNode>(&mut self, key: &'static str) -> Parsed<Option<T>> {
+        match self.entries().find(|(name, value)| name.text() == key && matches!(value.value, Yaml::Null)) {
+            Some((name, _)) => Err(name
+                .mark
+                .unsupported(format!("`{key}` has no value; put one that starts with # in quotes"))),
+            None => self.get(key),
+        }
+    }
+
     pub fn need<T: FromNode>(&mut self, key: &'static str) -> Parsed<T> {
         self.get(key)?
             .ok_or_else(|| self.lacks(format!("`{key}` is missing; add it, indented under the command")))

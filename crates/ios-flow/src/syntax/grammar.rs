@@ -9,7 +9,7 @@ use ios_session::{
 
 use super::command::{Aim, Command, Condition, Launch, Random, Shot, Tap};
 use super::fields::{Fields, Named};
-use super::words::{Key, Position};
+use super::words::{Key, Position, Threshold};
 use super::yaml::Node;
 use crate::problem::{Parsed, nearest};
 use crate::selector::Selector;
@@ -78,7 +78,7 @@ const COMMANDS: &[(&str, Reader)] = &[
     ("assertScreenshot", |f| {
         Ok(Command::AssertScreenshot {
             shot: shot(f)?,
-            threshold: f.get("thresholdPercentage")?.unwrap_or(95.0),
+            threshold: f.get("thresholdPercentage")?.map_or(95.0, |Threshold(percent)| percent),
         })
     }),
     ("assertDarkMode", |_| Ok(Command::AssertDark(true))),

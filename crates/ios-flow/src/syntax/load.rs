@@ -3,9 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
-
-use regex::Regex;
+use std::sync::Arc;
 
 use super::command::Command;
 use super::fields::{Fields, FromNode};
@@ -13,15 +11,16 @@ use super::shape::{Parts, body_keys, name_and_arguments, split, take_optional, t
 use super::words::Platform;
 use super::yaml::Node;
 use super::{Body, Flow, Step, baseline_paths, beside, grammar, png_name, template, typed};
-use crate::problem::{Mark, Parsed, cannot_read};
+use crate::problem::{Parsed, cannot_read};
+use crate::script::Checker;
 use crate::{Access, LoadError, Place, Problem};
 
 pub(crate) const FLOW_EXTENSIONS: &[&str] = &["yaml", "yml"];
 const SCRIPT_EXTENSIONS: &[&str] = &["js", "mjs", "cjs"];
 const MAX_INCLUDE_DEPTH: usize = 32;
+const BROKEN_HOLE: &str =
+    "this `${` is only text, and nothing in it runs; close it with `}`, and write a `$` inside it as `\\x24`";
 const HEADER_KEYS: [&str; 2] = ["jsEngine", "androidWebViewHierarchy"];
-static USES_FAKER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(^|[^\w.@])faker\.\w+\(").expect("a valid pattern"));
 
 pub(crate) struct Loader<'a> {
     access: &'a Access,
@@ -39,6 +38,7 @@ pub(crate) struct Loader<'a> {
     /// The warnings of the files that are open.
     warnings: Vec<Problem>,
     problems: Vec<Problem>,
+    scripts: Checker,
 }
 
 impl<'a> Loader<'a> {
@@ -53,6 +53,7 @@ impl<'a> Loader<'a> {
             is_foreign: false,
             warnings: Vec::new(),
             problems: Vec::new(),
+            scripts: Checker::default(),
         }
     }
 
@@ -134,7 +135,9 @@ impl<'a> Loader<'a> {
             typed: Default::default(),
             height: 1,
         };
-        flow.env.0.iter().try_for_each(|(_, value)| refuse_faker(template::scripts(value), header.mark))?;
+        for key in ["appId", "env"] {
+            Fields::of(&header).get(key)?.iter().try_for_each(|node| self.check_scripts(node, file))?;
+        }
         HEADER_KEYS.into_iter().try_for_each(|key| fields.ignore::<Node>(key))?;
         flow.warnings = [fields.ignored(file), self.warnings.split_off(outer_warnings)].concat();
         flow.typed = typed::names(flow.all_steps(), &flow.env);
@@ -159,10 +162,7 @@ impl<'a> Loader<'a> {
         let title =
             label.map_or_else(|| title(&name, &arguments, parts.file.as_ref()), |label| label.to_string());
         let env = parts.env.as_ref().map(FromNode::from_node).transpose()?.unwrap_or_default();
-        refuse_faker(
-            arguments.pending().iter().flat_map(|scalar| template::scripts(&scalar.text)),
-            name.mark,
-        )?;
+        parts.env.iter().chain([&arguments]).try_for_each(|node| self.check_scripts(node, file))?;
         let place = Place { file: file.clone(), line: name.mark.line };
         let mut step = Step { place, title, is_optional, arguments, reader, env, body: Body::None };
         let command = self.command(&name, &step)?;
@@ -192,12 +192,37 @@ impl<'a> Loader<'a> {
         Ok(command)
     }
 
-    /// Maestro runs these, but an assertion that cannot fail would pass falsely.
+    fn check_scripts(&mut self, node: &Node, file: &Path) -> Parsed<()> {
+        for leaf in node.leaves().into_iter().filter(|leaf| leaf.text().contains("${")) {
+            if let Some(fault) = template::scripts(leaf.text()).find_map(|script| self.scripts.fault(script))
+            {
+                return Err(leaf.mark.unsupported(fault));
+            }
+            if template::has_broken_hole(leaf.text()) {
+                self.warnings.push(leaf.mark.mistake(BROKEN_HOLE).in_file(file));
+            }
+        }
+        Ok(())
+    }
+
+    /// Maestro runs these, but an assertion that cannot fail, or a script that never runs, would pass falsely.
     fn check_condition(&mut self, command: &Command, step: &Step) -> Parsed<()> {
         let why = "the condition is only text, so it is always true; put all of it inside one `${…}`, with no other `$`";
         let mistake = || step.arguments.mark.unsupported(why);
+        let broken = step.arguments.leaves().into_iter().find(|leaf| template::has_broken_hole(leaf.text()));
         match command {
             Command::Assert(test) if test.is_true_by_mistake() => return Err(mistake()),
+            Command::Assert(_) | Command::Evaluated if let Some(leaf) = broken => {
+                return Err(leaf.mark.unsupported(BROKEN_HOLE));
+            }
+            Command::Evaluated
+                if !step.arguments.leaves().iter().any(|leaf| template::has_holes(leaf.text())) =>
+            {
+                return Err(step
+                    .arguments
+                    .mark
+                    .unsupported("this is only text, so it would not run; put it inside `${…}`"));
+            }
             Command::Run { when: test } | Command::Repeat { during: test, .. }
                 if test.is_true_by_mistake() =>
             {
@@ -226,8 +251,10 @@ impl<'a> Loader<'a> {
             return Ok(self.file(&path).map_err(unreadable)?.map_or(Body::None, Body::Flow));
         }
         let source = self.access.read_source(&path, SCRIPT_EXTENSIONS).map_err(unreadable)?;
-        refuse_faker([source.as_str()], named.mark)?;
-        Ok(Body::Script { file: path, source })
+        match self.scripts.fault(&source) {
+            Some(fault) => Err(named.mark.unsupported(format!("{}: {fault}", path.display()))),
+            None => Ok(Body::Script { file: path, source }),
+        }
     }
 
     /// Names a picture that is absent. One whose name is an expression is looked for when the step runs.
@@ -278,13 +305,4 @@ fn height(step: &Step) -> usize {
         Body::Flow(flow) => flow.height,
         _ => step.children().into_iter().map(height).max().unwrap_or(0),
     }
-}
-
-fn refuse_faker<'s>(scripts: impl IntoIterator<Item = &'s str>, mark: Mark) -> Parsed<()> {
-    if scripts.into_iter().any(|script| USES_FAKER.is_match(script)) {
-        return Err(
-            mark.unsupported("`faker` is not available; use the inputRandom commands or Math.random()")
-        );
-    }
-    Ok(())
 }

@@ -38,13 +38,14 @@ pub(crate) fn scripts(template: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Whether anything but spaces lies outside its expressions.
-pub(crate) fn has_text(template: &str) -> bool {
-    pieces(template).iter().any(|piece| matches!(piece, Piece::Text(text) if !text.trim().is_empty()))
-}
-
 pub(crate) fn has_holes(text: &str) -> bool {
     text.contains("${") && HOLE.is_match(text)
+}
+
+/// Whether a `${` that is not escaped is left as text, for want of a `}` before the next `$`.
+pub(crate) fn has_broken_hole(text: &str) -> bool {
+    let is_broken = |rest: &str| rest.match_indices("${").any(|(at, _)| !rest[..at].ends_with('\\'));
+    text.contains("${") && HOLE.split(text).any(is_broken)
 }
 
 /// The template that stands for exactly this text.

@@ -51,6 +51,13 @@ choice!(Orientation, "PORTRAIT, LANDSCAPE_LEFT, LANDSCAPE_RIGHT or UPSIDE_DOWN",
     "upsidedown" => Orientation::UpsideDown,
 });
 
+/// The share of pixels that must be alike. A fraction such as 0.95 would let any two pictures pass.
+pub(crate) struct Threshold(pub f64);
+
+word!(Threshold, "a percentage above 1 and up to 100", "95", |text| {
+    f64::parse(text).filter(|percent| *percent > 1.0 && *percent <= 100.0).map(Threshold)
+});
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Platform {
     Ios,

@@ -60,6 +60,16 @@ impl Node {
         Some(entries.remove(index).1).filter(|node| !matches!(node.value, Yaml::Null))
     }
 
+    /// Every scalar's node beneath, keys included.
+    pub fn leaves(&self) -> Vec<&Node> {
+        match &self.value {
+            Yaml::Null => Vec::new(),
+            Yaml::Scalar(_) => vec![self],
+            Yaml::List(items) => items.iter().flat_map(Node::leaves).collect(),
+            Yaml::Map(entries) => entries.iter().flat_map(|(k, v)| [k, v]).flat_map(Node::leaves).collect(),
+        }
+    }
+
     /// Every scalar beneath, keys included, that waits to be evaluated.
     pub fn pending(&mut self) -> Vec<&mut Scalar> {
         match &mut self.value {
@@ -109,10 +119,11 @@ pub(crate) fn documents(source: &str) -> Parsed<Vec<Node>> {
                 let is_list = matches!(event, Event::SequenceEnd { .. });
                 Node { mark, value: if is_list { Yaml::List(items) } else { map(items)? } }
             }
+            // Maestro's parser reads `*name` as the text `name`, so a flow that has one does not do what it says.
             Event::Alias { .. } => {
-                return Err(
-                    mark.mistake("flows have no YAML aliases; share values with env, and steps with runFlow")
-                );
+                return Err(mark.mistake(
+                    "flows have no YAML aliases, as Maestro does not expand them; share values with env, and steps with runFlow",
+                ));
             }
             _ => continue,
         };

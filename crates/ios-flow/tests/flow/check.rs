@@ -53,12 +53,41 @@ fn a_mistake_has_its_place_and_its_fix() {
         ("- assertTrue: output.n == 2", "3:15", "always true"),
         ("- assertTrue: ${a} == ${b}", "3:15", "always true"),
         ("- assertTrue: ${/a$/.test(b)}", "3:15", "no other `$`"),
-        ("- inputText: ${faker.name().firstName()}", "3:3", "`faker` is not available"),
+        ("- assertTrue: ${a} ${b}", "3:15", "always true"),
+        ("- assertTrue: no", "3:15", "always true"),
+        ("- evalScript: output.n = 1", "3:15", "would not run"),
+        ("- evalScript: ${check('$5')}", "3:15", "nothing in it runs"),
+        ("- assertNotVisible: ${NAME", "3:21", "nothing in it runs"),
+        ("- assertVisible:\n    id: order\n    text: #1001", "5:5", "starts with # in quotes"),
+        ("- assertScreenshot: {path: a, thresholdPercentage: 0.95}", "3:52", "above 1"),
+        ("- tapOn:\n    text: Row ${n +}", "4:11", "bad JavaScript (SyntaxError"),
+        ("- evalScript: ${return 1}", "3:15", "bad JavaScript"),
+        ("- runFlow:\n    env:\n      A: ${'a}\n    commands: [back]", "5:10", "bad JavaScript"),
+        ("- inputText: ${faker.name().firstName()}", "3:14", "`faker` is not available"),
     ] {
         let error = parse(&format!("{HEADER}{commands}\n")).unwrap_err();
         assert_has(&error, &format!("f.yaml:{place}: "));
         assert_has(&error, fix);
     }
+}
+
+#[test]
+fn scripts_are_compiled_and_not_run() {
+    let folder = Folder::new();
+    let check = |script: &str| {
+        folder.write("a.js", script);
+        load(&folder.write("f.yaml", format!("{HEADER}- runScript: a.js\n- runScript: a.js")))
+    };
+    let deep = format!("{}1{}", "(".repeat(20_000), ")".repeat(20_000));
+    for script in ["for (;;);", "JSON.parse('{')", "\u{feff}#!/usr/bin/env node\nconst a = 1 // end", &deep] {
+        check(script).unwrap();
+    }
+    for script in ["1\n\nif (a {}", "let a\n\nlet a", "\n\n}); for (;;); (function () {"] {
+        let error = check(script).unwrap_err();
+        assert_has(&error, "a.js: bad JavaScript (SyntaxError");
+        assert_has(&error, "at its line 3");
+    }
+    assert_has(parse("appId: a\nenv:\n  A: ${1 +}\n---\n- back").unwrap_err(), "f.yaml:3:6: bad JavaScript");
 }
 
 #[test]
@@ -68,6 +97,7 @@ fn a_broken_outline_is_explained() {
         ("- launchApp", "a flow starts with `appId"),
         ("appId: a\n- launchApp", "a line of ---"),
         ("appid: a\n---\n- launchApp", "did you mean `appId`?"),
+        ("appId: &a x\nname: *a\n---\n- back", "no YAML aliases"),
         ("appId: a\n---\n", "there are no commands"),
     ] {
         assert_has(parse(yaml).unwrap_err(), fix);
@@ -141,7 +171,6 @@ fn what_is_too_large_or_not_text_is_refused() {
     let typing = |length| parse(&format!("{HEADER}- inputText: {}", "é".repeat(length)));
     typing(10_000).unwrap();
     assert_has(typing(10_001).unwrap_err(), "limit of 10000 characters");
-    assert_has(parse("appId: &a x\nname: *a\n---\n- back").unwrap_err(), "no YAML aliases");
 }
 
 #[test]

@@ -45,6 +45,11 @@ async fn selectors_pick_what_maestro_picks() {
         assert_eq!(bench.value("tapped"), tapped, "{selector}");
     }
     bench.passes("- assertNotVisible: Mid\n- assertNotVisible: {id: open}\n- assertVisible: {text: Off, enabled: false}").await;
+    for keys in ["repeat: 2", "point: '50%,50%'"] {
+        assert_has(bench.fails(&format!("- tapOn: {{id: off, {keys}}}")).await, "is disabled");
+    }
+    bench.passes(r"- assertVisible: .*\$5.*").await;
+    assert_has(bench.fails("- assertNotVisible: .*$5.*").await, "write a dollar as");
     assert_has(
         bench.passes("- tapOn: Open").await,
         "flow.yaml:3: 2 elements match text \"Open\"; the first was used",
@@ -78,9 +83,40 @@ async fn what_a_person_cannot_see_or_touch_does_not_pass() {
         .await;
     bench.phone.run([Effect::show(Dialog::alert("Wait").button("OK", []))]);
     tokio::time::sleep(Duration::from_secs(1)).await;
-    let report = bench.passes("- assertNotVisible: Row 39\n- tapOn: {text: Row 39, optional: true}").await;
+    let report = bench.passes("- tapOn: {text: Row 39, optional: true}").await;
+    bench.fails("- assertVisible: Row 39").await;
     assert_has(report, "optional, and failed");
     assert_eq!(bench.value("tapped"), "");
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_a_dialog_or_the_keyboard_covers_has_not_gone() {
+    let refuse = |label, dialog: Dialog| Row::button(label).on_tap([Effect::show(dialog.cancel())]);
+    let top = [
+        Row::field("Name", "name"),
+        refuse("Alert", Dialog::alert("No")),
+        refuse("Sheet", Dialog::sheet("")),
+    ];
+    let bench =
+        Bench::showing(top.into_iter().chain((0..12).map(|n| Row::value(format!("Row {n}"), "")))).await;
+    for (opener, cover) in [("Alert", "a dialog"), ("Sheet", "a dialog"), ("Name", "the keyboard")] {
+        let commands =
+            format!("- launchApp\n- tapOn: {opener}\n- assertNotVisible: Row 99\n- assertNotVisible: Row 9");
+        let failure = bench.fails(&commands).await;
+        assert_has(&failure, "flow.yaml:6");
+        assert_has(&failure, &format!("{cover} only covered it"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_caption_has_the_state_of_its_control() {
+    let bench = Bench::showing([Row::choice("Never", "lock"), Row::search("find", Duration::ZERO)]).await;
+    bench.passes("- tapOn: {text: Never, selected: false}\n- tapOn: {text: Search, focused: false}").await;
+    // The keyboard has a search key too.
+    for (text, state) in [("Never", "selected"), ("Search, above: q", "focused")] {
+        bench.passes(&format!("- assertVisible: {{text: {text}, {state}: true}}")).await;
+        bench.fails(&format!("- assertVisible: {{text: {text}, {state}: false}}")).await;
+    }
 }
 
 #[tokio::test(start_paused = true)]

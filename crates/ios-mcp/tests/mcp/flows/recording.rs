@@ -147,6 +147,23 @@ async fn a_tap_that_changes_its_page_is_followed_by_a_check_of_the_change() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_stepper_is_recorded_in_maestros_own_commands() {
+    let page =
+        || Bench::showing([Row::stepper("Adults", "adults", 1, 9), Row::stepper("Rooms", "rooms", 1, 9)]);
+    let recording = record(&page().await, "set Adults 3; set Rooms 4; set Rooms 3").await;
+    let (yaml, replay) = (&recording.yaml, page().await);
+    assert!(recording.notes.is_empty() && !yaml.contains("setValue"), "{yaml}");
+    for _ in 0..2 {
+        let report = replay.play(yaml).await;
+        assert!(report.passed(), "{report}\n{yaml}");
+        assert_eq!([replay.value("adults"), replay.value("rooms")], ["3", "3"], "{yaml}");
+    }
+    let broken = page().await;
+    broken.phone.inject(Fault::DeadControl("Decrement".into()));
+    assert!(!broken.play(yaml).await.passed(), "{yaml}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_row_is_not_named_by_its_chevron_nor_a_page_by_what_led_to_it() {
     let steps = "launch_app com.apple.Preferences; tap General; tap About; tap Name; expect Name --value 'Virtual iPhone'";
     let yaml = record(&Bench::new().await, steps).await.yaml;

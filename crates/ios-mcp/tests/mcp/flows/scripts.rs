@@ -56,9 +56,11 @@ env:
 }
 
 #[tokio::test(start_paused = true)]
-async fn values_are_false_as_in_maestro() {
+async fn values_are_false_as_in_maestro_and_so_are_nan_and_a_promise() {
     let bench = Bench::showing([Row::text("Hello")]).await;
-    for value in ["''", "'FALSE'", "null", "NOTHING", "0.0", "1 > 2"] {
+    for value in
+        ["''", "'FALSE'", "null", "NOTHING", "0.0", "1 > 2", "parseInt(NONE)", "(async () => false)()"]
+    {
         assert_eq!(
             bench.fails(&format!("- assertTrue: ${{{value}}}")).await.cause.code,
             Code::ExpectationFailed
@@ -87,6 +89,7 @@ async fn a_script_is_held_to_its_limits() {
     for (script, complaint) in [
         ("\n\nnull.x", "TypeError: cannot read property 'x' of null, at its line 3"),
         ("throw 'no'", "threw no"),
+        ("(async () => { await 1; throw 'late' })()", "threw late"),
         ("let a = []; for (;;) a.push(new ArrayBuffer(1 << 20))", "limit of 64 MB"),
         ("function f() { f() } f()", "stack"),
         ("require('fs')", "not a function"),
@@ -95,6 +98,25 @@ async fn a_script_is_held_to_its_limits() {
         bench.write("a.js", script);
         assert_has(bench.fails("- runScript: {file: a.js, optional: true}").await, complaint);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_script_ends_when_its_promises_have() {
+    let bench = Bench::new().await;
+    bench.write("a.js", "(async () => { throw 'caught' })().catch((why) => output.why = why)");
+    bench.passes("- runScript: a.js\n- assertTrue: ${output.why === 'caught'}").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_absence_of_a_value_that_nobody_gave_proves_nothing() {
+    let mut bench = Bench::showing([Row::text("Error")]).await;
+    bench.options.env = [("EMPTY".into(), String::new())].into();
+    for text in ["${MESSAGE}", "${output.message}", "${SECRET_WORD}", "${PASSED_ON}", "${EMPTY}"] {
+        let step =
+            format!("- runFlow: {{env: {{PASSED_ON: '${{NONE}}'}}, commands: [assertNotVisible: '{text}']}}");
+        assert_eq!(bench.fails(&step).await.cause.code, Code::ExpectationFailed, "{text}");
+    }
+    bench.passes("- assertNotVisible: undefined\n- assertNotVisible: ${MESSAGE || 'Oops'}").await;
 }
 
 #[tokio::test(start_paused = true)]
