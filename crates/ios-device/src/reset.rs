@@ -57,14 +57,20 @@ impl fmt::Display for Leftovers {
     }
 }
 
-/// Lists runners, tunnels and recorders. With `stop`, ends those that we started and whose owner has gone.
-pub async fn reset(settings: &Settings, stop: bool) -> Result<Leftovers> {
+/// Lists runners, tunnels and recorders, of every device or of the one with this id.
+///
+/// With `stop`, ends those that we started and whose owner has gone.
+pub async fn reset(settings: &Settings, device: Option<&str>, stop: bool) -> Result<Leftovers> {
     let host = &settings.host;
     // Records first: a child that is recorded later must not be taken for one that has gone.
     let records = registry::records(host);
     let running = registry::processes(host).await?;
-    let (mut processes, mut our_groups) = (Vec::new(), Vec::new());
-    for record in records {
+    let our_groups: Vec<_> =
+        records.iter().filter(|record| record.is_running(&running)).map(|record| record.group).collect();
+    let mut processes = Vec::new();
+    for record in
+        records.into_iter().filter(|record| device.is_none_or(|id| record.device.eq_ignore_ascii_case(id)))
+    {
         let owner = record.living_owner(&running);
         if record.is_running(&running) {
             let (verdict, held) = match owner {
@@ -73,7 +79,6 @@ pub async fn reset(settings: &Settings, stop: bool) -> Result<Leftovers> {
             };
             let description = format!("the {} of {}{held}", record.role, record.device);
             processes.push(Leftover { pid: record.child, description, verdict });
-            our_groups.push(record.group);
         }
         if stop && owner.is_none() {
             record.stop(host).await?;

@@ -93,10 +93,6 @@ pub(crate) fn phone_runner(settings: &Settings, xcode: &Result<Xcode>) -> Result
 
 fn cache_dir(settings: &Settings) -> Result<PathBuf> {
     let home = settings.wda.home.clone().unwrap_or_else(|| settings.host.state_dir().join("wda"));
-    let home = match home.strip_prefix("~") {
-        Ok(rest) => settings.host.home.join(rest),
-        Err(_) => home,
-    };
     std::path::absolute(&home).at(&home)
 }
 

@@ -43,7 +43,7 @@ fn tools_running(rig: &Rig) -> Vec<&'static str> {
 
 async fn verdicts(rig: &Rig, stop: bool) -> Vec<Verdict> {
     let ours: Vec<_> = rig.calls("").iter().map(|call| call.pid as i32).collect();
-    let leftovers = reset(&rig.settings, stop).await.unwrap().processes;
+    let leftovers = reset(&rig.settings, None, stop).await.unwrap().processes;
     leftovers
         .iter()
         .filter(|leftover| ours.contains(&leftover.pid))

@@ -24,6 +24,9 @@ pub enum Maintenance {
         /// Stop them
         #[arg(long, short)]
         yes: bool,
+        /// Only those of this device
+        #[arg(long, value_name = "UDID")]
+        device: Option<String>,
         /// How to print.
         #[command(flatten)]
         format: Format,
@@ -74,7 +77,9 @@ impl Maintenance {
             Self::PrepareWda(options) => {
                 say(device::prepare_wda(&config.devices, options.target(config)?, &progress()).await?)
             }
-            Self::Reset { yes, format } => format.print(&device::reset(&config.devices, yes).await?),
+            Self::Reset { yes, device, format } => {
+                format.print(&device::reset(&config.devices, device.as_deref(), yes).await?)
+            }
         }
         Ok(ExitCode::SUCCESS)
     }

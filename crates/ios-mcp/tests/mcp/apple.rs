@@ -124,8 +124,9 @@ fn reset_lists_an_abandoned_runner_and_stops_it_only_when_told_to() {
         Command::new("sh").args(["-c", &format!("kill -KILL {}", runner.group)]).status().unwrap().success()
     );
     drop(server);
+    assert!(!run(&mac, "reset --yes --device SIM-2", 0).contains("SIM-1"));
     let listed: Value = serde_json::from_str(&run(&mac, "reset --json", 0)).unwrap();
-    let stopped = run(&mac, "reset --yes", 0);
+    let stopped = run(&mac, "reset --yes --device sim-1", 0);
     assert_eq!(listed["processes"][0]["verdict"], "abandoned");
     assert_has(stopped, &format!("stopped {}: the runner of SIM-1", runner.pid));
     assert_eq!(children(&mac), 0);
