@@ -1,8 +1,11 @@
+use ios_session::device::DeviceKind;
+use ios_session::screen::Point;
 use ios_session::{Action, Call, Code, Effect as Seen};
 use ios_virtual::Fault;
-use ios_virtual::ui::{Dialog, Effect, Row};
+use ios_virtual::ui::{Dialog, Effect, Page, Row};
+use serde_json::json;
 
-use crate::bench::{Bench, filler, think};
+use crate::bench::{APP, Bench, Setup, app, filler, think};
 
 fn answer(accept: bool, button: Option<&str>) -> Action {
     Action::AnswerAlert { accept, button: button.map(Into::into) }
@@ -63,4 +66,49 @@ async fn a_prompt_missing_from_the_tree_is_shown_blocks_the_app_and_is_answered(
     assert!(bench.phone.events().is_empty());
     assert!(bench.ok(answer(false, None)).await.screen.contains("Row 6"));
     assert_eq!(bench.value("answer"), "Don’t Allow");
+}
+
+#[tokio::test(start_paused = true)]
+async fn on_a_phone_a_prompt_that_nothing_hints_at_is_found_before_a_pages_first_touch() {
+    let prompt = dialog("Allow “Example” to use your location?", &["Allow", "Don’t Allow"]);
+    for is_in_a_route in [false, true] {
+        let app = app([Row::link("Map", "Map")]).page(Page::new("Map").rows(filler(12)));
+        let bench =
+            Bench::open(app, Setup { kind: DeviceKind::Phone, frames: false, ..Setup::default() }).await;
+        let mut prompt = Some(prompt.clone());
+        bench.meddle(move |phone, path, _| {
+            let due = prompt.take_if(|_| phone.page_title().as_deref() == Some("Map") && phone.is_settled());
+            due.into_iter().for_each(|prompt| phone.inject(Fault::HiddenAlert(prompt)));
+            path.ends_with("/wda/apps/list").then(|| json!([{"bundleId": APP, "pid": 1}]))
+        });
+        if is_in_a_route {
+            let steps = [Action::tap("Map").into(), Action::tap("Row 6").into()];
+            assert!(bench.session.route(steps.into(), &Call::default()).await.unwrap().failure.is_some());
+        } else {
+            bench.ok(Action::tap("Map")).await;
+            assert!(bench.call(Action::tap("Row 6"), &Call::default()).await.is_err());
+        }
+        bench.fails(Action::tap(Point::new(200.0, 480.0)), Code::ElementNotInteractable).await;
+        assert_eq!((bench.taps(), bench.value("answer")), (vec!["Map".to_owned()], String::new()));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn dismissing_takes_the_harmless_one_of_two_buttons() {
+    let bench = Bench::with(filler(3)).await;
+    bench.phone.run([Effect::show(dialog("You have a draft", &["Delete Draft", "Review"]))]);
+    bench.observe().await;
+    bench.fails(answer(false, Some("Save")), Code::AlertNotHandled).await;
+    bench.ok(answer(false, None)).await;
+    assert_eq!(bench.value("answer"), "Review");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_is_not_given_to_an_alert_that_has_replaced_the_one_read() {
+    let bench = Bench::with(filler(3)).await;
+    bench.phone.run([Effect::show(dialog("Show tips?", &["OK", "Cancel"]))]);
+    bench.observe().await;
+    bench.phone.inject(Fault::SystemAlert(dialog("Join this network?", &["OK", "Cancel"])));
+    bench.fails(answer(true, None), Code::AlertNotHandled).await;
+    assert_eq!(bench.value("answer"), "");
 }

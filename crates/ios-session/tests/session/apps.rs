@@ -1,3 +1,4 @@
+use ios_session::device::DeviceKind;
 use ios_session::screen::Rect;
 use ios_session::{
     Action, Appearance, Button, Call, Code, DeviceAction, Effect as Seen, LaunchOptions, Orientation,
@@ -5,8 +6,9 @@ use ios_session::{
 };
 use ios_virtual::Fault;
 use ios_virtual::ui::{Effect, Row};
+use serde_json::{Value, json};
 
-use crate::bench::{APP, Bench, filler};
+use crate::bench::{APP, Bench, Setup, app, filler};
 
 #[tokio::test(start_paused = true)]
 async fn apps_are_launched_by_name_left_and_stopped() {
@@ -98,4 +100,44 @@ fn a_sideways_picture_is_turned_to_match_the_tree() {
                 && upright.get_pixel(75, 35).0[0] > 200
         );
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_the_device_accepts_and_does_not_do_is_a_failure() {
+    let bench = Bench::with(filler(3)).await;
+    bench.answer("/wda/apps/terminate", 1, json!(true));
+    bench.fails(Action::Terminate(APP.into()), Code::WdaError).await;
+    bench.ok(Action::launch("Settings")).await;
+    bench.answer("/wda/apps/launch", 1, Value::Null);
+    bench.fails(Action::launch(APP), Code::Timeout).await;
+    for (route, action) in [
+        ("/wda/setPasteboard", DeviceAction::Clipboard("a note".into())),
+        ("/orientation", DeviceAction::Orientation(Orientation::LandscapeRight)),
+        ("/wda/device/appearance", DeviceAction::Appearance(Appearance::Dark)),
+    ] {
+        bench.ok(Action::launch(APP)).await;
+        bench.answer(route, 1, Value::Null);
+        bench.fails(Action::Device(action.clone()), Code::ValueMismatch).await;
+        bench.ok(Action::Device(action)).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_launch_that_ios_refuses_gives_its_reason() {
+    let bench = Bench::with(filler(3)).await;
+    let message = "Error Domain=FBSOpenApplicationErrorDomain Code=3 {NSLocalizedFailureReason=not trusted}";
+    bench.answer("/wda/apps/launch", 1, json!({"error": "invalid argument", "message": message}));
+    let failure = bench.call(Action::launch("Settings"), &Call::default()).await.unwrap_err();
+    assert!(failure.message.contains("not trusted") && failure.code == Code::WdaError, "{failure}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_a_phone_has_volume_buttons() {
+    Bench::with(filler(3)).await.fails(Action::Press(Button::VolumeUp), Code::NotSupported).await;
+    let bench = Bench::open(app(filler(3)), Setup { kind: DeviceKind::Phone, ..Setup::default() }).await;
+    // The virtual iPhone is a simulator, and would refuse.
+    bench.meddle(|_, path, body| {
+        (path.ends_with("/wda/pressButton") && body["name"] == "volumeDown").then_some(Value::Null)
+    });
+    assert_eq!(bench.ok(Action::Press(Button::VolumeDown)).await.effect, Seen::Unseen);
 }

@@ -1,7 +1,6 @@
 //! A session on a virtual phone that the test also holds.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -16,7 +15,8 @@ use ios_session::{
     Action, Answer, ApprovalRequest, Approver, Call, Code, Failure, Outcome, Session, Settings,
 };
 use ios_virtual::ui::{App, Page, Row};
-use ios_virtual::{Broken, Deed, Dropped, Fault, Options, VirtualPhone};
+use ios_virtual::{Deed, Dropped, Fault, Options, VirtualPhone};
+use serde_json::{Value, json};
 
 pub const APP: &str = "com.example.app";
 pub const SECRET: &str = "correct-h0rse-battery";
@@ -46,8 +46,6 @@ pub struct Setup {
     pub frames: bool,
     /// Whether a dead runner can be started again.
     pub revives: bool,
-    /// Fails every snapshot while it is asked to go deeper than this.
-    pub deepest: u64,
     pub settings: Settings,
 }
 
@@ -60,31 +58,35 @@ impl Default for Setup {
             kind: DeviceKind::Simulator,
             frames: true,
             revives: false,
-            deepest: 62,
             settings,
         }
     }
 }
+
+/// Sees each request's path and body on its way. It may change the body, or answer in the phone's place.
+type Meddler = Box<dyn FnMut(&VirtualPhone, &str, &mut Value) -> Option<Value> + Send>;
 
 #[derive(Clone)]
 struct Wire {
     phone: VirtualPhone,
     info: DeviceInfo,
     setup: Setup,
-    depth: Arc<AtomicU64>,
+    meddler: Arc<Mutex<Option<Meddler>>>,
 }
 
 #[async_trait]
 impl Transport for Wire {
-    async fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, TransportError> {
-        let body: serde_json::Value = serde_json::from_slice(request.body()).unwrap_or_default();
-        if let Some(depth) = body["settings"]["snapshotMaxDepth"].as_u64() {
-            self.depth.store(depth, Ordering::Relaxed);
-        }
-        if request.uri().path().ends_with("/source")
-            && self.depth.load(Ordering::Relaxed) > self.setup.deepest
-        {
-            self.phone.inject(Fault::BrokenSnapshot(Broken::Error, 1));
+    async fn send(&self, mut request: http::Request<Bytes>) -> Result<http::Response<Bytes>, TransportError> {
+        if let Some(meddle) = &mut *self.meddler.lock().unwrap() {
+            let mut body = serde_json::from_slice(request.body()).unwrap_or_default();
+            if let Some(value) = meddle(&self.phone, request.uri().path(), &mut body) {
+                let status = if value["error"].is_null() { 200 } else { 400 };
+                let reply = json!({"value": value}).to_string();
+                return Ok(http::Response::builder().status(status).body(reply.into()).unwrap());
+            }
+            if !body.is_null() {
+                *request.body_mut() = body.to_string().into();
+            }
         }
         self.phone.handle(request).await.map_err(|dropped| match dropped {
             Dropped::Refused => TransportError::NotSent("refused".into()),
@@ -141,6 +143,7 @@ impl DeviceSource for Wire {
 pub struct Bench {
     pub phone: VirtualPhone,
     pub session: Session,
+    meddler: Arc<Mutex<Option<Meddler>>>,
 }
 
 impl Bench {
@@ -162,14 +165,42 @@ impl Bench {
             booted: true,
             blocker: None,
         };
+        let meddler = Arc::<Mutex<_>>::default();
         let pool = Pool::new(
-            vec![Arc::new(Wire { phone: phone.clone(), info, setup: setup.clone(), depth: Arc::default() })],
+            vec![Arc::new(Wire {
+                phone: phone.clone(),
+                info,
+                setup: setup.clone(),
+                meddler: meddler.clone(),
+            })],
             PoolOptions::default(),
         );
         let lease = pool.acquire(Some("bench"), &(Arc::new(|_: &str| {}) as Progress)).await.unwrap();
-        let bench = Self { phone, session: Session::open(lease, setup.settings).await.unwrap() };
+        let bench = Self { phone, meddler, session: Session::open(lease, setup.settings).await.unwrap() };
         bench.observe().await;
         bench
+    }
+
+    pub fn meddle(
+        &self,
+        meddler: impl FnMut(&VirtualPhone, &str, &mut Value) -> Option<Value> + Send + 'static,
+    ) {
+        *self.meddler.lock().unwrap() = Some(Box::new(meddler));
+    }
+
+    /// Answers the next so many requests for a route in the phone's place.
+    pub fn answer(&self, route: &'static str, times: usize, value: Value) {
+        let mut answers = std::iter::repeat_n(value, times);
+        self.meddle(move |_, path, _| path.ends_with(route).then(|| answers.next()).flatten());
+    }
+
+    /// Injects a fault just as the next request for a route is sent.
+    pub fn inject_before(&self, route: &'static str, fault: Fault) {
+        let mut fault = Some(fault);
+        self.meddle(move |phone, path, _| {
+            fault.take_if(|_| path.ends_with(route)).into_iter().for_each(|fault| phone.inject(fault));
+            None
+        });
     }
 
     pub async fn observe(&self) -> String {

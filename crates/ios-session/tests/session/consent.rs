@@ -171,3 +171,15 @@ async fn repeated_failures_halt_but_honest_repetition_does_not() {
     }
     bench.fails(Action::tap("Add One"), Code::SessionHalted).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_approved_control_that_has_moved_meanwhile_is_not_touched() {
+    let delete = Row::button("Delete Account").on_tap([Effect::record(Deed::Delete, "account")]);
+    let bench = Bench::with([Row::button("Help"), delete]).await;
+    let phone = bench.phone.clone();
+    let person = Person::while_doing([Answer::Yes], move || {
+        phone.edit_rows(APP, "Home", |rows| rows.insert(0, Row::gap()));
+    });
+    assert!(bench.call(Action::tap("Delete Account"), &person.call()).await.is_err());
+    assert!(bench.taps().is_empty());
+}

@@ -5,6 +5,7 @@ use ios_session::screen::Point;
 use ios_session::{Action, Call, Check, Code, Effect as Seen, Expectation};
 use ios_virtual::ui::{Effect, Row};
 use ios_virtual::{Broken, Fault};
+use serde_json::json;
 
 use crate::bench::{APP, Bench, Setup, app, ms, think};
 
@@ -115,7 +116,14 @@ async fn a_call_cancelled_in_time_sends_nothing_and_a_closed_session_refuses() {
 
 #[tokio::test(start_paused = true)]
 async fn a_snapshot_that_fails_at_full_depth_is_taken_shallower() {
-    let bench = Bench::open(app(counter()), Setup { deepest: 30, ..Setup::default() }).await;
+    let (bench, mut depth) = (Bench::with(counter()).await, 60);
+    bench.meddle(move |phone, path, body| {
+        depth = body["settings"]["snapshotMaxDepth"].as_u64().unwrap_or(depth);
+        if path.ends_with("/source") && depth > 30 {
+            phone.inject(Fault::BrokenSnapshot(Broken::Error, 1));
+        }
+        None
+    });
     assert!(bench.observe().await.contains("Add One"));
 }
 
@@ -132,4 +140,49 @@ async fn a_tree_that_is_cut_short_says_so_and_proves_no_absence() {
         cut_short += usize::from(is_cut_short);
     }
     assert!((1..14).contains(&cut_short));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_session_or_runner_lost_between_the_read_and_the_touch_costs_no_second_touch() {
+    for fault in [Fault::EvictSession, Fault::RestartRunner(ms(900))] {
+        let bench = Bench::with(counter()).await;
+        bench.inject_before("/actions", fault.clone());
+        assert_eq!(bench.ok(Action::tap("Add One")).await.effect, Seen::Changed, "{fault:?}");
+        assert_eq!(bench.value("count"), "1", "{fault:?}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_runner_that_dies_after_the_touch_leaves_the_outcome_unknown() {
+    let (bench, mut has_touched) = (Bench::with(counter()).await, false);
+    bench.meddle(move |phone, path, _| {
+        if has_touched {
+            phone.inject(Fault::KillRunner);
+        }
+        has_touched |= path.ends_with("/actions");
+        None
+    });
+    bench.fails(Action::tap("Add One"), Code::OutcomeUnknown).await;
+    assert_eq!(bench.value("count"), "1");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tree_that_breaks_off_is_read_once_more() {
+    let bench = Bench::with(counter()).await;
+    bench.answer("/source", 1, json!("<XCUIElementTypeApplication>"));
+    bench.ok(Action::tap("Add One")).await;
+    bench.answer("/source", usize::MAX, json!("<XCUIElementTypeApplication>"));
+    bench.fails(Action::tap("Add One"), Code::ScreenUnreadable).await;
+    assert_eq!(bench.value("count"), "1");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tree_past_a_limit_is_left_unread_for_a_minute() {
+    let bench = Bench::with(counter()).await;
+    bench.answer("/source", 1, json!("<XCUIElementTypeOther>".repeat(600)));
+    assert!(bench.fails(Action::tap("Add One"), Code::ScreenUnreadable).await.message.contains("512"));
+    let screen = bench.observe().await;
+    assert!(screen.contains("left unread") && !screen.contains("deeper content"), "{screen}");
+    tokio::time::sleep(Duration::from_secs(60)).await;
+    assert!(bench.observe().await.contains("Add One"));
 }

@@ -63,3 +63,26 @@ async fn one_swallowed_drag_is_not_the_end_and_a_search_box_is_not_the_row() {
     bench.phone.inject(Fault::IgnoreGesture);
     assert_eq!(bench.ok(Action::scroll_to("Row 50")).await.effect, Seen::Changed);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_list_that_runs_on_past_the_finger_hides_no_row() {
+    for row in [16, 19, 22, 45, 70] {
+        let bench = Bench::with(filler(100)).await;
+        bench.meddle(|_, _, body| {
+            let moves = body.pointer_mut("/actions/0/actions")?.as_array_mut()?;
+            let start = moves[0]["y"].as_f64()?;
+            for y in moves.iter_mut().filter_map(|step| step.get_mut("y")) {
+                *y = (start + (y.as_f64()? - start) * 1.6).into();
+            }
+            None
+        });
+        bench.ok(Action::scroll_to(format!("Row {row}").as_str())).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_drag_whose_reply_is_lost_proves_no_end_of_the_list() {
+    let bench = Bench::with(filler(3)).await;
+    bench.phone.inject(Fault::LoseReply);
+    bench.fails(Action::scroll_to("Row 50"), Code::OutcomeUnknown).await;
+}

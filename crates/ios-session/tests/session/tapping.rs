@@ -162,3 +162,18 @@ async fn a_ref_whose_button_now_says_something_else_is_refused_once() {
     bench.ok(Action::tap("Stop")).await;
     assert_eq!(bench.taps(), ["Stop"]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_drag_needs_both_ends_in_view_and_asks_before_the_bin() {
+    let bench = Bench::with(
+        [Row::button("Report"), Row::button("Folder"), Row::button("Trash")].into_iter().chain(filler(14)),
+    )
+    .await;
+    let drag = |to: Target| Action::Drag { from: "Report".into(), to, duration: ms(300) };
+    bench.fails(drag("Row 13".into()), Code::ElementNotInteractable).await;
+    bench.fails(drag(Point::new(200.0, 5000.0).into()), Code::InvalidArgument).await;
+    bench.fails(drag("Trash".into()), Code::ActionRequiresApproval).await;
+    assert!(bench.phone.events().is_empty());
+    bench.ok(drag("Folder".into())).await;
+    assert!(bench.phone.events().len() == 1 && bench.taps().is_empty());
+}

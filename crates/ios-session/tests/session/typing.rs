@@ -1,6 +1,7 @@
 use ios_session::{Action, Button, Code, Effect as Seen, Text, Typing};
 use ios_virtual::Fault;
 use ios_virtual::ui::{Effect, Page, Row};
+use serde_json::{Value, json};
 
 use crate::bench::{APP, Bench, Setup, app, filler, ms};
 
@@ -138,4 +139,65 @@ async fn text_that_a_field_has_swallowed_whole_is_not_typed_again() {
     bench.phone.inject(Fault::DropKeys(4));
     bench.fails(Action::type_into("Code", "4821"), Code::TextMismatch).await;
     assert_eq!(bench.value("code"), "");
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_cannot_be_read_back_or_did_nothing_is_said_to_be_so() {
+    let code = Row::field("Code", "code").on_return("Go", []);
+    let app = app([code, Row::field("Name", "name")]).page(Page::new("Welcome").rows(filler(6)));
+    let bench = Bench::open(app, Setup::default()).await;
+    assert!(bench.ok(Action::type_into("Name", "Name")).await.summary.contains("not read back"));
+    bench.fails(Action::type_into("Code", "1\t2"), Code::InvalidArgument).await;
+
+    bench.ok(Action::type_into("Code", "12")).await;
+    bench.meddle(|_, path, body| {
+        (path.ends_with("/wda/keys") && body["value"][0] == "\n").then_some(Value::Null)
+    });
+    let dead_return = bench.ok(Action::Type(Typing { submit: true, ..typing(None, "3") })).await;
+    assert_eq!(dead_return.effect, Seen::NoChange, "{dead_return}");
+
+    bench.meddle(|phone, path, _| {
+        path.ends_with("/wda/keys").then(|| phone.run([Effect::after(ms(100), [Effect::push("Welcome")])]));
+        None
+    });
+    assert!(bench.ok(Action::Type(typing(None, "4"))).await.summary.contains("the page moved on"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_delete_key_that_is_dropped_is_a_failure() {
+    let bench = Bench::with([Row::field("Name", "name")]).await;
+    bench.ok(Action::type_into("Name", "Ada Byron")).await;
+    bench.phone.inject(Fault::DropKeys(1));
+    bench.fails(Action::Erase(3), Code::TextMismatch).await;
+    bench.ok(Action::Press(Button::Space)).await;
+    assert_eq!(bench.value("name"), "Ada Byr ");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_return_key_that_never_ran_is_sent_again_without_the_text() {
+    let bench = Bench::with([Row::field("Code", "code").on_return("Go", [Effect::add("tries", 1)])]).await;
+    let mut eviction = Some(Fault::EvictSession);
+    bench.meddle(move |phone, _, body| {
+        eviction.take_if(|_| body["value"][0] == "\n").into_iter().for_each(|fault| phone.inject(fault));
+        None
+    });
+    bench.ok(Action::Type(Typing { submit: true, ..typing(Some("Code"), "1234") })).await;
+    assert_eq!((bench.value("code"), bench.value("tries")), ("1234".into(), "1".into()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_secret_is_not_typed_where_no_field_can_be_seen_to_take_it() {
+    let bench = Bench::with([Row::field("Name", "name")]).await;
+    bench.ok(Action::tap("Name")).await;
+    bench.answer("/element/active", usize::MAX, json!({"error": "no such element"}));
+    bench
+        .fails(
+            Action::Type(Typing { text: Text::Secret("demo".into()), ..typing(None, "") }),
+            Code::ElementNotFound,
+        )
+        .await;
+    assert!(bench.ok(Action::Type(typing(None, "Ada"))).await.summary.contains("not read back"));
+    bench.phone.inject(Fault::IgnoreGesture);
+    bench.fails(Action::Type(typing(None, " Byron")), Code::TextMismatch).await;
+    assert_eq!(bench.value("name"), "Ada");
 }
