@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use ios_stand_ins::{Link, Mac, Phone, Simulator, TEAM, World};
+use ios_stand_ins::{APP, Link, Mac, Phone, Simulator, TEAM, World, write_app};
 use serde_json::{Value, json};
 
 use crate::{SETTINGS, assert_has, stateless_meta, text};
@@ -130,4 +130,39 @@ fn reset_lists_an_abandoned_runner_and_stops_it_only_when_told_to() {
     assert_eq!(listed["processes"][0]["verdict"], "abandoned");
     assert_has(stopped, &format!("stopped {}: the runner of SIM-1", runner.pid));
     assert_eq!(children(&mac), 0);
+}
+
+#[test]
+fn each_tool_of_a_developers_day_reaches_the_simulator() {
+    let mac =
+        Mac::new(World { simulators: vec![Simulator::iphone("SIM-1", "Mine", true)], ..World::default() });
+    run(&mac, "prepare-wda", 0);
+    let mut command = mac.command(BINARY);
+    command.env("IOS_MCP_TOOLSETS", "all").stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut server = Server(command.spawn().unwrap());
+    server.call("ios_open_session", json!({}));
+    let [app, photo, video] = ["New.app", "photo.png", "run.mp4"].map(|name| mac.home().join(name));
+    write_app(&app, "com.example.New", "iPhoneSimulator");
+    fs::write(&photo, "").unwrap();
+
+    for (tool, arguments, simctl) in [
+        ("install_app", json!({"path": app}), "install SIM-1"),
+        ("uninstall_app", json!({"bundle_id": "com.example.New"}), "uninstall SIM-1 com.example.New"),
+        ("reset_app", json!({"bundle_id": APP}), "uninstall SIM-1 com.example.Shop"),
+        ("reset_keychain", json!({}), "keychain SIM-1 reset"),
+        ("set_permission", json!({"bundle_id": APP, "service": "photos", "grant": false}), "revoke photos"),
+        ("set_device_state", json!({"clean_status_bar": true}), "status_bar SIM-1 override"),
+        ("set_text_size", json!({"size": "large"}), "content_size large"),
+        ("push", json!({"bundle_id": APP, "payload": {"aps": {"alert": "Hi"}}}), "push SIM-1"),
+        ("add_media", json!({"path": photo}), "addmedia SIM-1"),
+        ("face_id", json!({"matches": false}), "pearl.nomatch"),
+        ("clipboard", json!({"action": "set", "text": "a note"}), "pbcopy SIM-1"),
+        ("start_video", json!({"path": video}), "recordVideo"),
+    ] {
+        server.call(&format!("ios_{tool}"), arguments);
+        assert_eq!(mac.calls(simctl).len(), 1, "{tool}");
+    }
+    assert_has(server.call("ios_clipboard", json!({})), "> a note");
+    assert_has(server.call("ios_stop_video", json!({})), "run.mp4");
+    assert!(video.exists());
 }
