@@ -113,8 +113,10 @@ impl Call {
         if depth.min(scene.extent.depth) > DEEPEST_SNAPSHOT {
             return Err(failed_snapshot("kAXErrorIllegalArgument"));
         }
-        let fits = scene.extent.depth <= depth && scene.extent.most_children <= children;
-        Ok(if fits { scene } else { Arc::new(scene.limited(depth, children)) })
+        // The limit counts the root as a level.
+        let below_root = depth.saturating_sub(1);
+        let fits = scene.extent.depth <= below_root && scene.extent.most_children <= children;
+        Ok(if fits { scene } else { Arc::new(scene.limited(below_root, children)) })
     }
 
     /// XCTest's wait for the app to be idle.

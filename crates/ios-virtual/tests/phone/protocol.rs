@@ -26,7 +26,7 @@ async fn a_new_session_ends_the_old_one_and_resets_most_settings() {
     let echo = old
         .post(
             "/appium/settings",
-            json!({ "settings": { "snapshotMaxDepth": 1, "mjpegScalingFactor": 20, "made-up": 1 } }),
+            json!({ "settings": { "snapshotMaxDepth": 2, "mjpegScalingFactor": 20, "made-up": 1 } }),
         )
         .await;
     assert!(echo.get("made-up").is_none());
