@@ -65,7 +65,9 @@ impl Breakage {
     /// optional. For a missing one, also an earlier command that looks for it.
     pub fn right_lines(self, touch: &Touch, yaml: &str) -> Vec<usize> {
         let commands = commands(yaml);
-        let (earlier, rest) = commands.split_at(commands.partition_point(|(line, _)| *line < touch.line));
+        // The touch may be nested in its command, as in a `repeat`.
+        let begun = commands.partition_point(|(line, _)| *line <= touch.line);
+        let (earlier, rest) = commands.split_at(begun.saturating_sub(1));
         let step = rest.first().map_or("", |(_, text)| text);
         let is_optional = |text: &str| text.contains("optional: true");
         let mut lines = vec![touch.line];
