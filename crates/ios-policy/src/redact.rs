@@ -4,16 +4,17 @@ mod card;
 mod email;
 mod escape;
 mod secret;
+mod trie;
 
 use std::fmt;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use regex::Regex;
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 
-use self::secret::Secret;
+use self::secret::Secrets;
 pub use self::secret::secret_marker;
 use crate::{Hardware, Settings};
 
@@ -34,7 +35,7 @@ pub struct BadPattern(#[from] regex::Error);
 /// Replaces what must not be shown by markers.
 #[derive(Debug)]
 pub struct Redactor {
-    secrets: Vec<Secret>,
+    secrets: Secrets,
     patterns: Vec<Regex>,
     hides_emails: bool,
 }
@@ -43,21 +44,17 @@ impl Redactor {
     /// A redactor that knows no secret yet.
     pub fn new(settings: &Settings, hardware: Hardware) -> Result<Self, BadPattern> {
         let patterns = settings.redact_patterns.iter().map(|p| Regex::new(p)).collect::<Result<_, _>>()?;
-        Ok(Self { secrets: Vec::new(), patterns, hides_emails: hardware == Hardware::Phone })
+        Ok(Self { secrets: Secrets::default(), patterns, hides_emails: hardware == Hardware::Phone })
     }
 
     /// Hides this secret from now on, as `[secret NAME]`. An earlier value of the name stays hidden too.
     pub fn remember(&mut self, name: &str, secret: &SecretString) {
-        if let Some(new) = Secret::new(name, secret) {
-            // The latest name comes first, so that a field reads back as the secret just typed.
-            self.secrets.retain(|known| !known.is_same(&new));
-            self.secrets.insert(0, new);
-        }
+        self.secrets.add(name, secret.expose_secret());
     }
 
     /// The text without its secrets, or `None` if it has none.
     pub fn scrub(&self, text: &str) -> Option<String> {
-        apply(text, self.secret_masks(text))
+        apply(text, self.secrets.masks(text))
     }
 
     /// The text without secrets, card numbers, configured patterns and, on a phone, email addresses.
@@ -82,25 +79,8 @@ impl Redactor {
         SafeText(sealed.into())
     }
 
-    fn secret_masks(&self, text: &str) -> Vec<Mask> {
-        let mut masks: Vec<_> = self.secrets.iter().flat_map(|s| s.copies(text)).collect();
-        for part in self.secrets.iter().flat_map(|s| s.damaged_copies(text)) {
-            masks.push((part, PART_OF_A_SECRET.to_owned()));
-        }
-        // Text is scrubbed, then cleaned: a secret such as "secret" must not eat its own marker.
-        masks.retain(|(range, _)| !self.is_inside_a_marker(text, range));
-        masks
-    }
-
-    fn is_inside_a_marker(&self, text: &str, range: &Range<usize>) -> bool {
-        self.secrets.iter().map(Secret::marker).chain([PART_OF_A_SECRET]).any(|marker| {
-            let mut starts = range.end.saturating_sub(marker.len())..=range.start;
-            starts.any(|start| text.as_bytes()[start..].starts_with(marker.as_bytes()))
-        })
-    }
-
     fn masks(&self, text: &str) -> Vec<Mask> {
-        let mut masks = self.secret_masks(text);
+        let mut masks = self.secrets.masks(text);
         masks.extend(card::masks(text));
         if self.hides_emails {
             masks.extend(email::masks(text));

@@ -50,6 +50,31 @@ fn of_two_secrets_the_one_that_is_whole_is_named() {
 }
 
 #[test]
+fn secrets_that_start_alike_are_told_apart() {
+    let mut redactor = plain(Hardware::Simulator);
+    (0..1000).for_each(|n| redactor.remember(&format!("n{n}"), &format!("pass&word-{n:03}").into()));
+    redactor.remember("latest", &"pass&word-500".into());
+    assert_eq!(
+        redactor.clean("pass&word-007, pass%26word-999, PASS WORD 123, pass&word-500, [secret n500]"),
+        "[secret n7], [secret n999], [part of a secret], [secret latest], [secret n500]"
+    );
+}
+
+#[test]
+fn a_copy_may_start_inside_another_but_a_pin_takes_no_digit_after_it() {
+    assert_eq!(knowing("7r4lr-7rnzx-i7").clean("7r4lr-7rnzx-i7R4LR-7RNZX"), "[secret demo]");
+    assert_eq!(knowing("000000").clean("Code 000000, 0 left"), "Code [secret demo], 0 left");
+}
+
+#[test]
+fn a_secret_that_looks_escaped_is_found_either_way() {
+    let redactor = knowing("50%26\\n&amp;");
+    for copy in ["50%26\\n&amp;", "50%2526%5Cn%26amp%3B", "50%26\\n&amp;amp;"] {
+        assert_eq!(redactor.clean(copy), "[secret demo]", "{copy}");
+    }
+}
+
+#[test]
 fn escaped_copies_are_found() {
     let redactor = knowing("a&b \"c\"/é😀");
     for escaped in [
