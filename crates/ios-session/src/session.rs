@@ -20,6 +20,7 @@ use crate::pipeline::Run;
 use crate::replays::Replays;
 use crate::secrets::Secrets;
 use crate::sight::Sight;
+use crate::verbs::StoppedReturn;
 use crate::viewer::Window;
 use crate::voice::Voice;
 use crate::{
@@ -55,6 +56,7 @@ pub(crate) struct Rig {
     pub touch_after: Instant,
     /// When the latest gesture was answered.
     pub acted_at: Instant,
+    pub stopped_return: Option<StoppedReturn>,
     replays: Replays,
 }
 
@@ -96,6 +98,7 @@ impl Session {
             secrets: Secrets::new(&settings.secrets),
             touch_after: Instant::now(),
             acted_at: Instant::now(),
+            stopped_return: None,
             replays: Replays::default(),
         };
         let shared = Shared {

@@ -12,6 +12,7 @@ mod typing;
 mod value;
 mod wheel;
 
+pub(crate) use typing::StoppedReturn;
 pub(crate) use value::holds_value;
 
 use crate::Action;

@@ -11,7 +11,7 @@ use super::focus::Focus;
 use crate::failure::Fault;
 use crate::gesture::Gesture;
 use crate::outcome::Done;
-use crate::pipeline::Run;
+use crate::pipeline::{Run, fingerprint};
 use crate::resolve::counterpart;
 use crate::settle::{BRIEF, IN_PLACE, Watch};
 use crate::{Code, Effect, Text, Typing};
@@ -20,6 +20,13 @@ pub(super) const KEYS_PER_SECOND: u32 = 60;
 /// The pace of the one second try, for fields that drop keys.
 const CAREFUL_KEYS_PER_SECOND: u32 = 10;
 const CLEAR_TRIES: usize = 3;
+
+/// Typing that stopped at a return key, as for an approval. The same request goes on from there, and types nothing twice.
+pub(crate) struct StoppedReturn {
+    state: u64,
+    /// The line that the key leads to.
+    line: usize,
+}
 
 /// What became of some keys.
 enum Echo {
@@ -77,7 +84,9 @@ impl Run<'_> {
             self.rig.secrets.being_typed = Some(name.clone());
         }
         let place = focus.field.as_ref().map_or("the focused field".into(), |field| self.aimed(field));
-        if typing.clear_first {
+        let state = self.typing_state(text, typing, &focus);
+        let resumed = self.rig.stopped_return.take().filter(|stop| Some(stop.state) == state);
+        if typing.clear_first && resumed.is_none() {
             focus = self.clear(focus).await?;
         }
         // In a document a newline is text. Elsewhere it is the return key, which is judged with the draft on screen.
@@ -93,13 +102,15 @@ impl Run<'_> {
 
         let mut summary =
             format!("{} {place}", if text.is_empty() && typing.clear_first { "cleared" } else { "typed in" });
-        for (index, line) in lines.iter().enumerate() {
+        for (index, line) in lines.iter().enumerate().skip(resumed.map_or(0, |stop| stop.line)) {
             if index > 0 {
                 // The fields of the page that return leads to are none of this secret's.
                 self.rig.secrets.being_typed.take_if(|_| line.is_empty());
-                let pressed = self.press_return().await;
-                pressed
-                    .map_err(|fault| Fault { message: format!("{summary}; {}", fault.message), ..fault })?;
+                if let Err(fault) = self.press_return().await {
+                    let state = self.typing_state(text, typing, &focus);
+                    self.rig.stopped_return = state.map(|state| StoppedReturn { state, line: index });
+                    return Err(Fault { message: format!("{summary}; {}", fault.message), ..fault });
+                }
             }
             if line.is_empty() {
                 continue;
@@ -132,6 +143,13 @@ impl Run<'_> {
             .zip(self.latest())
             .is_some_and(|(a, b)| a.content_hash() == b.content_hash());
         Ok(if unchanged { Done::with(Effect::AlreadySo, summary) } else { Done::new(summary) })
+    }
+
+    /// A fingerprint of the request, its field, and what that holds now.
+    fn typing_state(&self, text: &str, typing: &Typing, focus: &Focus) -> Option<u64> {
+        let reference = focus.field.as_ref()?.reference;
+        let held = self.holding(self.rig.sight.seen.as_ref()?.screen.get(reference)?);
+        Some(fingerprint(&(text, typing.submit, reference, held)))
     }
 
     /// Types one line and reads it back, mending it once. Says why if it could not be read back.

@@ -183,3 +183,29 @@ async fn an_approved_control_that_has_moved_meanwhile_is_not_touched() {
     assert!(bench.call(Action::tap("Delete Account"), &person.call()).await.is_err());
     assert!(bench.taps().is_empty());
 }
+
+#[tokio::test(start_paused = true)]
+async fn typing_that_is_repeated_for_an_approval_goes_on_from_its_return_key() {
+    let send = [Effect::record(Deed::MessageSent, "{draft}"), Effect::set("draft", "")];
+    let bench = Bench::with([Row::field("Message", "draft").on_return("Send", send)]).await;
+    let typing = |text: &str| {
+        let (text, target) = (Text::Plain(text.into()), Some("Message".into()));
+        Action::Type(Typing { text, target, clear_first: false, submit: true })
+    };
+    let later = || Answer::Nobody { how: String::new() };
+    let call =
+        Person::saying([later(), later(), Answer::Yes, later(), Answer::Yes, later(), Answer::Yes]).call();
+    for _ in 0..3 {
+        assert_eq!(
+            bench.call(typing("hi\nthere"), &call).await.unwrap_err().code,
+            Code::ActionRequiresApproval
+        );
+    }
+    bench.call(typing("hi\nthere"), &call).await.unwrap();
+    // Other text is a new request, and is added as asked.
+    bench.call(typing("see"), &call).await.unwrap_err();
+    bench.call(typing(" you"), &call).await.unwrap();
+    let events = bench.phone.events();
+    let sent: Vec<_> = events.iter().filter_map(|event| Some(event.deed()?.1)).collect();
+    assert_eq!(sent, ["hi", "there", "see you"]);
+}
