@@ -5,12 +5,13 @@ use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use ios_session::{Answer, ApprovalRequest, Approver};
 
-use crate::Config;
+use crate::{Config, lock};
 
 const QUESTION_LIFE: Duration = Duration::from_secs(600);
 const ASKED: &str = "asked";
@@ -24,6 +25,8 @@ pub struct Desk {
     answer_life: Duration,
     /// Random for each desk, so that two clients that try the same action ask separate questions.
     names: RandomState,
+    /// This desk's latest question. Earlier ones are about screens that have passed.
+    posted: Mutex<Option<PathBuf>>,
 }
 
 /// A question that nobody has answered.
@@ -39,7 +42,12 @@ impl Desk {
     pub fn new(config: &Config) -> Self {
         let policy = config.phone_policy.as_ref().unwrap_or(&config.session.policy);
         let answer_life = Duration::from_secs(policy.approval_ttl_s);
-        Self { dir: config.state_dir.join("approvals"), answer_life, names: RandomState::new() }
+        Self {
+            dir: config.state_dir.join("approvals"),
+            answer_life,
+            names: RandomState::new(),
+            posted: Mutex::default(),
+        }
     }
 
     /// The questions of every client, oldest first.
@@ -90,7 +98,14 @@ impl Desk {
                 return fs::remove_file(file.with_extension(state)).map(|()| Some(answer));
             }
         }
-        fs::write(file.with_extension(ASKED), request.question.to_string()).map(|()| None)
+        self.withdraw();
+        let question = lock(&self.posted).insert(file.with_extension(ASKED)).clone();
+        fs::write(question, request.question.to_string()).map(|()| None)
+    }
+
+    /// Takes back this desk's question, unless it has been answered.
+    pub(crate) fn withdraw(&self) {
+        lock(&self.posted).take().into_iter().for_each(|question| drop(fs::remove_file(question)));
     }
 }
 
@@ -111,9 +126,14 @@ impl Approver for Desk {
 
 impl Question {
     /// Records a person's answer, which the asking client spends by repeating the action.
-    pub fn answer(self, granted: bool) -> io::Result<()> {
-        fs::remove_file(&self.file)?;
-        fs::write(self.file.with_extension(if granted { GRANTED } else { DECLINED }), "")
+    ///
+    /// False if the question has been withdrawn meanwhile.
+    pub fn answer(self, granted: bool) -> io::Result<bool> {
+        match fs::remove_file(&self.file) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
+            removed => removed?,
+        }
+        fs::write(self.file.with_extension(if granted { GRANTED } else { DECLINED }), "").map(|()| true)
     }
 }
 

@@ -182,6 +182,7 @@ impl Toolbox {
         let last_ref = session.last_ref().await;
         self.state().last_ref = last_ref;
         session.close().await;
+        self.desk().withdraw();
         Some(session.device().clone())
     }
 

@@ -185,3 +185,16 @@ async fn a_full_size_screenshot_is_a_file_and_never_sent_to_the_model() {
     assert!(reply.image.is_none() && reply.json["height"] == 2622, "{}", reply.text);
     assert!(std::fs::read(reply.text.lines().next().unwrap()).unwrap().starts_with(&[0xff, 0xd8]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_desk_holds_only_an_open_sessions_latest_question() {
+    let bench = Bench::new();
+    let questions = || bench.desk.questions().unwrap();
+    for number in ["5550100", "5550199"] {
+        bench.fails(&format!("open_url tel:{number}"), "action_requires_approval").await;
+    }
+    let [latest] = <[_; 1]>::try_from(questions()).unwrap();
+    assert_has(&latest.text, "5550199");
+    bench.ok("close").await;
+    assert!(questions().is_empty() && !latest.answer(true).unwrap());
+}

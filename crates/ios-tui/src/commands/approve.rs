@@ -47,8 +47,11 @@ fn answer_all(desk: &Desk) -> Result<(), Failure> {
     }
     for question in questions {
         let granted = confirm(&question.text);
-        question.answer(granted).map_err(cannot("record the answer"))?;
-        say(if granted { "Approved once. Tell the agent to repeat the action." } else { "Declined." });
+        say(match (question.answer(granted).map_err(cannot("record the answer"))?, granted) {
+            (true, true) => "Approved once. Tell the agent to repeat the action.",
+            (true, false) => "Declined.",
+            (false, _) => "The agent has moved on, so nothing was approved.",
+        });
     }
     Ok(())
 }
