@@ -94,6 +94,7 @@ impl Scene {
             sideways: false,
             doubt,
         };
+        scene.distrust_sideways_flags();
         scene.place_nodes();
         scene.mark_leaves();
         scene.find_keyboard();
@@ -185,6 +186,17 @@ impl Scene {
             && !(node.rect.is_empty() || parent.rect.is_empty())
             && beside(parent.rect)
             && beside(self.bounds)
+    }
+
+    /// Visibility worked out from sideways frames would hide buttons that are in plain view.
+    fn distrust_sideways_flags(&mut self) {
+        for index in 0..self.tree.nodes.len() {
+            let node = self.node(index);
+            if node.kind == Kind::Alert && node.visible == Some(true) && self.is_sideways(node.rect) {
+                let alert = self.tree.subtree(index);
+                self.tree.nodes[alert].iter_mut().for_each(|node| node.visible = Some(true));
+            }
+        }
     }
 
     /// An alert is centred, so its centre tells which way up its frames are.

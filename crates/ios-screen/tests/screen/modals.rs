@@ -84,6 +84,10 @@ fn portrait_frames_over_a_landscape_app_are_not_touched() {
     let sideways = landscape(alert("Allow?", &["No", "Yes"]));
     assert_eq!(body(&sideways), ["alert: Allow?", "button No", "button Yes"]);
     assert_eq!(named(&sideways, "Yes").reach, Reach::ByName);
+    let past_the_edge = alert("Allow?", &["Yes"]).with([button("No", [57, 501, 288, 48]).hidden()]);
+    assert!(
+        shown(&node("Application", [0, 0, 874, 402]).with([past_the_edge]).flagged()).contains("button No")
+    );
     assert_eq!(touch(named(&landscape(alert("Allow?", &["No"]).moved(236, -234)), "No")).x, 437.0);
     let frameless = node("Alert", [0; 4]).with([button("No", [600, 100, 80, 40])]);
     assert_eq!(touch(named(&landscape(frameless), "No")).x, 640.0);
