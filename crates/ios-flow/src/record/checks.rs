@@ -74,12 +74,17 @@ fn signs<'s>(screen: &'s Screen, other: &'s Screen) -> impl Iterator<Item = Name
     let (namer, shared) = (Namer::of(screen), other.visible().map(words).collect::<HashSet<_>>());
     // A navigation bar's id is its title, which tells it from the button that led to it.
     let titles = screen.title().into_iter().flat_map(|title| [by_text(title), by_id(title)]);
-    let content = screen
+    let mut content: Vec<_> = screen
         .visible()
         .filter(|element| element.role != Role::Spinner && !has_back_button_place(element, screen))
-        .filter(move |element| !shared.contains(&words(element)))
-        .take(SIGNS_TRIED);
-    let captions = content.flat_map(move |element| {
+        .filter(|element| !shared.contains(&words(element)))
+        .collect();
+    // A replay does not scroll to the same point, and what is in the middle is likeliest to show in both.
+    if let Some(area) = screen.scroll_area(None).filter(|area| area.more_above) {
+        let off_centre = |element: &Element| (element.rect.centre().y - area.window.centre().y).abs();
+        content.sort_by(|a, b| off_centre(a).total_cmp(&off_centre(b)));
+    }
+    let captions = content.into_iter().take(SIGNS_TRIED).flat_map(move |element| {
         let value = element.value.as_deref().filter(|_| !element.role.is_control() || element.navigates);
         namer.caption(element).into_iter().chain([element.label.as_str()]).chain(value).map(by_text)
     });

@@ -19,8 +19,14 @@ const BOLD_TEXT: Route = Route(
     "tap General; tap About; tap General; tap Settings; tap Nothing; tap Accessibility; tap 'Display & Text Size'; set 'Bold Text' on",
     &[("bold_text", "1")],
 );
-const ROUTES: [Route; 6] = [
+const ROUTES: [Route; 7] = [
     BOLD_TEXT,
+    // The first tap scrolls a little, and the recorded `scrollUntilVisible` a screenful.
+    Route(
+        apps::SETTINGS,
+        "type bold --target Search; tap 'Clear text'; tap 'Display & Brightness'; set Brightness 100%; tap Settings; tap General",
+        &[("brightness", "100")],
+    ),
     Route(
         apps::SETTINGS,
         "tap General; tap 'Date & Time'; set 'Set Automatically' off; set '9 o’clock' 7",
