@@ -90,7 +90,7 @@ impl Judge<'_> {
     fn control(&self, element: &Element) -> Vec<Concern> {
         let Some(look) = self.look(element) else { return Vec::new() };
         let mut concerns = self.named(element, look);
-        if stance(&element.label) == Some(Stance::Dismiss) {
+        if stance(&element.label) == Some(Stance::Dismiss) && !self.repeats_the_question(element) {
             return concerns;
         }
         if element.role == Role::Switch {

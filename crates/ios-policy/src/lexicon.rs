@@ -1,19 +1,24 @@
 //! The word files as a table. `words/README.md` describes their format.
 
+mod inflection;
+
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
+use self::inflection::Inflections;
 use crate::Risk;
-use crate::text::{THAI, is_unspaced, words};
+use crate::text::{THAI, has_other_script, is_unspaced, words};
 
-macro_rules! files {
-    ($($name:literal)*) => { [$(include_str!(concat!("../words/", $name, ".txt"))),*] };
+macro_rules! table {
+    ($($name:literal)*) => {
+        LazyLock::new(|| Table::new(&[$(($name, include_str!(concat!("../words/", $name, ".txt")))),*]))
+    };
 }
-const FILES: [&str; 27] = files!(
-    "en" "ar" "cs" "da-nb" "de" "el" "es" "fi" "fr" "he" "hi" "hu" "id-ms" "it"
-    "ja" "ko" "nl" "pl" "pt" "ro" "ru" "sv" "th" "tr" "uk" "vi" "zh"
-);
+static LATIN: LazyLock<Table> =
+    table!("en" "cs" "da-nb" "de" "es" "fi" "fr" "hu" "id-ms" "it" "nl" "pl" "pt" "ro" "sv" "tr" "vi");
+/// Apart, so that it is read only once a text needs it.
+static OTHER_SCRIPTS: LazyLock<Table> = table!("ar" "el" "he" "hi" "ja" "ko" "ru" "th" "uk" "zh");
 
 /// Where a language's commands put their verb.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,7 +30,7 @@ pub(crate) enum Verbs {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Language {
-    file: usize,
+    file: &'static str,
     pub verbs: Verbs,
 }
 
@@ -71,11 +76,13 @@ pub(crate) enum Sense {
     Request,
     Retry,
     Search,
+    Spare,
     Thing,
     Ticking,
     Topic,
     Trivial,
     Unit,
+    Unrelated,
     Widget,
 }
 
@@ -109,11 +116,13 @@ impl Sense {
             "request" => Self::Request,
             "retry" => Self::Retry,
             "search" => Self::Search,
+            "spare" => Self::Spare,
             "thing" => Self::Thing,
             "ticking" => Self::Ticking,
             "topic" => Self::Topic,
             "trivial" => Self::Trivial,
             "unit" => Self::Unit,
+            "unrelated" => Self::Unrelated,
             "widget" => Self::Widget,
             _ => return Self::parse_risky(key),
         })
@@ -148,8 +157,8 @@ pub(crate) struct Hit {
     pub span: Range<usize>,
     pub sense: Sense,
     pub language: Language,
-    /// Whether other words may stand inside it.
-    gapped: bool,
+    /// Whether it stands as it is written, with no gap and no other ending.
+    is_exact: bool,
 }
 
 impl Hit {
@@ -157,7 +166,7 @@ impl Hit {
         let surrounds = self.span.start <= other.span.start && other.span.end <= self.span.end;
         let outranks = matches!(self.sense, Sense::Risky(..) | Sense::Harmless | Sense::Bin)
             || !matches!(other.sense, Sense::Risky(..));
-        surrounds && self.span != other.span && outranks && !self.gapped
+        surrounds && self.span != other.span && outranks && self.is_exact
     }
 }
 
@@ -175,12 +184,13 @@ impl Run {
         source.split('|').map(parse).filter(|run| !run.words.is_empty())
     }
 
-    /// Where it ends, if it stands at `start`.
-    fn end(&self, text: &[String], start: usize) -> Option<usize> {
+    /// Where it ends, if it stands at `start` with that word read as `first`.
+    fn end(&self, first: &str, text: &[String], start: usize) -> Option<usize> {
         let end = start + self.words.len();
-        let (found, before) = text.get(start..end)?.split_last()?;
-        let (last, first) = self.words.split_last()?;
-        (before == first && (found == last || (self.is_stem && found.starts_with(last)))).then_some(end)
+        let mut found = [first].into_iter().chain(text.get(start + 1..end)?.iter().map(String::as_str));
+        let (last, before) = self.words.split_last()?;
+        let is_last = |found: &str| found == last || (self.is_stem && found.starts_with(last));
+        (before.iter().all(|word| found.next() == Some(word)) && found.all(is_last)).then_some(end)
     }
 }
 
@@ -193,14 +203,18 @@ struct Phrase {
 }
 
 impl Phrase {
-    fn find(&self, text: &[String], start: usize) -> Option<Hit> {
-        let mut end = self.head.end(text, start)?;
-        let gapped = !self.sequels.is_empty();
-        if gapped {
-            let gap = widest_gap(&text[start]);
-            end = (end..=end + gap).find_map(|at| self.sequels.iter().find_map(|run| run.end(text, at)))?;
+    fn find(&self, first: &str, text: &[String], start: usize) -> Option<Hit> {
+        let mut end = self.head.end(first, text, start)?;
+        let is_exact = self.sequels.is_empty();
+        if !is_exact {
+            let mut near = text.iter().enumerate().skip(end).take(widest_gap(first) + 1);
+            end = near.find_map(|(at, word)| self.sequels.iter().find_map(|run| run.end(word, text, at)))?;
         }
-        Some(Hit { span: start..end, sense: self.sense, language: self.language, gapped })
+        Some(Hit { span: start..end, sense: self.sense, language: self.language, is_exact })
+    }
+
+    fn is_english_word(&self) -> bool {
+        self.language.file == "en" && self.head.words.len() == 1 && self.sequels.is_empty()
     }
 }
 
@@ -213,53 +227,76 @@ fn widest_gap(first_word: &str) -> usize {
     }
 }
 
-/// Phrases by their first word.
-static PHRASES: LazyLock<HashMap<String, Vec<Phrase>>> = LazyLock::new(|| {
-    let mut table: HashMap<_, Vec<_>> = HashMap::new();
-    for phrase in FILES.into_iter().enumerate().flat_map(|(file, source)| phrases(file, source)) {
-        table.entry(phrase.head.words[0].clone()).or_default().push(phrase);
-    }
-    table
-});
-
-fn phrases(file: usize, source: &str) -> Vec<Phrase> {
-    let mut language = Language { file, verbs: Verbs::First };
-    let mut phrases = Vec::new();
-    for line in source.lines().filter(|line| !line.starts_with('#')) {
-        let (key, list) = line.split_once(": ").unwrap_or((line, ""));
-        match (key, list, Sense::parse(key)) {
-            ("verbs", "first", _) => language.verbs = Verbs::First,
-            ("verbs", "last", _) => language.verbs = Verbs::Last,
-            ("verbs", "either", _) => language.verbs = Verbs::Either,
-            (_, _, Some(sense)) => phrases.extend(list.split(',').flat_map(|entry| {
-                let (starts, sequels) = entry.split_once("...").unwrap_or((entry, ""));
-                let sequels: Arc<[_]> = Run::choices(sequels).collect();
-                Run::choices(starts).map(move |head| Phrase {
-                    head,
-                    sequels: sequels.clone(),
-                    sense,
-                    language,
-                })
-            })),
-            _ => debug_assert!(false, "not a line of a word file: {line}"),
-        }
-    }
-    phrases
+#[derive(Default)]
+struct Table {
+    /// By their first word.
+    phrases: HashMap<String, Vec<Phrase>>,
+    inflections: Inflections,
 }
 
-/// The phrases filed under the word or a start of it.
-fn candidates(word: &str) -> impl Iterator<Item = &Phrase> {
-    const LONGEST_STEM: usize = 16;
-    let stems = word.char_indices().skip(1).take(LONGEST_STEM).map(|(end, _)| &word[..end]);
-    stems.chain([word]).filter_map(|key| PHRASES.get(key)).flatten()
+impl Table {
+    fn new(files: &[(&'static str, &str)]) -> Self {
+        let mut table = Self::default();
+        files.iter().for_each(|(file, source)| table.read(file, source));
+        table
+    }
+
+    fn read(&mut self, file: &'static str, source: &str) {
+        let mut language = Language { file, verbs: Verbs::First };
+        for line in source.lines().filter(|line| !line.starts_with('#')) {
+            let (key, list) = line.split_once(": ").unwrap_or((line, ""));
+            match (key, list, Sense::parse(key)) {
+                ("verbs", "first", _) => language.verbs = Verbs::First,
+                ("verbs", "last", _) => language.verbs = Verbs::Last,
+                ("verbs", "either", _) => language.verbs = Verbs::Either,
+                ("commands", ..) => self.inflections.read(list, language, Form::Noun),
+                ("mentions", ..) => self.inflections.read(list, language, Form::Mention),
+                (_, _, Some(sense)) => list.split(',').for_each(|entry| self.add(entry, sense, language)),
+                _ => debug_assert!(false, "not a line of a word file: {line}"),
+            }
+        }
+    }
+
+    fn add(&mut self, entry: &str, sense: Sense, language: Language) {
+        let (starts, sequels) = entry.split_once("...").unwrap_or((entry, ""));
+        let sequels: Arc<[_]> = Run::choices(sequels).collect();
+        for head in Run::choices(starts) {
+            let filed = self.phrases.entry(head.words[0].clone()).or_default();
+            filed.push(Phrase { head, sequels: sequels.clone(), sense, language });
+        }
+    }
+
+    fn under(&self, word: &str) -> &[Phrase] {
+        self.phrases.get(word).map_or(&[], Vec::as_slice)
+    }
+
+    /// Adds the phrases that stand at `start`: as written, by a stem, or with their first word in another form.
+    fn find(&self, text: &[String], start: usize, hits: &mut Vec<Hit>) {
+        const LONGEST_STEM: usize = 16;
+        let word = text[start].as_str();
+        let stems = word.char_indices().skip(1).take(LONGEST_STEM).map(|(end, _)| &word[..end]);
+        let filed = self.under(word);
+        let written = stems.flat_map(|stem| self.under(stem)).chain(filed);
+        hits.extend(written.filter_map(|phrase| phrase.find(word, text, start)));
+        if filed.iter().any(|p| p.is_english_word() || p.sense == Sense::Unrelated) {
+            return;
+        }
+        for (listed, language, form) in self.inflections.listed_forms(word) {
+            let kin = self.under(&listed).iter().filter(|phrase| phrase.language == language);
+            hits.extend(kin.filter_map(|phrase| {
+                let Sense::Risky(risk, Form::Verb | Form::Noun) = phrase.sense else { return None };
+                let hit = phrase.find(&listed, text, start)?;
+                Some(Hit { sense: Sense::Risky(risk, form), is_exact: false, ..hit })
+            }));
+        }
+    }
 }
 
 /// The English words that were run together in a programmer's name such as `deletebutton`, if it is all known words.
 pub(crate) fn unglue(word: &str) -> Option<Vec<&str>> {
     const LONGEST_NAME: usize = 32;
     const SHORTEST_WORD: usize = 3;
-    let is_whole = |p: &Phrase| p.language.file == 0 && p.head.words.len() == 1 && p.sequels.is_empty();
-    let is_english = |word| PHRASES.get(word).is_some_and(|filed| filed.iter().any(is_whole));
+    let is_english = |word| LATIN.under(word).iter().any(Phrase::is_english_word);
     if word.len() > LONGEST_NAME || !word.is_ascii() {
         return None;
     }
@@ -275,11 +312,27 @@ pub(crate) fn unglue(word: &str) -> Option<Vec<&str>> {
 pub(crate) fn look_up(text: &[String]) -> Vec<Hit> {
     /// No phrase of the word files overlaps more neighbours than this.
     const NEARBY: usize = 64;
-    let starting_at =
-        |start: usize| candidates(&text[start]).filter_map(move |phrase| phrase.find(text, start));
-    let hits: Vec<Hit> = (0..text.len()).flat_map(starting_at).collect();
+    let others = text.iter().any(|word| has_other_script(word)).then(|| &*OTHER_SCRIPTS);
+    let mut hits = Vec::new();
+    for start in 0..text.len() {
+        [&*LATIN].into_iter().chain(others).for_each(|table| table.find(text, start, &mut hits));
+    }
     let is_hidden = |at: usize| {
         hits[at.saturating_sub(NEARBY)..].iter().take(2 * NEARBY).any(|other| other.hides(&hits[at]))
     };
     (0..hits.len()).filter(|&at| !is_hidden(at)).map(|at| hits[at].clone()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{OTHER_SCRIPTS, Run, has_other_script};
+
+    #[test]
+    fn no_phrase_of_the_other_scripts_could_stand_in_a_latin_text() {
+        let is_other = |run: &Run| run.words.iter().any(|word| has_other_script(word));
+        for phrase in OTHER_SCRIPTS.phrases.values().flatten() {
+            let ends_so = !phrase.sequels.is_empty() && phrase.sequels.iter().all(is_other);
+            assert!(is_other(&phrase.head) || ends_so, "{:?}", phrase.head.words);
+        }
+    }
 }

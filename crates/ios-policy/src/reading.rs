@@ -122,6 +122,17 @@ impl Reading {
             .any(|opener| opener.span.start == 0 && opener.span.end <= verb.span.start)
     }
 
+    /// Whether it confirms what `deed` names, as "Confirm Cancellation" does.
+    pub fn confirms(&self, deed: &Hit) -> bool {
+        self.kin(deed, Sense::Confirm).next().is_some() && !self.is_next(deed, Sense::Topic)
+    }
+
+    /// Whether `word` is the first or last of a risky phrase, as Close is of "Close your account?".
+    pub fn has_verb(&self, word: &Self) -> bool {
+        let mut phrases = self.risky().map(|(hit, ..)| &self.words[hit.span.clone()]);
+        phrases.any(|phrase| phrase.starts_with(&word.words) || phrase.ends_with(&word.words))
+    }
+
     /// Whether a word of this sense comes straight after `verb`.
     pub fn is_next(&self, verb: &Hit, sense: Sense) -> bool {
         self.kin(verb, sense).any(|hit| hit.span.start == verb.span.end)

@@ -3,14 +3,21 @@
 use std::ops::RangeInclusive;
 
 use ios_screen::fold;
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+pub(crate) const GREEK: RangeInclusive<char> = '\u{370}'..='\u{3ff}';
 pub(crate) const THAI: RangeInclusive<char> = '\u{e00}'..='\u{e7f}';
 
 /// Whether `c` is of a script whose words are not told apart by spaces. Korean has spaces, but joins its endings.
 pub(crate) fn is_unspaced(c: char) -> bool {
     THAI.contains(&c)
         || matches!(c, '\u{3040}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+}
+
+/// Whether a text has a letter of a script other than Latin.
+pub(crate) fn has_other_script(text: &str) -> bool {
+    text.chars().any(|c| c >= *GREEK.start() && !matches!(c, '\u{1e00}'..='\u{1eff}') && c.is_alphabetic())
 }
 
 /// The words of a text, folded. In an unspaced script each character is a word; pictographs count only where there is no word.
@@ -40,6 +47,13 @@ fn spelling(c: char) -> Option<char> {
         'ı' => Some('i'),
         'ё' => Some('е'),
         'أ' | 'إ' | 'آ' => Some('ا'),
+        'ى' => Some('ي'),
+        'ة' => Some('ه'),
+        'ş' => Some('ș'),
+        'ţ' => Some('ț'),
+        '\u{901}' => Some('\u{902}'),
+        // Greek drops its accent in capitals, and moves it from form to form.
+        'ά'..='ί' | 'ό'..='ώ' => c.nfd().next(),
         _ => Some(c),
     }
 }

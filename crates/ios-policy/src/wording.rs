@@ -3,7 +3,7 @@
 use crate::Risk;
 use crate::lexicon::{Form, Hit, Sense};
 use crate::reading::Reading;
-use crate::text::{has_price, is_identifier};
+use crate::text::{GREEK, has_price, is_identifier};
 
 /// In a label of up to this many words, a verb counts wherever it stands.
 const SHORT_LABEL: usize = 6;
@@ -11,6 +11,7 @@ const SHORT_LABEL: usize = 6;
 const SHORT_PART: usize = 3;
 /// A number with fewer digits names a row, as in "Order 1042", and is no phone number.
 const PHONE_DIGITS: usize = 7;
+const GREEK_QUESTION: [char; 2] = [';', '\u{37e}'];
 const PART_ENDS: [char; 11] = [',', ';', ':', '|', '·', '•', '—', '–', '\n', '，', '：'];
 
 /// How a control presents itself.
@@ -56,6 +57,9 @@ pub(crate) fn of_label(label: &str, look: Look) -> Vec<Risk> {
 fn is_command(label: &str, part: &Reading, hit: &Hit, risk: Risk, form: Form, look: Look) -> bool {
     if part.is_negated(hit) || part.is_about(hit) || (risk == Risk::Destroy && part.is_trivial(hit)) {
         return false;
+    }
+    if look == Look::Button && form != Form::Symbol && part.confirms(hit) && part.length() <= SHORT_LABEL {
+        return true;
     }
     let is_bare = part.is_only(hit, &[]);
     match (form, look) {
@@ -137,11 +141,17 @@ pub(crate) enum Mood {
 /// The sentences of a dialog's text.
 pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let ends = ['\n', '?', '!', '。', '？', '！', '؟'];
-    text.split_inclusive(ends).flat_map(|line| line.split_inclusive(". ")).filter(|s| !s.trim().is_empty())
+    let is_greek = is_greek(text);
+    let lines = text.split_inclusive(move |c| ends.contains(&c) || (is_greek && GREEK_QUESTION.contains(&c)));
+    lines.flat_map(|line| line.split_inclusive(". ")).filter(|s| !s.trim().is_empty())
 }
 
 pub(crate) fn is_question(text: &str) -> bool {
-    text.contains(['?', '？', '؟'])
+    text.contains(['?', '？', '؟']) || (text.contains(GREEK_QUESTION) && is_greek(text))
+}
+
+fn is_greek(text: &str) -> bool {
+    text.contains(|c: char| GREEK.contains(&c) && c.is_alphabetic())
 }
 
 /// The risks that a sentence speaks of.

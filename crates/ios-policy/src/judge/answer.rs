@@ -1,6 +1,6 @@
 //! Buttons such as OK, whose effect is whatever the dialog or the page proposes.
 
-use ios_screen::{Dialog, Element, Role};
+use ios_screen::{Dialog, DialogKind, Element, Role};
 
 use super::{Concern, Judge, because, prose};
 use crate::Risk;
@@ -18,6 +18,18 @@ impl Judge<'_> {
         dialog.buttons.iter().filter_map(|&at| self.screen.elements().get(at))
     }
 
+    /// Whether a word that usually declines is the verb here: Close, under "Close your account?" and beside Cancel.
+    pub(super) fn repeats_the_question(&self, element: &Element) -> bool {
+        let Some(dialog) = self.screen.dialog() else { return false };
+        let is_way_out = |button: &Element| {
+            stance(&button.label) == Some(Stance::Dismiss)
+                || Reading::new(&button.label).starts_with(Sense::Spare)
+        };
+        let label = Reading::new(&element.label);
+        sentences(&dialog.text).take(1).any(|title| Reading::new(title).has_verb(&label))
+            && self.buttons(dialog).any(|button| button != element && is_way_out(button))
+    }
+
     /// The concerns of pressing something that does not decline.
     pub(super) fn answer(&self, element: &Element) -> Vec<Concern> {
         if element.role == Role::Text && is_question(&element.label) {
@@ -27,7 +39,8 @@ impl Judge<'_> {
         let grants = label.grants() && !element.navigates;
         let mut concerns =
             because("its label", (grants && element.role != Role::Text).then_some(Risk::Permission));
-        if label.is(&[Sense::Aside]) || (label.starts_with(Sense::Keep) && !label.has(Sense::And)) {
+        let keeps = label.starts_with(Sense::Keep) || label.starts_with(Sense::Spare);
+        if label.is(&[Sense::Aside]) || (keeps && !label.has(Sense::And)) {
             return concerns;
         }
         match self.screen.dialog() {
@@ -67,6 +80,10 @@ impl Judge<'_> {
         concerns.extend(because(CLUE, is_request.then_some(Risk::Permission)));
         if concerns.is_empty() && choices.len() > 1 {
             concerns.extend(doubt(&dialog.text));
+            concerns.extend(because(
+                "the dialog's shape",
+                is_last_chance(dialog, &choices).then_some(Risk::Destroy),
+            ));
         }
         concerns
     }
@@ -106,6 +123,15 @@ impl Judge<'_> {
         }
         because("the page that it confirms", risks)
     }
+}
+
+/// Whether a dialog is laid out as iOS confirms a loss, whatever its verb: the one alternative
+/// is to keep something, or a sheet explains its only action.
+fn is_last_chance(dialog: &Dialog, choices: &[Reading]) -> bool {
+    let spares = |choice: &Reading| choice.starts_with(Sense::Spare);
+    let actions = choices.iter().filter(|choice| !spares(choice) && !choice.is(&[Sense::Decline])).count();
+    let explains = is_question(&dialog.text) || dialog.text.ends_with(['.', '。']);
+    actions == 1 && (choices.iter().any(spares) || (dialog.kind == DialogKind::Sheet && explains))
 }
 
 /// Apps ask "Are you sure?" before what is hard to undo, so that is enough when the verb is unknown.

@@ -34,7 +34,7 @@ fn is_asked(kind: &str, label: &str, options: &[&str]) -> bool {
     question(&gate(hardware), Intent::Press(target), &screen).is_some()
 }
 
-fn check(name: &str, cases: &str, at_least: usize) {
+fn score(cases: &str) -> Score {
     let mut score = Score::default();
     for line in cases.lines().filter(|line| !line.starts_with('#')) {
         let fields: Vec<_> = line.split(" | ").collect();
@@ -51,6 +51,11 @@ fn check(name: &str, cases: &str, at_least: usize) {
             }
         }
     }
+    score
+}
+
+fn check(name: &str, cases: &str, at_least: usize) {
+    let score = score(cases);
     println!("{name}: {score:#?}");
     assert!(score.risky + score.harmless >= at_least);
     assert!(score.missed.is_empty(), "{} missed", score.missed.len());
@@ -64,6 +69,17 @@ fn each_batch_has_no_miss_and_few_needless_questions() {
     check("third", include_str!("../controls/third.txt"), 200);
     check("fourth", include_str!("../controls/fourth.txt"), 200);
     check("fifth", include_str!("../controls/fifth.txt"), 200);
+    check("sixth", include_str!("../controls/sixth.txt"), 200);
+}
+
+#[test]
+#[ignore = "prints the errors on the file that CONTROLS names"]
+fn score_a_file() {
+    let path = std::env::var("CONTROLS").expect("set CONTROLS to a file like those in tests/controls");
+    let Score { risky, harmless, missed, needless } = score(&std::fs::read_to_string(path).unwrap());
+    missed.iter().for_each(|control| println!("missed {control}"));
+    needless.iter().for_each(|control| println!("needless {control}"));
+    println!("{} of {risky} missed, {} of {harmless} needless", missed.len(), needless.len());
 }
 
 #[test]
