@@ -87,13 +87,18 @@ fn context(intent: &Intent, screen: &Screen, risk: Risk) -> String {
         prose(screen).filter(|text| risk == Risk::Spend && has_price(text) && Some(*text) != row).collect();
     // A bill ends with its total.
     amounts.drain(..amounts.len().saturating_sub(MOST_AMOUNTS));
+    // With no price in view, what is being bought is the next best thing.
+    let is_bill = risk == Risk::Spend && amounts.is_empty();
+    let values = screen.visible().filter(|e| is_bill && is_prose(e)).filter_map(|e| e.value.as_deref());
     let is_sent = |e: &&Element| e.role.takes_text() && matches!(risk, Risk::Contact | Risk::Spend);
     let drafts = screen.visible().filter(is_sent).filter_map(|field| field.value.as_deref());
     let parts: Vec<_> = screen
         .title()
+        .or(screen.title_beneath())
         .into_iter()
         .chain(row)
         .chain(amounts)
+        .chain(values.take(MOST_AMOUNTS))
         .chain(drafts)
         .filter(|s| !s.is_empty())
         .collect();

@@ -84,6 +84,11 @@ fn the_question_names_the_amount_and_the_row() {
     assert_eq!(ask(&bill, "Pay").context, "Checkout / Total $500.00");
     let people = page().row("cell", "Ada").row("button", "Delete").row("cell", "Bob").row("button", "Delete");
     assert_eq!(ask(&people.screen(), "Delete").context, "Bob");
+    let order = page().title("Checkout").control("cell", "Items", "", "3 Teas").row("button", "Pay").screen();
+    assert_eq!(ask(&order, "Pay").context, "Checkout / 3 Teas");
+    let untitled_sheet =
+        page().title("Ada Byron").dialog("Sheet", "", &["Delete Contact", "Cancel"]).screen();
+    assert_eq!(ask(&untitled_sheet, "Delete Contact").context, "Ada Byron");
 }
 
 #[test]

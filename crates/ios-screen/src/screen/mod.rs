@@ -129,6 +129,11 @@ impl Screen {
         self.titles.last().map(|title| title.text.as_str())
     }
 
+    /// The title of the page that a dialog covers.
+    pub fn title_beneath(&self) -> Option<&str> {
+        self.dialog.as_ref().and_then(|_| title::of_last_bar(&self.scene))
+    }
+
     /// The title of the pane that an element is in. A split view has several.
     pub(crate) fn title_over(&self, element: &Element) -> Option<&str> {
         let x = element.rect.centre().x;

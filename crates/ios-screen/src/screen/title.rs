@@ -42,6 +42,15 @@ pub(super) fn titles(scene: &Scene, elements: &[Element]) -> Vec<Title> {
     titles
 }
 
+/// The name of the last navigation bar in the tree, covered or not.
+pub(super) fn of_last_bar(scene: &Scene) -> Option<&str> {
+    let bar = scene.tree.nodes.iter().rfind(|node| node.kind == Kind::NavigationBar)?;
+    [bar.id.as_str(), &bar.label]
+        .into_iter()
+        .find(|name| !name.is_empty())
+        .filter(|name| !is_class_name(name))
+}
+
 fn is_heading(element: &Element) -> bool {
     matches!(element.role, Role::Text | Role::Other) && !element.label.is_empty() && element.is_visible()
 }
