@@ -30,19 +30,6 @@ screen. Only if the goal asks something, `answer` is the exact text from the scr
 `off` for a no; your own words go in `summary`. \
 If you cannot do it, say why, with success false.";
 
-const VERBS: [&str; 11] = [
-    "tap",
-    "type",
-    "type_secret",
-    "set_value",
-    "scroll",
-    "swipe",
-    "press_button",
-    "handle_alert",
-    "launch_app",
-    "open_url",
-    "expect",
-];
 const MAX_CHECK_WAIT: Duration = Duration::from_secs(10);
 
 pub(crate) static SPECS: LazyLock<[ToolSpec; 4]> = LazyLock::new(|| {
@@ -53,7 +40,7 @@ pub(crate) static SPECS: LazyLock<[ToolSpec; 4]> = LazyLock::new(|| {
     let state = json!({"type": "string", "enum": ["selected", "enabled", "disabled"]});
     let check = object(json!({"target": text, "value": text, "absent": flag, "state": state}));
     let done = json!({"success": flag, "summary": text, "checks": list(check), "answer": text});
-    let mut step = step_schema(&VERBS);
+    let mut step = step_schema();
     for axis in ["x", "y"] {
         step["properties"][axis] = json!({"type": "number"});
     }

@@ -109,7 +109,7 @@ impl Kind {
             Self::Number => json!({"type": "number"}),
             Self::List(item) => json!({"type": "array", "items": item.schema()}),
             Self::Object => json!({"type": "object"}),
-            Self::Step => super::step_schema(super::route::USUAL_VERBS),
+            Self::Step => super::step_schema(),
         }
     }
 

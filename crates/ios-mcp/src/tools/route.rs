@@ -12,8 +12,8 @@ use super::{Access, Args, Context, Job, Kind, Param, Plan, Tool, ToolCall, inval
 const VERB: &str = "do";
 const ABSENT: Param = Param::flag("absent");
 const TIMEOUT: Param = Param::number("timeout_s");
-/// The verbs that the schema of `steps` spends tokens on. The others work too.
-pub(super) const USUAL_VERBS: &[&str] = &[
+/// The verbs that the schema of a step spends tokens on. The others work too.
+const USUAL_VERBS: &[&str] = &[
     "tap",
     "type",
     "type_secret",
@@ -71,9 +71,9 @@ pub fn parse_step(step: Value) -> Result<Step, Failure> {
     read_step(step).map(|(step, _)| step)
 }
 
-/// The JSON Schema of a step with one of these verbs, kept short because a model pays for it on every turn.
-pub fn step_schema(verbs: &[&str]) -> Value {
-    let listed = || verbs.iter().filter_map(|verb| step_tools().find(|tool| tool.name == *verb));
+/// The JSON Schema of a step, kept short because a model pays for it on every turn.
+pub fn step_schema() -> Value {
+    let listed = || USUAL_VERBS.iter().filter_map(|verb| step_tools().find(|tool| tool.name == *verb));
     let common = |tool: &Tool| tool.own_params.iter().filter(|param| !param.rare);
     let signature = |tool: &Tool| {
         let names: Vec<_> = common(tool).map(|param| param.name).collect();
