@@ -8,7 +8,8 @@ mod proof;
 mod sighting;
 mod words;
 
-use ios_mcp::screen::{Element, fold, one_line};
+use ios_mcp::screen::{Element, one_line};
+use ios_mcp::session::holds_value;
 use ios_mcp::{Check, Code, Expectation, Failure, Outcome, Session};
 
 pub(crate) use ledger::Ledger;
@@ -41,7 +42,7 @@ impl Judge<'_> {
         let (seen, finding) = match &check.check {
             Check::Value(wanted) => {
                 let (seen, control) = self.latest(0, |seen| seen.holder(&check.target))?;
-                let holds = self.held(seen, control, wanted);
+                let holds = holds_value(control, wanted);
                 (seen, self.value_finding(Source::Check, seen, control, holds, &format!("not {wanted:?}")))
             }
             Check::Selected(wanted) => {
@@ -56,16 +57,6 @@ impl Judge<'_> {
             _ => return None,
         };
         (!self.is_now(seen)).then(|| self.weigh(finding, check, seen))
-    }
-
-    /// Whether a control showed `wanted`, in its own words or in those of the step that set it.
-    fn held(&self, seen: &Sighting, control: &Element, wanted: &str) -> bool {
-        let set_so = |value: &SetValue| {
-            value.asked.as_deref().is_some_and(|asked| fold(asked) == fold(wanted))
-                && value.control.find_in(seen) == Some(control)
-                && control.value.as_ref() == Some(&value.read_back)
-        };
-        fold(reading(control).1.unwrap_or_default()) == fold(wanted) || self.ledger.values.iter().any(set_so)
     }
 
     /// A check that the device has just been asked about.

@@ -118,7 +118,7 @@ impl<'a> Intent<'a> {
 
     /// A few words for a person. Nothing is cut short, which could leave half a secret that redaction would miss.
     pub(crate) fn describe(&self, screen: &Screen) -> String {
-        let name = self.target(screen).map(Element::name).filter(|name| !name.is_empty());
+        let name = self.target(screen).map(Element::display_name).filter(|name| !name.is_empty());
         let (target, place) = (name.unwrap_or("an unnamed control"), name.unwrap_or("the focused field"));
         one_line(&match *self {
             Self::Press(_) => format!("tap {target}"),

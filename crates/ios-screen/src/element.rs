@@ -229,6 +229,11 @@ impl Element {
         label.or(self.id.as_deref()).or(self.placeholder.as_deref()).unwrap_or_default()
     }
 
+    /// What a person would call it: as [`name`](Self::name), but a field's placeholder comes before its id.
+    pub fn display_name(&self) -> &str {
+        self.placeholder.as_deref().filter(|_| self.label.is_empty()).unwrap_or(self.name())
+    }
+
     /// Whether a person can see it now.
     pub fn is_visible(&self) -> bool {
         self.seen

@@ -139,11 +139,12 @@ impl Run<'_> {
             return Ok(evidence);
         }
         let message = format!("{expectation}: after {:.1} s, {evidence}", timeout.as_secs_f64());
-        Err(Fault::new(
-            Code::ExpectationFailed,
-            message,
-            "Only what is in view counts: scroll to it, or wait longer.",
-        ))
+        let hint = if shown.is_empty() {
+            "Only what is in view counts: scroll to it, or wait longer."
+        } else {
+            "Wait longer only if it may still change."
+        };
+        Err(Fault::new(Code::ExpectationFailed, message, hint))
     }
 
     /// Why the target could be there without showing.

@@ -51,4 +51,5 @@ pub use session::{Session, Status};
 pub use settings::Settings;
 pub use target::{Selector, Target};
 pub use tokio_util::sync::CancellationToken;
+pub use verbs::holds_value;
 pub use {ios_device as device, ios_policy as policy, ios_screen as screen, ios_wda as wda};

@@ -240,10 +240,16 @@ impl Run<'_> {
                 Fault::new(Code::ElementStale, message, "Use a ref from the screen below.")
             }
             Miss::NotFound { candidates } => {
+                let can_scroll = screen
+                    .scroll_area(None)
+                    .is_some_and(|it| it.more_above || it.more_below || it.more_left || it.more_right);
                 let hint = match (candidates.is_empty(), screen.dialog()) {
                     (false, _) => format!("Nearest: {}", list(&candidates)),
                     (true, Some(_)) => "A dialog is in front: answer it first.".to_owned(),
-                    (true, None) => "Scroll until it shows, or use a ref from the screen below.".to_owned(),
+                    (true, None) if can_scroll => {
+                        "Scroll until it shows, or use a ref from the screen below.".to_owned()
+                    }
+                    (true, None) => "Use a ref from the screen below.".to_owned(),
                 };
                 Fault::new(Code::ElementNotFound, format!("nothing matches {target}"), hint)
             }

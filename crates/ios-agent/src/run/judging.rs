@@ -43,7 +43,10 @@ impl Run<'_> {
         if done.success {
             self.tell(Event::ClaimRejected(findings));
             self.agent.witness.count(|counters| counters.rejected_claims += 1);
-            out.push(self.read_screen().await?);
+            let screen = self.read_screen().await?;
+            if !out.contains(&screen) {
+                out.push(screen);
+            }
         }
         Ok(Next::Skip)
     }

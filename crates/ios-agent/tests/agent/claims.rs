@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ios_agent::model::Reply;
 use ios_agent::{Control, Ending, Report, Source, Standing, Verdict};
-use ios_mcp::virtual_phone::apps::{MESSAGES, SETTINGS, SHOP, WALLET};
+use ios_mcp::virtual_phone::apps::{CONTACTS, MESSAGES, SETTINGS, SHOP, WALLET};
 use ios_mcp::virtual_phone::ui::{App, Effect, Page, Row};
 use ios_mcp::virtual_phone::{Fault, Options, VirtualPhone};
 use serde_json::json;
@@ -325,4 +325,17 @@ async fn a_verified_run_agrees_with_the_device() {
         verified += usize::from(report.is_verified());
     }
     assert!((4..20).contains(&verified), "{verified}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_apps_own_formatting_contradicts_no_check_on_a_page_left_behind() {
+    for (checked, verdict) in [("646 555 0142", Verdict::Verified), ("646 555 0143", Verdict::Contradicted)] {
+        let steps = [tap("Add"), type_into("Name", "Tess"), type_into("Phone", "646 555 0142"), tap("Done")];
+        let claim = |steps| finish(steps, &[shows("Tess"), holds("Phone", checked)]);
+        let replies = [claim(&steps), claim(&[]), claim(&[])];
+        assert_verdict(
+            &run(&phone_on(CONTACTS, "Contacts"), "add Tess, on 646 555 0142", replies).await,
+            verdict,
+        );
+    }
 }

@@ -148,7 +148,11 @@ impl<'a> Run<'a> {
         let line = match &result {
             Ok((Effect::NoChange, summary)) => format!("{}: no change", self.with_label(summary)),
             Ok((_, summary)) => self.with_label(summary),
-            Err(fault) => format!("{}: {}. {}", fault.code, fault.message, fault.hint),
+            // The hint must not run on from a quoted line, such as a crash's last frame.
+            Err(Fault { code, message, hint }) if message.contains('\n') => {
+                format!("{code}: {message}\n{hint}")
+            }
+            Err(Fault { code, message, hint }) => format!("{code}: {message}. {hint}"),
         };
         let finished = Finished { result, line: self.shared.voice.seal(line.trim_end()), played, phases };
         self.record(step, &finished);

@@ -67,7 +67,7 @@ impl Run<'_> {
 
     /// An element by ref and name.
     pub(crate) fn name(&self, element: &Element) -> String {
-        format!("{} {}", element.reference, self.shared.voice.quote(element.name()))
+        format!("{} {}", element.reference, self.shared.voice.quote(element.display_name()))
     }
 
     /// Adds the label to a summary that has only the ref, for a route, whose screens in between are not shown.

@@ -77,7 +77,13 @@ impl Run<'_> {
             None if unseen => {
                 Fault::unknown_outcome(format!("the action was sent, but then {}", fault.message))
             }
-            _ => fault,
+            _ => match &self.aim.subject {
+                Some((element, _)) if fault.code == Code::AppCrashed && self.has_sent() => Fault {
+                    message: format!("{} was touched, and {}", self.name(element), fault.message),
+                    ..fault
+                },
+                _ => fault,
+            },
         }
     }
 
@@ -102,7 +108,7 @@ impl Run<'_> {
         Err(Fault::new(
             Code::AppCrashed,
             format!("{app} has exited{cause}"),
-            "Read its logs, then launch it again.",
+            "Launch it again. The same step may crash it again.",
         ))
     }
 

@@ -49,7 +49,11 @@ impl Run<'_> {
             None if element.role == Role::Other => element,
             None => {
                 let message = format!("{} is a {}, which takes no text", self.name(&element), element.role);
-                return Err(not_interactable(message, "Name a field, or tap this first."));
+                let field = screen.visible().find(|field| field.role.takes_text());
+                let hint = field.map_or("Tap it first, if it opens a field.".into(), |field| {
+                    format!("Name a field, such as {}.", self.name(field))
+                });
+                return Err(not_interactable(message, &hint));
             }
         };
         let holds_focus =

@@ -13,7 +13,7 @@ mod value;
 mod wheel;
 
 pub(crate) use typing::StoppedReturn;
-pub(crate) use value::holds_value;
+pub use value::holds_value;
 
 use crate::Action;
 use crate::failure::Fault;

@@ -20,7 +20,7 @@ const SLIDER_TOLERANCE: f64 = 0.03;
 const MAX_STEPPER_TAPS: usize = 100;
 
 /// Whether a control holds a value, written as a caller would set it.
-pub(crate) fn holds_value(element: &Element, wanted: &str) -> bool {
+pub fn holds_value(element: &Element, wanted: &str) -> bool {
     let value = element.value.as_deref().unwrap_or_default();
     match element.role {
         Role::Switch => switch_state(wanted).is_some_and(|on| switch_state(value) == Some(on)),

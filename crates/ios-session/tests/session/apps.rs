@@ -33,7 +33,9 @@ async fn a_link_that_opens_nothing_says_no_change() {
 async fn an_app_that_exits_fails_the_step() {
     let bench =
         Bench::with([Row::button("Boom").on_tap([Effect::crash()]), Row::switch("Dark", "dark")]).await;
-    bench.fails(Action::tap("Boom"), Code::AppCrashed).await;
+    assert!(
+        bench.fails(Action::tap("Boom"), Code::AppCrashed).await.message.contains("\"Boom\" was touched")
+    );
     bench.ok(Action::launch(APP)).await;
     bench.phone.inject(Fault::CrashOnTap);
     bench.fails(Action::set("Dark", "on"), Code::AppCrashed).await;

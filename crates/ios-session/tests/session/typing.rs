@@ -201,3 +201,10 @@ async fn a_secret_is_not_typed_where_no_field_can_be_seen_to_take_it() {
     bench.fails(Action::Type(typing(None, " Byron")), Code::TextMismatch).await;
     assert_eq!(bench.value("name"), "Ada");
 }
+
+#[tokio::test(start_paused = true)]
+async fn typing_into_a_button_is_refused_with_the_name_of_a_field() {
+    let bench = Bench::with([Row::button("Messages"), Row::field("iMessage", "draft").id("body")]).await;
+    let failure = bench.fails(Action::type_into("Messages", "hi"), Code::ElementNotInteractable).await;
+    assert!(failure.hint.contains("\"iMessage\"") && bench.taps().is_empty(), "{failure}");
+}

@@ -66,8 +66,7 @@ fn sight(session: &Session, screen: &Screen) -> Sight {
 }
 
 fn control(session: &Session, element: &Element) -> Control {
-    let placeholder = element.placeholder.as_deref().filter(|_| element.label.is_empty());
-    let label = public(session, placeholder.unwrap_or(element.name()));
+    let label = public(session, element.display_name());
     Control { reference: element.reference.to_string(), role: element.role.as_str(), label }
 }
 
