@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use crate::failure::Fault;
 use crate::phases::Phase;
 use crate::pipeline::Run;
-use crate::sight::{FRAME_LAG, FRAME_POLL, Glance, LONGEST_PAUSE, POLL, Seen};
+use crate::sight::{FRAME_LAG, FRAME_POLL, Glance, LONGEST_ANIMATION, LONGEST_PAUSE, POLL, Seen};
 
 /// How long a gesture is watched before it is said to have changed nothing.
 pub(crate) const PATIENCE: Duration = Duration::from_millis(2500);
@@ -25,7 +25,6 @@ pub(crate) const BRIEF: Duration = Duration::from_millis(50);
 pub(crate) const COMPLETE_PAGE: usize = 7;
 /// UIKit ignores touches while a transition runs, even if the tree already shows its end.
 const TRANSITION: Duration = Duration::from_millis(350);
-const LONGEST_ANIMATION: Duration = Duration::from_millis(600);
 
 type Test<'a> = &'a (dyn Fn(&Screen) -> bool + Sync);
 
@@ -191,7 +190,7 @@ impl Run<'_> {
         let deadline = started + self.shared.settings.max_wait;
         let (mut entered, mut sliding_rows, mut content) = ((State::Pending, started), None, 0);
         self.sightings = Sightings::default();
-        if self.rig.sight.reads_are_dear() {
+        if self.rig.sight.reads_are_dear() && !before.is_playing {
             self.await_resting_picture(started + LONGEST_ANIMATION).await;
         }
         loop {

@@ -28,6 +28,10 @@ pub(crate) const FRAME_POLL: Duration = Duration::from_millis(10);
 pub(crate) const LONGEST_PAUSE: Duration = Duration::from_millis(1500);
 /// How long the picture may still be showing a change that the tree has already reported.
 const ANIMATION_TAIL: Duration = Duration::from_millis(280);
+/// A picture that moves for longer than this after a gesture is moving by itself.
+pub(crate) const LONGEST_ANIMATION: Duration = Duration::from_millis(600);
+/// A video that holds for this long has stopped, and not merely dropped a frame.
+const VIDEO_STOPPED: Duration = Duration::from_millis(300);
 /// Where a read costs more than this, the picture is trusted to save one.
 const DEAR_READ: Duration = Duration::from_millis(200);
 
@@ -79,6 +83,8 @@ pub(crate) struct Seen {
     pub outdated: bool,
     /// Whether the device read as deep as the tree goes.
     pub is_whole: bool,
+    /// Whether the picture was moving by itself, as a video does.
+    pub is_playing: bool,
     source: Arc<str>,
     began: Instant,
     ended: Instant,
@@ -118,7 +124,20 @@ impl Sight {
         self.seen.as_ref().zip(self.frames.motion()).is_some_and(|(seen, motion)| {
             *seen.source == glance.source
                 && motion.moved > seen.ended + ANIMATION_TAIL
-                && motion.rested > Some(seen.ended)
+                && if seen.is_playing {
+                    motion.still_for() >= VIDEO_STOPPED
+                } else {
+                    motion.rested > Some(seen.ended)
+                }
+        })
+    }
+
+    /// Whether the picture moves after any animation of the last gesture, or did so on this page and has not stopped.
+    fn is_playing(&self, screen: &Screen, acted_at: Instant) -> bool {
+        let was_playing =
+            self.seen.as_ref().is_some_and(|seen| seen.is_playing && seen.screen.same_page(screen));
+        self.frames.motion().is_some_and(|motion| {
+            motion.still_for() < VIDEO_STOPPED && (was_playing || motion.moved > acted_at + LONGEST_ANIMATION)
         })
     }
 
@@ -271,7 +290,9 @@ impl Run<'_> {
         self.rig.sight.refs.assign(&mut screen);
         let screen = Arc::new(screen);
         self.shared.window.show(self.shared.admit(&screen).is_ok().then(|| screen.clone()));
+        let is_playing = self.rig.sight.is_playing(&screen, self.rig.acted_at);
         self.rig.sight.seen = Some(Seen {
+            is_playing,
             screen: screen.clone(),
             steady: held > if lean.is_mid_transition() { LONGEST_PAUSE } else { Duration::ZERO },
             is_whole: !lean.tree().reaches(depth),

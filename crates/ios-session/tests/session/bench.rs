@@ -44,6 +44,8 @@ pub struct Setup {
     pub options: Options,
     pub kind: DeviceKind,
     pub frames: bool,
+    /// How often the stream sends each picture, as it does those of a slow video.
+    pub repeats: usize,
     /// Whether a dead runner can be started again.
     pub revives: bool,
     pub settings: Settings,
@@ -57,6 +59,7 @@ impl Default for Setup {
             options: Options::default(),
             kind: DeviceKind::Simulator,
             frames: true,
+            repeats: 1,
             revives: false,
             settings,
         }
@@ -95,17 +98,24 @@ impl Transport for Wire {
     }
 
     async fn frames(&self) -> Option<Box<dyn Frames>> {
-        self.setup.frames.then(|| Box::new(self.clone()) as _)
+        self.setup.frames.then(|| Box::new(Stream { wire: self.clone(), pending: Vec::new() }) as _)
     }
 }
 
+struct Stream {
+    wire: Wire,
+    pending: Vec<u64>,
+}
+
 #[async_trait]
-impl Frames for Wire {
+impl Frames for Stream {
     async fn next(&mut self) -> Option<Bytes> {
+        if self.pending.is_empty() {
+            self.pending = vec![self.wire.phone.picture_hash(); self.wire.setup.repeats];
+        }
         // A frame is already old when it arrives.
-        let picture = self.phone.picture_hash();
         tokio::time::sleep(ms(50)).await;
-        Some(picture.to_le_bytes().to_vec().into())
+        Some(self.pending.pop()?.to_le_bytes().to_vec().into())
     }
 }
 

@@ -42,7 +42,28 @@ async fn a_video_is_not_movement_and_an_endless_spinner_is_named() {
     }
 }
 
-/// `SETTLE_SEEDS=200` makes this the run that docs/performance.md reports.
+#[tokio::test(start_paused = true)]
+async fn a_video_that_stutters_is_no_sign_of_a_prompt() {
+    let player = Page::new("Player")
+        .rows([Row::video("Trailer"), Row::switch("Captions", "captions")])
+        .rows(filler(40));
+    let setup = Setup {
+        options: Options { costs: Costs::heavy(), ..Options::default() },
+        repeats: 4,
+        ..Setup::default()
+    };
+    let bench = Bench::open(app([Row::link("Player", "Player")]).page(player), setup).await;
+    let asked = || bench.phone.request_counts()["GET /alert/text"];
+    bench.ok(Action::tap("Player")).await;
+    bench.observe().await;
+    let before = asked();
+    for state in ["on", "off"] {
+        bench.ok(Action::set("Captions", state)).await;
+    }
+    assert_eq!(asked(), before);
+}
+
+/// `SETTLE_SEEDS=300` makes this the run that docs/performance.md reports.
 #[tokio::test(start_paused = true)]
 async fn under_random_timings_a_reply_shows_the_screen_that_stays() {
     let seeds: u64 = std::env::var("SETTLE_SEEDS").map_or(12, |seeds| seeds.parse().unwrap());
