@@ -19,7 +19,8 @@ const SIGNS_TRIED: usize = 100;
 /// The check that a step has led to another page. A system prompt is shown only once, so is no sign.
 pub(super) fn arrival(event: &StepEvent) -> Option<Draft> {
     let (before, after) = event.before.zip(event.after)?;
-    if event.played.result != Ok(Effect::NewScreen) || is_system_prompt(after) || is_home(after) {
+    let has_no_signs = is_system_prompt(after) || is_home(after) || after.unreadable().is_some();
+    if event.played.result != Ok(Effect::NewScreen) || has_no_signs {
         return None;
     }
     difference(before, after)
@@ -33,7 +34,7 @@ pub(super) fn change(event: &StepEvent, names: &[Name]) -> Option<Draft> {
     if event.played.result != Ok(Effect::Changed) || is_unsettled {
         return None;
     }
-    let chosen = gained(each(names, "selected", true), before, after);
+    let chosen = gained(Namer::of(after).in_state(names, "selected", true), before, after);
     if chosen.is_empty() { difference(before, after) } else { Some(Draft::Either("assertVisible", chosen)) }
 }
 
@@ -79,9 +80,10 @@ fn signs<'s>(screen: &'s Screen, other: &'s Screen) -> impl Iterator<Item = Name
         .filter(|element| element.role != Role::Spinner && !has_back_button_place(element, screen))
         .filter(|element| !shared.contains(&words(element)))
         .collect();
-    // A replay does not scroll to the same point, and what is in the middle is likeliest to show in both.
+    // A replay does not scroll to the same point. A new page is known by what stays in place, and a change by what is nearest the middle.
     if let Some(area) = screen.scroll_area(None).filter(|area| area.more_above) {
         let off_centre = |element: &Element| (element.rect.centre().y - area.window.centre().y).abs();
+        content.retain(|element| screen.same_page(other) || area.window.intersection(element.rect).is_none());
         content.sort_by(|a, b| off_centre(a).total_cmp(&off_centre(b)));
     }
     let captions = content.into_iter().take(SIGNS_TRIED).flat_map(move |element| {
@@ -114,8 +116,8 @@ pub(super) fn expectation(expectation: &Expectation, event: &StepEvent) -> Vec<D
             )]
         }
         Check::Absent | Check::Count(0) => vec![assert(false, part.into_iter().chain(whole).collect())],
-        Check::Enabled(wanted) => vec![assert(true, each(&names, "enabled", wanted))],
-        Check::Selected(wanted) => vec![assert(true, each(&names, "selected", wanted))],
+        Check::Enabled(wanted) => vec![assert(true, namer.in_state(&names, "enabled", *wanted))],
+        Check::Selected(wanted) => vec![assert(true, namer.in_state(&names, "selected", *wanted))],
         Check::Value(value) => {
             vec![assert(
                 true,
@@ -147,10 +149,10 @@ fn control_named<'s>(text: &str, screen: &'s Screen) -> Option<&'s Element> {
 /// Names that hold only while the element has this value.
 fn holding(element: &Element, value: &str, names: &[Name], namer: &Namer) -> Vec<Name> {
     if element.role == Role::Switch {
-        return each(names, "checked", is_on(element));
+        return namer.in_state(names, "checked", is_on(element));
     }
     if let Some(part) = element.parts.iter().find(|part| part.selected) {
-        return each(&namer.names_of_part(&part.label, element), "selected", true);
+        return namer.in_state(&namer.names_of_part(&part.label, element), "selected", true);
     }
     // These report a value in a form of their own, such as bullets or `7 o’clock`.
     let has_own_form =

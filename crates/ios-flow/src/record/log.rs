@@ -1,12 +1,13 @@
 //! The steps worth keeping: no failures, no dead ends, and scrolls folded into what they led to.
 
-use ios_session::screen::{Reach, Screen};
-use ios_session::{Action, Direction, Effect, LaunchOptions, Scrolling, Step, StepEvent, TapStyle, Target};
+use ios_session::screen::Screen;
+use ios_session::{Action, Code, Effect, LaunchOptions, Scrolling, Step, StepEvent, TapStyle};
 
 use super::checks;
-use super::draft::{Draft, Name, quoted, until_visible};
-use super::naming::{Namer, has_back_button_place};
-use super::translate::{Translation, is_home, is_system_prompt, opposite, scroll_until, swipe, word};
+use super::draft::{Draft, quoted};
+use super::naming::has_back_button_place;
+use super::scrolls::{Scrolls, scroll_within};
+use super::translate::{Translation, is_home, is_system_prompt};
 
 struct Entry {
     drafts: Vec<Draft>,
@@ -32,8 +33,7 @@ pub(super) struct Log {
     entries: Vec<Entry>,
     /// The screen after the last step that was kept.
     resting: Option<Screen>,
-    /// The scrolls since then.
-    scrolls: Vec<Direction>,
+    scrolls: Scrolls,
 }
 
 impl Log {
@@ -46,21 +46,24 @@ impl Log {
             self.resting = event.before.cloned();
         }
         if let Step::Act(Action::Scroll(scrolling @ Scrolling { within: None, .. })) = event.step {
-            // A search that failed has moved the list all the same.
-            let has_moved = event.before.map(Screen::layout_hash) != event.after.map(Screen::layout_hash);
-            self.scrolls.extend(has_moved.then_some(scrolling.direction));
-            if event.subject.is_none() {
+            self.scrolls.note(event, scrolling.direction);
+            // Pulling a sheet down is a step of its own.
+            let titles = event.before.and_then(Screen::title).zip(event.after.and_then(Screen::title));
+            if event.subject.is_none() && titles.is_none_or(|(before, after)| before == after) {
                 return;
             }
         }
         let seemed_idle = event.played.result == Ok(Effect::NoChange);
-        if event.played.result.is_err() || (seemed_idle && !may_work_unseen(event)) {
+        if event.played.result.is_err() {
+            return self.follow_failure(event);
+        }
+        if seemed_idle && !may_work_unseen(event) {
             return;
         }
         let is_opening = self.open(event);
         self.met_prompt |= event.before.is_some_and(is_system_prompt);
         let translation = Translation::of(event);
-        let mut drafts = self.approach(&translation);
+        let mut drafts = self.scrolls.approach(&translation, self.resting.as_ref());
         drafts.extend(match event.step {
             Step::Act(Action::Launch { .. }) if is_opening => checks::arrival(event).into_iter().collect(),
             Step::Act(Action::Scroll(scrolling)) => scroll_within(scrolling, &translation),
@@ -73,6 +76,21 @@ impl Log {
         self.entries.push(Entry { drafts, wandered_from, seemed_idle });
         self.resting = event.after.cloned();
         self.drop_dead_end();
+    }
+
+    /// A failed step is left out, but later ones start from wherever it led.
+    fn follow_failure(&mut self, event: &StepEvent) {
+        let (Step::Act(action), Some(before), Some(after)) = (event.step, event.before, event.after) else {
+            return;
+        };
+        if self.opening.is_none() || event.subject.is_none() || after.same_page(before) {
+            return;
+        }
+        let mut drafts = vec![Draft::Gap(format!("{action}, which failed and led to another screen"))];
+        let crashed = before.bundle_id().filter(|_| event.played.result == Err(Code::AppCrashed));
+        drafts.extend(crashed.map(|app| Draft::Fixed(format!("stopApp: {}", quoted(app)))));
+        self.entries.push(Entry { drafts, wandered_from: None, seemed_idle: false });
+        self.resting = Some(after.clone());
     }
 
     /// Notes the flow's app, and says whether this step is the launch that the flow's opening stands for.
@@ -100,50 +118,6 @@ impl Log {
         false
     }
 
-    /// The scrolling that a step needs first. Going to a named element survives a list that has grown.
-    fn approach(&mut self, translation: &Translation) -> Vec<Draft> {
-        let (mut scrolls, names) = (std::mem::take(&mut self.scrolls), &translation.names);
-        if names.is_empty() {
-            let screenful = |way| {
-                if way == Direction::Down {
-                    Draft::Fixed("scroll".into())
-                } else {
-                    swipe(opposite(way), None)
-                }
-            };
-            return scrolls.into_iter().map(screenful).collect();
-        }
-        let stayed = |resting: &Screen| {
-            translation.event.subject.is_some_and(|(subject, _)| {
-                resting.visible().any(|was| was.rect == subject.rect && was.label == subject.label)
-            })
-        };
-        if self.resting.as_ref().is_some_and(stayed) {
-            return Vec::new();
-        }
-        scrolls.extend(self.unasked_scroll(translation.event).filter(|_| scrolls.is_empty()));
-        match (scrolls.first(), scrolls.last()) {
-            (Some(&first), Some(&last)) if first != last => {
-                vec![scroll_until(names, first, true), scroll_until(names, last, false)]
-            }
-            (Some(&only), _) => vec![scroll_until(names, only, false)],
-            (None, _) => Vec::new(),
-        }
-    }
-
-    /// A session scrolls to a target that is just out of view. A flow has to say so.
-    fn unasked_scroll(&self, event: &StepEvent) -> Option<Direction> {
-        let Reach::Scroll { by, .. } = self.resting.as_ref()?.get(event.subject?.0.reference)?.reach else {
-            return None;
-        };
-        Some(match (by.x.abs() > by.y.abs(), by.x + by.y < 0.0) {
-            (true, true) => Direction::Right,
-            (true, false) => Direction::Left,
-            (false, true) => Direction::Down,
-            (false, false) => Direction::Up,
-        })
-    }
-
     /// Drops the latest steps if they only moved about, and ended on the very screen where they began.
     fn drop_dead_end(&mut self) {
         let now = self.resting.as_ref().map(Screen::content_hash);
@@ -153,31 +127,6 @@ impl Log {
             self.entries.truncate(start);
         }
     }
-}
-
-/// Maestro cannot scroll one area of several, but it can swipe from something in it.
-fn scroll_within(scrolling: &Scrolling, translation: &Translation) -> Vec<Draft> {
-    let Some(within) = &scrolling.within else { return Vec::new() };
-    let start = translation.event.before.and_then(|screen| {
-        let element = match within {
-            Target::Ref(reference) => screen.get(*reference),
-            Target::Text { text, .. } => ios_session::screen::matching(screen, text).first().copied(),
-            _ => None,
-        };
-        Some(Namer::of(screen).percent(element?.rect.centre()))
-    });
-    let Some(start) = start else { return vec![Draft::Gap(Action::Scroll(scrolling.clone()).to_string())] };
-    let flick = Name::default()
-        .with("from", format!("{{ point: {start} }}"))
-        .with("direction", word(opposite(scrolling.direction)));
-    if scrolling.until.is_none() {
-        return vec![Draft::Either("swipe", vec![flick])];
-    }
-    let until = |name: &Name| until_visible(name, scrolling.max_scrolls, "swipe", &flick);
-    vec![
-        Draft::Either("repeat", translation.names.iter().map(until).collect()),
-        Draft::Either("assertVisible", translation.names.clone()),
-    ]
 }
 
 /// Whether a step could do its work and leave the screen as it was, as `Copy` or `Add to Favorites` does.

@@ -4,6 +4,7 @@ mod checks;
 mod draft;
 mod log;
 mod naming;
+mod scrolls;
 mod stepper;
 mod translate;
 

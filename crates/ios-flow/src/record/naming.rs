@@ -46,6 +46,22 @@ impl<'s> Namer<'s> {
         self.names_of(&self.nodes_where(is_it))
     }
 
+    /// The names with the state that their element is in on this screen.
+    ///
+    /// An `index` counts only what is in that state, so it is worked out afresh.
+    pub fn in_state(&self, names: &[Name], state: &'static str, is_so: bool) -> Vec<Name> {
+        let restate = |name: &Name| {
+            let mut stated = name.clone().with(state, is_so);
+            stated.keys.retain(|(key, _)| *key != "index");
+            if stated.keys.len() > name.keys.len() {
+                return Some(stated);
+            }
+            let nodes = self.nodes_of(self.scene.elements(&self.shown(name)).first()?);
+            if self.is_only(&stated, &nodes) { Some(stated) } else { self.counted(&stated, &nodes) }
+        };
+        names.iter().filter_map(restate).collect()
+    }
+
     /// As [`Self::names`], with its position as the last resort.
     pub fn names_or_point(&self, element: &Element) -> Vec<Name> {
         let at = if let Reach::Touch(point) = element.reach { point } else { element.rect.centre() };

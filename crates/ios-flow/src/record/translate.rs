@@ -145,11 +145,24 @@ impl<'e> Translation<'e> {
         if self.event.before.is_some_and(is_system_prompt) {
             return vec![Draft::Either(command, each(&names, "optional", true))];
         }
-        let state = self
-            .switch_state()
-            .map(|is_on| Draft::Either("assertVisible", each(&self.names, "checked", is_on)));
+        let state = self.switch_state().map(|is_on| self.assert_state(&self.names, "checked", is_on));
         let check = state.or_else(|| checks::change(self.event, &self.names));
         [Draft::Either(command, names)].into_iter().chain(check).collect()
+    }
+
+    fn assert_state(&self, names: &[Name], state: &'static str, is_so: bool) -> Draft {
+        let names = self.event.after.map(|after| Namer::of(after).in_state(names, state, is_so));
+        Draft::Either("assertVisible", names.unwrap_or_default())
+    }
+
+    /// A tap that applies only in the other state, so that the flow passes whichever the switch starts in.
+    fn tap_unless(&self, is_on: bool) -> Option<Draft> {
+        let ((_, before), after) = self.event.subject.zip(self.event.after)?;
+        let (mut names, after) =
+            (Namer::of(before).in_state(&self.names, "checked", !is_on), Namer::of(after));
+        // With this switch set, the name must not pass on to a twin.
+        names.retain(|name| after.shown(name).is_empty());
+        (!names.is_empty()).then(|| Draft::Either("tapOn", each(&names, "optional", true)))
     }
 
     fn switch_state(&self) -> Option<bool> {
@@ -201,17 +214,14 @@ impl<'e> Translation<'e> {
         match (part, self.switch_state()) {
             (Some(part), _) => {
                 let names = Namer::of(screen).names_of_part(&part.label, element);
-                vec![
-                    Draft::Either("tapOn", names.clone()),
-                    Draft::Either("assertVisible", each(&names, "selected", true)),
-                ]
+                vec![Draft::Either("tapOn", names.clone()), self.assert_state(&names, "selected", true)]
             }
-            // The tap applies only in the other state, so the flow passes whichever it starts in.
-            (_, Some(is_on)) if !self.names.is_empty() => vec![
-                Draft::Either("tapOn", each(&each(&self.names, "checked", !is_on), "optional", true)),
-                Draft::Either("assertVisible", each(&self.names, "checked", is_on)),
-            ],
-            (_, Some(_)) if self.event.played.result == Ok(Effect::AlreadySo) => Vec::new(),
+            (_, Some(is_on)) if let Some(tap) = self.tap_unless(is_on) => {
+                vec![tap, self.assert_state(&self.names, "checked", is_on)]
+            }
+            (_, Some(is_on)) if self.event.played.result == Ok(Effect::AlreadySo) => {
+                vec![self.assert_state(&self.names, "checked", is_on)]
+            }
             _ if element.role == Role::Switch => self.tap_subject("tapOn"),
             _ if element.role.takes_text() => self.typing(&Typing {
                 text: Text::Plain(value.into()),

@@ -5,6 +5,7 @@ mod recording;
 mod reports;
 mod scripts;
 mod tools;
+mod walks;
 
 use std::path::PathBuf;
 use std::sync::Arc;

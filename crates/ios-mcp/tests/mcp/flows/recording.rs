@@ -19,8 +19,20 @@ const BOLD_TEXT: Route = Route(
     "tap General; tap About; tap General; tap Settings; tap Nothing; tap Accessibility; tap 'Display & Text Size'; set 'Bold Text' on",
     &[("bold_text", "1")],
 );
-const ROUTES: [Route; 7] = [
+const ROUTES: [Route; 9] = [
     BOLD_TEXT,
+    // The switch has the name of its page, and no id.
+    Route(
+        apps::SETTINGS,
+        "tap Wi-Fi; set Wi-Fi off; set Wi-Fi off; expect Wi-Fi --value off",
+        &[("wifi", "0")],
+    ),
+    // The first target needed no scroll, so a replay makes none until the second.
+    Route(
+        apps::CONTACTS,
+        "scroll down; tap 'Maya Abbott'; tap Contacts; tap 'Dev Baker'; tap 'Add to Favorites'",
+        &[("favorite", "Dev Baker")],
+    ),
     // The first tap scrolls a little, and the recorded `scrollUntilVisible` a screenful.
     Route(
         apps::SETTINGS,
