@@ -44,8 +44,14 @@ impl Run<'_> {
         sight.page_check = PageCheck::Done;
         let in_tree =
             |label: &String| screen.elements().iter().any(|element| fold(&element.label) == fold(label));
-        Ok(alert.filter(|(_, buttons)| {
-            !(buttons.iter().all(in_tree) && (screen.dialog().is_some() || buttons.is_empty()))
+        // A prompt over the app's own alert can have the same buttons.
+        let is_told = |text: &str| {
+            let title = fold(text.lines().next().unwrap_or_default());
+            screen.nodes().any(|node| [node.label, node.value].iter().any(|said| fold(said).contains(&title)))
+        };
+        Ok(alert.filter(|(text, buttons)| {
+            !(buttons.iter().all(in_tree)
+                && (buttons.is_empty() || (screen.dialog().is_some() && is_told(text))))
         }))
     }
 

@@ -17,6 +17,7 @@ const FULL_SWIPE: f64 = 0.5;
 const ROW_WIDTH: f64 = 0.3;
 const ROW_SHAPE: f64 = 2.0;
 const TALLEST_DRAWN_ROW: f64 = 140.0;
+const FULLY_SWIPED: &str = "what a full swipe does to a row";
 
 impl Judge<'_> {
     pub(super) fn swipe(&self, element: Option<&Element>, from: Point, to: Point) -> Vec<Concern> {
@@ -24,8 +25,11 @@ impl Judge<'_> {
         if across.hypot(down) <= TAP_SLOP {
             return self.press_at(from);
         }
-        let Some(element) = element else { return Vec::new() };
         let is_sideways = across.abs() > down.abs();
+        let Some(element) = element else {
+            let is_full = is_sideways && -across >= self.screen.bounds().width * FULL_SWIPE;
+            return because(FULLY_SWIPED, (is_full && self.may_have_row_at(from)).then_some(Risk::Destroy));
+        };
         let mut concerns = Vec::new();
         // Slide to pay; and a button fires if the finger lifts inside it.
         if is_sideways || element.rect.contains(to) {
@@ -33,7 +37,7 @@ impl Judge<'_> {
         }
         let towards_start = if self.reads_right_to_left(element) { across } else { -across };
         if is_sideways && self.is_row(element) && towards_start >= element.rect.width * FULL_SWIPE {
-            concerns.extend(because("what a full swipe does to a row", [Risk::Destroy]));
+            concerns.extend(because(FULLY_SWIPED, [Risk::Destroy]));
         }
         concerns
     }
@@ -49,6 +53,13 @@ impl Judge<'_> {
             concerns.extend(because("where it is dropped", risks));
         }
         concerns
+    }
+
+    /// Whether a row could lie under a finger that touches no element: beside a row's parts, or where the tree has failed.
+    fn may_have_row_at(&self, point: Point) -> bool {
+        let is_level = |element: &Element| (element.rect.y..=element.rect.bottom()).contains(&point.y);
+        self.screen.has_failed()
+            || self.screen.visible().any(|element| is_level(element) && self.is_row(element))
     }
 
     fn is_row(&self, element: &Element) -> bool {

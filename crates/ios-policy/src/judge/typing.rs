@@ -33,7 +33,8 @@ impl Judge<'_> {
     pub(super) fn return_key(&self, field: Option<&Element>) -> Vec<Concern> {
         let key = self.screen.keyboard().and_then(|keyboard| keyboard.return_key.as_ref());
         let (label, id) = key.map_or(("", ""), |key| (&key.label, key.id.as_deref().unwrap_or_default()));
-        let mut concerns = Vec::new();
+        let mut concerns =
+            because("a return key that cannot be read", self.screen.has_failed().then_some(Risk::Contact));
         for name in [label, &spell_out(id)] {
             concerns.extend(because("the return key's label", wording::of_label(name, Look::Button)));
             concerns.extend(self.configured(name));

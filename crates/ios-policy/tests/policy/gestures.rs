@@ -1,5 +1,5 @@
 use ios_policy::{Hardware, Intent, Risk};
-use ios_screen::Point;
+use ios_screen::{Point, Screen, Tree};
 
 use crate::screens::{asks, element, gate, named, page, question};
 
@@ -121,4 +121,13 @@ fn a_phone_is_asked_about_more_than_a_simulator() {
     {
         assert_eq!(asked(intent), [false, false], "{intent:?}");
     }
+}
+
+#[test]
+fn a_full_swipe_that_starts_on_nothing_may_still_cross_a_row() {
+    let swipe = |y| Intent::Swipe { element: None, from: Point::new(395.0, y), to: Point::new(40.0, y) };
+    let list = page().row("cell", "Groceries").screen();
+    assert!(asks(swipe(140.0), &list) && !asks(swipe(600.0), &list));
+    let broken = Screen::new(Tree::parse(&named("Any", [0, 0, 402, 874], "")).unwrap());
+    assert!(asks(swipe(600.0), &broken) && !asks(swipe(600.0), &page().screen()));
 }

@@ -225,6 +225,11 @@ impl Screen {
         }
     }
 
+    /// Whether the snapshot failed, so that any control may be on the screen unreported.
+    pub fn has_failed(&self) -> bool {
+        self.unreadable().is_some_and(|why| why != Unreadable::NothingExposed)
+    }
+
     /// Whether a page or sheet is part-way through sliding.
     pub fn is_mid_transition(&self) -> bool {
         !self.prompted && self.scene.is_sliding()

@@ -22,6 +22,8 @@ use crate::session::{Rig, Shared};
 use crate::settle::Sightings;
 use crate::{Action, Call, Code, Effect, Failure, Outcome, Phases, Step};
 
+const SNAPSHOT_RETRIES: u32 = 3;
+
 /// One call's hold on the device, and what its current step has done so far.
 pub(crate) struct Run<'a> {
     pub shared: &'a Shared,
@@ -94,7 +96,13 @@ impl<'a> Run<'a> {
     /// Reads the screen that an action starts on.
     async fn begin(&mut self, action: &Action) -> Result<Arc<Screen>, Fault> {
         let earlier = self.latest();
-        let screen = self.current().await?;
+        let mut screen = self.current().await?;
+        // A snapshot that failed hides what a point or a key would press, and the next often works.
+        for _ in 0..SNAPSHOT_RETRIES {
+            if screen.has_failed() && self.rig.sight.blind.is_none() && action.is_in_app() {
+                screen = self.look_soon().await?;
+            }
+        }
         self.rig.secrets.being_typed = None;
         self.before = Some(screen.clone());
         self.earlier = earlier.filter(|earlier| !Arc::ptr_eq(earlier, &screen));

@@ -7,6 +7,7 @@ use super::reply::Snapshot;
 use crate::failure::Fault;
 use crate::frames::Still;
 use crate::outcome::Done;
+use crate::settle::Watch;
 use crate::{Code, Effect};
 
 impl Run<'_> {
@@ -69,7 +70,13 @@ impl Run<'_> {
 
     /// Adds to a fault what the caller must know of gestures already sent.
     pub(super) async fn qualify(&mut self, fault: Fault) -> Fault {
-        let unseen = self.has_sent() && self.latest().is_none() && self.look().await.is_err();
+        // The last gesture may still be taking effect, and the next action starts from what is read here.
+        let is_unsettled = self.has_sent() && self.latest().is_none();
+        let unread = if is_unsettled { self.settle(Watch::ANYTHING).await.err() } else { None };
+        let (fault, unseen) = match unread {
+            Some(crash) if crash.code == Code::AppCrashed => (crash, false),
+            unread => (fault, unread.is_some()),
+        };
         match &self.lost {
             Some(error) if fault.code != Code::AppCrashed => {
                 Fault::unknown_outcome(format!("{error}; {}", fault.message))

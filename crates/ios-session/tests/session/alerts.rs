@@ -112,3 +112,15 @@ async fn an_answer_is_not_given_to_an_alert_that_has_replaced_the_one_read() {
     bench.fails(answer(true, None), Code::AlertNotHandled).await;
     assert_eq!(bench.value("answer"), "");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_hidden_prompt_is_told_from_the_alert_beneath_it_by_its_words() {
+    let bench = Bench::with(filler(3)).await;
+    bench.phone.run([Effect::show(dialog("Show tips?", &["Cancel", "OK"]))]);
+    bench.observe().await;
+    bench.phone.inject(Fault::HiddenAlert(dialog("Join this network?", &["Cancel", "OK"])));
+    assert!(
+        bench.fails(answer(true, None), Code::AlertNotHandled).await.screen.contains("Join this network?")
+    );
+    assert!(bench.phone.events().is_empty());
+}

@@ -1,8 +1,8 @@
 use ios_session::device::DeviceKind;
 use ios_session::screen::Point;
 use ios_session::{Action, Answer, Button, By, Call, Code, Direction, Scrolling, Text, Typing};
-use ios_virtual::Deed;
 use ios_virtual::ui::{Dialog, Effect, Row};
+use ios_virtual::{Broken, Deed, Fault};
 
 use crate::bench::{APP, Bench, Person, Setup, app, filler};
 
@@ -208,4 +208,15 @@ async fn typing_that_is_repeated_for_an_approval_goes_on_from_its_return_key() {
     let events = bench.phone.events();
     let sent: Vec<_> = events.iter().filter_map(|event| Some(event.deed()?.1)).collect();
     assert_eq!(sent, ["hi", "there", "see you"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_snapshot_lets_no_send_through() {
+    for (how, reads) in [(Broken::Untyped, 2), (Broken::NoWindow, 2), (Broken::NoWindow, usize::MAX)] {
+        let bench = Bench::with(composer()).await;
+        bench.ok(Action::type_into("Message", "hello")).await;
+        bench.phone.inject(Fault::BrokenSnapshot(how, reads));
+        bench.fails(Action::Press(Button::Enter), Code::ActionRequiresApproval).await;
+        assert_eq!(bench.deeds(Deed::MessageSent), 0);
+    }
 }

@@ -186,3 +186,12 @@ async fn a_tree_past_a_limit_is_left_unread_for_a_minute() {
     tokio::time::sleep(Duration::from_secs(60)).await;
     assert!(bench.observe().await.contains("Add One"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_action_that_stops_part_way_still_waits_for_the_screen_that_it_led_to() {
+    let bench = Bench::with([Row::field("Name", "name")]).await;
+    bench.phone.inject(Fault::LoseReply);
+    bench.phone.inject(Fault::StaleTree(2));
+    let failure = bench.fails(Action::type_into("Name", "Ada"), Code::OutcomeUnknown).await;
+    assert!(failure.screen.contains("keyboard up"), "{failure}");
+}
