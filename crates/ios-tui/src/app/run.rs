@@ -99,12 +99,14 @@ impl Running {
             self.cell = terminal::measure().1;
             self.canvas.forget();
         }
-        self.app.update(message).into_iter().for_each(|effect| self.host.perform(effect));
+        let effects = self.app.update(message);
         let room = self.app.picture_size();
         self.host.frame((room.width > 0).then_some(Framing {
             protocol: self.protocol,
             room,
             cell: self.cell,
         }));
+        // Only now, or a read made for the picture could end before one is wanted.
+        effects.into_iter().for_each(|effect| self.host.perform(effect));
     }
 }
