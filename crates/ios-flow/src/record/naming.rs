@@ -52,10 +52,10 @@ impl<'s> Namer<'s> {
     pub fn in_state(&self, names: &[Name], state: &'static str, is_so: bool) -> Vec<Name> {
         let restate = |name: &Name| {
             let mut stated = name.clone().with(state, is_so);
-            stated.keys.retain(|(key, _)| *key != "index");
-            if stated.keys.len() > name.keys.len() {
+            let Some(index) = stated.keys.iter().position(|(key, _)| *key == "index") else {
                 return Some(stated);
-            }
+            };
+            stated.keys.remove(index);
             let nodes = self.nodes_of(self.scene.elements(&self.shown(name)).first()?);
             if self.is_only(&stated, &nodes) { Some(stated) } else { self.counted(&stated, &nodes) }
         };

@@ -11,10 +11,8 @@ use super::translate::{Translation, opposite, scroll_until, swipe, word};
 
 #[derive(Default)]
 pub(super) struct Scrolls {
-    /// The scrolls since the last step that was kept.
-    directions: Vec<Direction>,
-    /// What was in view before each of them.
-    passed: Vec<HashSet<Ref>>,
+    /// The scrolls since the last step that was kept, each with what was in view before it.
+    pending: Vec<(Direction, HashSet<Ref>)>,
     overscroll: Option<Overscroll>,
 }
 
@@ -30,16 +28,16 @@ impl Scrolls {
     pub fn note(&mut self, event: &StepEvent, direction: Direction) {
         // A search that failed has moved the list all the same.
         let has_moved = event.before.map(Screen::layout_hash) != event.after.map(Screen::layout_hash);
-        self.directions.extend(has_moved.then_some(direction));
-        let in_view = |screen: &Screen| screen.visible().map(|element| element.reference).collect();
-        self.passed.extend(event.before.filter(|_| has_moved).map(in_view));
+        if has_moved {
+            let in_view = event.before.into_iter().flat_map(Screen::visible);
+            self.pending.push((direction, in_view.map(|element| element.reference).collect()));
+        }
     }
 
     /// The scrolling that a step needs first. Going to a named element survives a list that has grown.
     pub fn approach(&mut self, translation: &Translation, resting: Option<&Screen>) -> Vec<Draft> {
-        let (mut scrolls, names) = (std::mem::take(&mut self.directions), &translation.names);
-        let (passed, unasked) =
-            (std::mem::take(&mut self.passed), unasked_scroll(translation.event, resting));
+        let (mut scrolls, passed): (Vec<_>, Vec<_>) = self.pending.drain(..).unzip();
+        let (names, unasked) = (&translation.names, unasked_scroll(translation.event, resting));
         if names.is_empty() {
             let screenful = |way| {
                 if way == Direction::Down {

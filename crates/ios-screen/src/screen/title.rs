@@ -2,7 +2,7 @@
 
 use crate::scene::Scene;
 use crate::text::present;
-use crate::tree::Kind;
+use crate::tree::{Kind, Node};
 use crate::{Element, Rect, Role};
 
 /// How far down the screen an app's own header may be.
@@ -45,10 +45,11 @@ pub(super) fn titles(scene: &Scene, elements: &[Element]) -> Vec<Title> {
 /// The name of the last navigation bar in the tree, covered or not.
 pub(super) fn of_last_bar(scene: &Scene) -> Option<&str> {
     let bar = scene.tree.nodes.iter().rfind(|node| node.kind == Kind::NavigationBar)?;
-    [bar.id.as_str(), &bar.label]
-        .into_iter()
-        .find(|name| !name.is_empty())
-        .filter(|name| !is_class_name(name))
+    bar_name(bar).filter(|name| !is_class_name(name))
+}
+
+fn bar_name(bar: &Node) -> Option<&str> {
+    [bar.id.as_str(), &bar.label].into_iter().find(|name| present(name).is_some())
 }
 
 fn is_heading(element: &Element) -> bool {
@@ -57,11 +58,11 @@ fn is_heading(element: &Element) -> bool {
 
 fn from_bar(scene: &Scene, bar: usize, elements: &[Element]) -> Option<Title> {
     let (node, inside) = (scene.node(bar), scene.tree.subtree(bar));
-    let name = present(&node.id).or_else(|| present(&node.label));
+    let name = bar_name(node);
     let mut texts = elements.iter().filter(|element| inside.contains(&element.node) && is_heading(element));
-    let text = texts.clone().find(|text| Some(&text.label) == name.as_ref()).or_else(|| texts.next());
+    let text = texts.clone().find(|text| Some(text.label.as_str()) == name).or_else(|| texts.next());
     Some(Title {
-        text: text.map(|text| text.label.clone()).or(name.filter(|name| !is_class_name(name)))?,
+        text: text.map(|text| text.label.as_str()).or(name.filter(|name| !is_class_name(name)))?.to_owned(),
         pane: node.rect,
         node: text.filter(|text| text.value.is_none()).map(|text| text.node),
     })

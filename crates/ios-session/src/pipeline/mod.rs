@@ -99,9 +99,10 @@ impl<'a> Run<'a> {
         let mut screen = self.current().await?;
         // A snapshot that failed hides what a point or a key would press, and the next often works.
         for _ in 0..SNAPSHOT_RETRIES {
-            if screen.has_failed() && self.rig.sight.blind.is_none() && action.is_in_app() {
-                screen = self.look_soon().await?;
+            if !action.is_in_app() || self.rig.sight.blind.is_some() || !screen.has_failed() {
+                break;
             }
+            screen = self.look_soon().await?;
         }
         self.rig.secrets.being_typed = None;
         self.before = Some(screen.clone());

@@ -73,24 +73,19 @@ impl Run<'_> {
         // The last gesture may still be taking effect, and the next action starts from what is read here.
         let is_unsettled = self.has_sent() && self.latest().is_none();
         let unread = if is_unsettled { self.settle(Watch::ANYTHING).await.err() } else { None };
-        let (fault, unseen) = match unread {
-            Some(crash) if crash.code == Code::AppCrashed => (crash, false),
-            unread => (fault, unread.is_some()),
-        };
-        match &self.lost {
-            Some(error) if fault.code != Code::AppCrashed => {
-                Fault::unknown_outcome(format!("{error}; {}", fault.message))
-            }
-            None if unseen => {
+        let unseen = unread.as_ref().is_some_and(|unread| unread.code != Code::AppCrashed);
+        let fault = unread.filter(|_| !unseen).unwrap_or(fault);
+        let is_crash = fault.code == Code::AppCrashed;
+        match (&self.lost, &self.aim.subject) {
+            (Some(error), _) if !is_crash => Fault::unknown_outcome(format!("{error}; {}", fault.message)),
+            (None, _) if unseen => {
                 Fault::unknown_outcome(format!("the action was sent, but then {}", fault.message))
             }
-            _ => match &self.aim.subject {
-                Some((element, _)) if fault.code == Code::AppCrashed && self.has_sent() => Fault {
-                    message: format!("{} was touched, and {}", self.name(element), fault.message),
-                    ..fault
-                },
-                _ => fault,
+            (_, Some((element, _))) if is_crash && self.has_sent() => Fault {
+                message: format!("{} was touched, and {}", self.name(element), fault.message),
+                ..fault
             },
+            _ => fault,
         }
     }
 

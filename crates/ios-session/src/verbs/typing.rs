@@ -84,8 +84,8 @@ impl Run<'_> {
             self.rig.secrets.being_typed = Some(name.clone());
         }
         let place = focus.field.as_ref().map_or("the focused field".into(), |field| self.aimed(field));
-        let state = self.typing_state(text, typing, &focus);
-        let resumed = self.rig.stopped_return.take().filter(|stop| Some(stop.state) == state);
+        let stopped = self.rig.stopped_return.take();
+        let resumed = stopped.filter(|stop| Some(stop.state) == self.typing_state(text, typing, &focus));
         if typing.clear_first && resumed.is_none() {
             focus = self.clear(focus).await?;
         }
