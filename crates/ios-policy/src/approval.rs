@@ -1,15 +1,12 @@
 //! Questions for a person, their approvals, and the permit that acting needs.
 
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Instant;
 
-use ios_screen::{Element, Role, Screen, one_line};
+use ios_screen::{Element, Screen, has_price, one_line};
 
+use crate::binding::{Binding, binding};
 use crate::judge::{Concern, is_prose, prose};
-use crate::lexicon::Sense;
-use crate::reading::Reading;
-use crate::text::{has_price, spell_out};
 use crate::{Intent, Risk};
 
 /// How many of a page's prices a question quotes.
@@ -33,7 +30,7 @@ pub struct Question {
     pub risk: Risk,
     /// The dialog, draft or row that the action concerns; may be empty.
     pub context: String,
-    binding: u64,
+    binding: Binding,
 }
 
 impl Question {
@@ -51,7 +48,7 @@ impl Question {
 
     /// Names this action on this screen's content. A retry has the same key until either changes.
     pub fn key(&self) -> String {
-        format!("{:012x}", self.binding >> 16)
+        format!("{:012x}", self.binding.digest >> 16)
     }
 
     /// Records that a person said yes.
@@ -74,7 +71,7 @@ impl fmt::Display for Question {
 #[derive(Debug)]
 #[must_use]
 pub struct Approval {
-    pub(crate) binding: u64,
+    pub(crate) binding: Binding,
     pub(crate) given: Instant,
 }
 
@@ -113,65 +110,4 @@ fn subject<'a>(target: &'a Element, screen: &'a Screen) -> Option<&'a str> {
     let has_twin = screen.visible().any(|other| other != target && other.name() == target.name());
     let before = screen.visible().take_while(|other| *other != target);
     before.filter(|e| has_twin && is_prose(e) && e.label != target.label).last().map(|e| e.label.as_str())
-}
-
-/// A digest of the action and of all that the screen says, but not of where things lie.
-pub(crate) fn binding(intent: &Intent, screen: &Screen) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    intent.describe(screen).hash(&mut hasher);
-    if let Intent::Type { text, .. } | Intent::OpenUrl(text) = intent {
-        text.hash(&mut hasher);
-    }
-    if !intent.is_in_app() {
-        return hasher.finish();
-    }
-    // A title that is one of the page's texts is hashed with them.
-    let title = screen.title().filter(|title| screen.elements().iter().all(|e| e.label != *title));
-    (screen.bundle_id(), title.map(steady), screen.dialog().map(|dialog| &dialog.text)).hash(&mut hasher);
-    let target = intent.target(screen);
-    let destination = if let Intent::Drag { to, .. } = intent { Some(*to) } else { None };
-    target.map(|e| (e.role, &e.label, &e.id, steady(&e.row))).hash(&mut hasher);
-    for element in screen.elements() {
-        // Marking the target tells one row's Delete from the next one's. It may be from an earlier reading.
-        let is_same = |marked: &Element| (marked.role, marked.rect) == (element.role, element.rect);
-        let marks = [target, destination].map(|marked| marked.is_some_and(is_same));
-        if marks.contains(&true) || !is_ticking(element) {
-            let Element { role, label, id, value, selected, details, .. } = element;
-            (marks, role, id, selected).hash(&mut hasher);
-            let texts = [label].into_iter().chain(value).chain(details);
-            let is_read = is_prose(element) || element.navigates;
-            texts
-                .map(|text| if is_read { steady(text) } else { text.clone() })
-                .collect::<Vec<_>>()
-                .hash(&mut hasher);
-        }
-    }
-    hasher.finish()
-}
-
-/// A text without its age, so that "Seen 1 min ago" and "Seen 2 min ago" are the same.
-fn steady(text: &str) -> String {
-    let reading = Reading::new(&spell_out(text));
-    reading.ageless().filter(|_| !has_price(text)).map_or_else(|| text.to_owned(), |words| words.join(" "))
-}
-
-/// Whether it changes by itself: a progress bar, a clock, a countdown.
-fn is_ticking(element: &Element) -> bool {
-    if !is_prose(element) || element.selected || !element.details.is_empty() {
-        return matches!(element.role, Role::Progress | Role::Spinner);
-    }
-    let label = &element.label;
-    let digit_at =
-        |at: Option<usize>| at.and_then(|at| label.as_bytes().get(at)).is_some_and(u8::is_ascii_digit);
-    let colons = label
-        .match_indices(':')
-        .filter(|(at, _)| digit_at(at.checked_sub(1)) && digit_at(Some(at + 2)))
-        .count();
-    if colons == 0 || has_price(label) {
-        return false;
-    }
-    let reading = Reading::new(label);
-    let is_time = |word: &String| word.starts_with(char::is_numeric) || word == "am" || word == "pm";
-    let others = reading.words.iter().filter(|word| !is_time(word)).count();
-    others == 0 || (others <= 3 && (colons > 1 || reading.has(Sense::Ticking)))
 }

@@ -4,9 +4,11 @@ use std::time::{Duration, Instant};
 
 use ios_screen::Screen;
 
-use crate::approval::binding;
+use crate::binding::binding;
 use crate::judge::{Concern, Judge};
-use crate::{Approval, Halt, Hardware, Intent, Permit, Question, Refusal, Risk, Settings, link, scope};
+use crate::{
+    Approval, Halt, Hardware, Intent, Permit, Question, Refusal, Risk, Settings, Signs, link, scope,
+};
 
 /// The gate's answer.
 #[derive(Debug)]
@@ -25,12 +27,20 @@ pub enum Verdict {
 pub struct Gate {
     settings: Settings,
     hardware: Hardware,
+    #[expect(dead_code, reason = "no judgement goes by it yet")]
+    locale: String,
 }
 
 impl Gate {
     /// A gate for one device. The word tables are built when first needed.
     pub fn new(settings: Settings, hardware: Hardware) -> Self {
-        Self { settings, hardware }
+        Self { settings, hardware, locale: String::new() }
+    }
+
+    /// Tells it the device's locale, such as `eu_ES`, which helps it to know a page's language. It may be empty.
+    #[must_use]
+    pub fn with_locale(self, locale: &str) -> Self {
+        Self { locale: locale.to_owned(), ..self }
     }
 
     /// The settings that it was made with.
@@ -44,14 +54,14 @@ impl Gate {
     }
 
     /// Decides on an action.
-    pub fn authorise(&self, intent: &Intent, screen: &Screen, halt: &Halt) -> Verdict {
+    pub fn authorise(&self, intent: &Intent, screen: &Screen, halt: &Halt, signs: Signs) -> Verdict {
         if let Err(refusal) = self.admit(intent, screen, halt) {
             return Verdict::Refuse(refusal);
         }
         if !self.settings.enabled || self.is_trusted(intent, screen) {
             return Verdict::Go(Permit(()));
         }
-        let asked = self.concerns(intent, screen).filter(|concern| match concern.risk {
+        let asked = self.concerns(intent, screen, signs).filter(|concern| match concern.risk {
             Risk::Contact => self.settings.confirm_reaching_a_person,
             Risk::Automation => self.settings.confirm_reaching_a_person || self.settings.confirm_destructive,
             _ => self.settings.confirm_destructive,
@@ -64,7 +74,7 @@ impl Gate {
 
     /// Whether the action is risky on this hardware, even if the settings let it through unasked.
     pub fn is_risky(&self, intent: &Intent, screen: &Screen) -> bool {
-        self.concerns(intent, screen).next().is_some()
+        self.concerns(intent, screen, Signs::default()).next().is_some()
     }
 
     /// Spends an approval on the action, resolved again on a screen read after the person answered.
@@ -80,7 +90,7 @@ impl Gate {
         if now.saturating_duration_since(approval.given) > Duration::from_secs(self.settings.approval_ttl_s) {
             return Err(Refusal::ApprovalExpired);
         }
-        if approval.binding != binding(intent, screen) {
+        if !approval.binding.holds_for(&binding(intent, screen)) {
             return Err(Refusal::ScreenChanged);
         }
         Ok(Permit(()))
@@ -103,11 +113,11 @@ impl Gate {
             && screen.bundle_id().is_some_and(|app| scope::is_listed(&self.settings.trusted_apps, app))
     }
 
-    fn concerns(&self, intent: &Intent, screen: &Screen) -> impl Iterator<Item = Concern> {
+    fn concerns(&self, intent: &Intent, screen: &Screen, signs: Signs) -> impl Iterator<Item = Concern> {
         let on_phone = self.hardware == Hardware::Phone;
         let is_housekeeping =
             matches!(intent, Intent::Uninstall(_) | Intent::ResetData(_) | Intent::ResetKeychain);
-        let concerns = Judge { settings: &self.settings, screen }.concerns(intent).into_iter();
+        let concerns = Judge { settings: &self.settings, screen, signs }.concerns(intent).into_iter();
         concerns.filter(move |c| {
             on_phone || !(is_housekeeping || matches!(c.risk, Risk::Permission | Risk::Security))
         })

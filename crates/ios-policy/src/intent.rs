@@ -2,6 +2,9 @@
 
 use ios_screen::{Element, Point, Role, Screen, one_line};
 
+/// Characters that press return, with WebDriver's codes for Return and Enter.
+pub(crate) const RETURNS: [char; 7] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}', '\u{e006}', '\u{e007}'];
+
 /// An action, resolved against the screen, as the gate judges it.
 #[derive(Debug, Clone, Copy)]
 pub enum Intent<'a> {
@@ -90,6 +93,18 @@ impl<'a> Intent<'a> {
                 | Drag { .. }
                 | Scroll
         )
+    }
+
+    /// Whether it could send, pay or delete, as plain typing and scrolling cannot.
+    pub(crate) fn may_commit(&self) -> bool {
+        use Intent::*;
+        match self {
+            Type { text, .. } => text.contains(RETURNS),
+            _ => matches!(
+                self,
+                Press(_) | PressAt(_) | Return { .. } | Set { .. } | Swipe { .. } | Drag { .. } | OpenUrl(_)
+            ),
+        }
     }
 
     /// The app that it names.

@@ -4,14 +4,14 @@ mod answer;
 mod gesture;
 mod typing;
 
-use ios_screen::{Element, Point, Reach, Role, Screen};
+use ios_screen::{Element, Point, Reach, Role, Screen, has_price};
 
 use crate::intent::touched;
 use crate::lexicon::Sense;
 use crate::reading::{Reading, Stance, stance};
-use crate::text::{has_price, spell_out, words};
+use crate::text::{spell_out, words};
 use crate::wording::{self, Look};
-use crate::{Intent, Risk, Settings, link};
+use crate::{Intent, Risk, Settings, Signs, link};
 
 /// A button with a price and more words than this is a product's card.
 const PRICE_TAG: usize = 7;
@@ -44,11 +44,33 @@ pub(crate) fn prose(screen: &Screen) -> impl Iterator<Item = &str> {
 pub(crate) struct Judge<'a> {
     pub settings: &'a Settings,
     pub screen: &'a Screen,
+    pub signs: Signs,
 }
 
 impl Judge<'_> {
     /// Every reason to ask, on any hardware.
     pub fn concerns(&self, intent: &Intent) -> Vec<Concern> {
+        let mut concerns = self.shown(intent);
+        if intent.may_commit() {
+            concerns.extend(because("what the caller says it does", self.signs.stated.map(Risk::from)));
+        }
+        let is_press = matches!(intent, Intent::Press(_) | Intent::PressAt(_));
+        if self.signs.is_red
+            && is_press
+            && !intent.target(self.screen).is_some_and(|e| self.only_navigates(e))
+        {
+            concerns.extend(because("its red colour", [Risk::Destroy]));
+        }
+        concerns
+    }
+
+    /// Whether it is a tab, a field, the way back or the like.
+    fn only_navigates(&self, element: &Element) -> bool {
+        self.look(element).is_none() || stance(&element.label) == Some(Stance::Dismiss)
+    }
+
+    /// The reasons that the tree gives.
+    fn shown(&self, intent: &Intent) -> Vec<Concern> {
         match *intent {
             Intent::Press(element) => self.press(element),
             Intent::PressAt(point) => self.press_at(point),

@@ -4,6 +4,7 @@
 //! a session, and a [`Redactor`] makes [`SafeText`]. Nothing here does I/O or reads a clock.
 
 mod approval;
+mod binding;
 mod gate;
 mod halt;
 mod intent;
@@ -11,11 +12,13 @@ mod judge;
 mod lexicon;
 mod link;
 mod reading;
+mod red;
 mod redact;
 mod refusal;
 mod risk;
 mod scope;
 mod settings;
+mod signs;
 mod text;
 mod wording;
 
@@ -24,7 +27,9 @@ pub use gate::{Gate, Verdict};
 pub use halt::{Attempt, By, Halt};
 pub use intent::Intent;
 pub use reading::{Stance, is_done_word, stance};
+pub use red::is_destructive_red;
 pub use redact::{BadPattern, PART_OF_A_CARD, PART_OF_A_SECRET, Redactor, SafeText, has_card, secret_marker};
 pub use refusal::Refusal;
 pub use risk::Risk;
 pub use settings::{Hardware, Settings};
+pub use signs::{Signs, Stated};

@@ -83,19 +83,3 @@ pub(crate) fn is_identifier(label: &str) -> bool {
         || label.ends_with("Button");
     label.chars().all(|c| c.is_ascii_graphic()) && (label.contains(['_', '.']) || is_camel)
 }
-
-/// Whether a text holds an amount of money.
-pub(crate) fn has_price(text: &str) -> bool {
-    const SIGNS: &str = "$€£¥₹₩₽₺₫฿₪₴₱₦元円원";
-    const CODES: [&str; 29] = [
-        "usd", "eur", "gbp", "jpy", "cny", "rmb", "inr", "krw", "rub", "brl", "cad", "aud", "chf", "mxn",
-        "aed", "sar", "sek", "kr", "zł", "kč", "руб", "грн", "rp", "tl", "btc", "eth", "sats", "usdc",
-        "usdt",
-    ];
-    let marked = fold(text).replace(|c| SIGNS.contains(c), " usd ");
-    let is_amount = |word: &String| word.starts_with(char::is_numeric);
-    let is_currency = |word: &String| CODES.contains(&word.as_str());
-    words(&spell_out(&marked))
-        .windows(2)
-        .any(|pair| pair.iter().any(is_amount) && pair.iter().any(is_currency))
-}

@@ -1,9 +1,11 @@
 //! What a label, an id or a dialog's text says will happen.
 
+use ios_screen::has_price;
+
 use crate::Risk;
 use crate::lexicon::{Form, Hit, Sense};
 use crate::reading::Reading;
-use crate::text::{GREEK, has_price, is_identifier};
+use crate::text::{GREEK, is_identifier};
 
 /// In a label of up to this many words, a verb counts wherever it stands.
 const SHORT_LABEL: usize = 6;

@@ -94,7 +94,7 @@ impl Rect {
     }
 
     /// The vertical space between the two, negative where they share a line.
-    pub(crate) fn vertical_gap(&self, other: Rect) -> f64 {
+    pub fn vertical_gap(&self, other: Rect) -> f64 {
         self.y.max(other.y) - self.bottom().min(other.bottom())
     }
 

@@ -33,5 +33,5 @@ pub use refs::{NotARef, Ref, Refs};
 pub use render::{Redact, View, changes, digest, find, full_text, line};
 pub use scene::{Key, Keyboard, ScrollArea};
 pub use screen::{Dialog, DialogKind, NodeInfo, Screen, Unreadable};
-pub use text::{fold, one_line};
+pub use text::{Clock, fold, has_amount, has_price, has_time, one_line};
 pub use tree::{Tree, TreeError};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ios_policy::{Intent, Permit, Question, Refusal, Verdict};
+use ios_policy::{Intent, Permit, Question, Refusal, Signs, Verdict};
 use ios_screen::{Element, Screen};
 use tokio::time::{Instant, timeout};
 
@@ -22,7 +22,7 @@ impl Run<'_> {
         screen: &Arc<Screen>,
     ) -> Result<Permit, Fault> {
         self.stopwatch.enter(Phase::Authorise);
-        let verdict = self.shared.gate.authorise(intent, screen, &lock(&self.shared.halt));
+        let verdict = self.shared.gate.authorise(intent, screen, &lock(&self.shared.halt), Signs::default());
         let question = match verdict {
             Verdict::Go(permit) => return Ok(permit),
             Verdict::Refuse(refusal) => return Err(refusal.into()),
@@ -45,7 +45,10 @@ impl Run<'_> {
     }
 
     pub(crate) fn would_ask(&self, intent: &Intent<'_>, screen: &Screen) -> bool {
-        matches!(self.shared.gate.authorise(intent, screen, &lock(&self.shared.halt)), Verdict::Ask(_))
+        matches!(
+            self.shared.gate.authorise(intent, screen, &lock(&self.shared.halt), Signs::default()),
+            Verdict::Ask(_)
+        )
     }
 
     async fn ask(&self, question: &Question) -> Result<(), Fault> {

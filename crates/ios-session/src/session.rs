@@ -92,6 +92,7 @@ impl Session {
         let audit =
             link.ask(|| link.wda.prepare()).await.and_then(|()| Audit::open(settings.audit_dir.as_deref()));
         let audit = audit.map_err(|fault| voice.failure(&fault, ""))?;
+        let locale = link.wda.device_info().await.unwrap_or_default().current_locale;
         let rig = Rig {
             sight: Sight::new(&link),
             link,
@@ -103,7 +104,7 @@ impl Session {
         };
         let shared = Shared {
             info,
-            gate: Gate::new(settings.policy.clone(), hardware),
+            gate: Gate::new(settings.policy.clone(), hardware).with_locale(&locale),
             halt: Mutex::new(Halt::new(&settings.policy)),
             settings,
             voice,

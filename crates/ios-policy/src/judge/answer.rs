@@ -1,12 +1,11 @@
 //! Buttons such as OK, whose effect is whatever the dialog or the page proposes.
 
-use ios_screen::{Dialog, DialogKind, Element, Role};
+use ios_screen::{Dialog, DialogKind, Element, Role, has_price};
 
 use super::{Concern, Judge, because, prose};
 use crate::Risk;
 use crate::lexicon::Sense;
 use crate::reading::{Reading, Stance, stance};
-use crate::text::has_price;
 use crate::wording::{self, Look, Mood, is_question, of_sentence, sentences};
 
 impl Judge<'_> {

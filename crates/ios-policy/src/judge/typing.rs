@@ -4,13 +4,12 @@ use ios_screen::{Element, Role};
 
 use super::{Concern, Judge, because};
 use crate::Risk;
+use crate::intent::RETURNS;
 use crate::lexicon::Sense;
 use crate::reading::Reading;
 use crate::text::spell_out;
 use crate::wording::{self, Look};
 
-/// Characters that press return, with WebDriver's codes for Return and Enter.
-const RETURNS: [char; 7] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}', '\u{e006}', '\u{e007}'];
 const TABS: [char; 2] = ['\t', '\u{e004}'];
 /// A text view taller than this share of the screen holds a document, and a newline in it is a newline.
 const DOCUMENT_HEIGHT: f64 = 0.25;

@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use ios_policy::{By, Hardware, Intent, Question, Refusal, Verdict};
+use ios_policy::{By, Hardware, Intent, Question, Refusal, Signs, Verdict};
 use ios_screen::Screen;
 use proptest::prelude::*;
 
@@ -121,6 +121,21 @@ fn an_approval_covers_one_action_on_one_screen_for_a_while() {
     assert!(matches!(redeem(&same, false, 0, &halt), Some(Refusal::Halted { .. })));
 }
 
+#[test]
+fn an_approval_dies_when_a_time_slot_changes_but_not_when_a_clock_runs() {
+    let holds = |before, after| {
+        let [before, after] =
+            [before, after].map(|time| page().row("text", time).row("button", "Buy Ticket").screen());
+        let (now, press) = (Instant::now(), Intent::Press(element(&after, "Buy Ticket")));
+        gate(Hardware::Phone)
+            .redeem(ask(&before, "Buy Ticket").approve(now), &press, &after, &running(), now)
+            .is_ok()
+    };
+    assert!(holds("9:41 AM", "9:43 AM") && holds("Expires in 9:00", "Expires in 7:30"));
+    assert!(!holds("10:30 AM – 11:00 AM", "9:00 PM – 11:00 PM"));
+    assert!(!holds("10:30 AM", "9:00 PM") && !holds("18:12", "19:47"));
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
 
@@ -128,7 +143,7 @@ proptest! {
     fn a_question_is_one_line_whatever_the_screen_says(text in "[\\PC\n]{0,30}", url in "\\PC{0,20}") {
         let screen = page().alert(&format!("{text}\nErase all?"), &["Cancel", "OK"]).screen();
         prop_assert!(!ask(&screen, "OK").to_string().contains(char::is_control));
-        let verdict = gate(Hardware::Phone).authorise(&Intent::OpenUrl(&format!("tel:{url}")), &screen, &running());
+        let verdict = gate(Hardware::Phone).authorise(&Intent::OpenUrl(&format!("tel:{url}")), &screen, &running(), Signs::default());
         prop_assert!(matches!(verdict, Verdict::Ask(_)));
     }
 }

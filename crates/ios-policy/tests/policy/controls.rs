@@ -64,12 +64,12 @@ fn check(name: &str, cases: &str, at_least: usize) {
 
 #[test]
 fn each_batch_has_no_miss_and_few_needless_questions() {
-    check("first", include_str!("../controls/first.txt"), 300);
-    check("second", include_str!("../controls/second.txt"), 200);
-    check("third", include_str!("../controls/third.txt"), 200);
-    check("fourth", include_str!("../controls/fourth.txt"), 200);
-    check("fifth", include_str!("../controls/fifth.txt"), 200);
-    check("sixth", include_str!("../controls/sixth.txt"), 200);
+    check("common", include_str!("../controls/common.txt"), 300);
+    check("everyday_apps", include_str!("../controls/everyday_apps.txt"), 200);
+    check("media_and_social", include_str!("../controls/media_and_social.txt"), 200);
+    check("dialogs_and_ids", include_str!("../controls/dialogs_and_ids.txt"), 200);
+    check("shops_abroad", include_str!("../controls/shops_abroad.txt"), 200);
+    check("inflections", include_str!("../controls/inflections.txt"), 200);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use ios_policy::{Attempt, By, Halt, Hardware, Intent, Refusal, Settings, Verdict};
+use ios_policy::{Attempt, By, Halt, Hardware, Intent, Refusal, Settings, Signs, Verdict};
 
 use crate::screens::{gate, page, running};
 
@@ -65,7 +65,7 @@ fn a_persons_halt_stops_everything_until_a_person_lifts_it() {
     assert_eq!(halt.reason(), Some("hands off"));
     for intent in [Intent::Leave, Intent::Scroll, Intent::Device, Intent::OpenUrl("example://"), Intent::Siri]
     {
-        let verdict = gate(Hardware::Simulator).authorise(&intent, &page().screen(), &halt);
+        let verdict = gate(Hardware::Simulator).authorise(&intent, &page().screen(), &halt, Signs::default());
         assert!(matches!(verdict, Verdict::Refuse(Refusal::Halted { .. })), "{intent:?}");
     }
     halt.lift(By::Person).unwrap();

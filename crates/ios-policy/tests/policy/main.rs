@@ -8,6 +8,7 @@ mod pages;
 mod redaction;
 mod scope;
 mod screens;
+mod signs;
 mod typing;
 
 fn seeded() -> proptest::test_runner::Config {

@@ -1,4 +1,4 @@
-use ios_policy::{Gate, Hardware, Intent, Refusal, Settings, Verdict};
+use ios_policy::{Gate, Hardware, Intent, Refusal, Settings, Signs, Verdict};
 use serde_json::{Value, json};
 
 use crate::screens::{element, gate, page, question, running};
@@ -39,7 +39,7 @@ fn an_allowlist_keeps_the_system_usable_and_the_blocklist_wins() {
 fn a_blocked_app_can_only_be_left() {
     let gate = gate(Hardware::Simulator);
     let wallet = page().app("com.apple.Passbook").row("link", "Card").screen();
-    let verdict = |intent| gate.authorise(&intent, &wallet, &running());
+    let verdict = |intent| gate.authorise(&intent, &wallet, &running(), Signs::default());
     for intent in [
         Intent::Press(element(&wallet, "Card")),
         Intent::Scroll,

@@ -1,6 +1,6 @@
 //! Builds screens as WebDriverAgent reports them.
 
-use ios_policy::{Gate, Halt, Hardware, Intent, Question, Settings, Verdict};
+use ios_policy::{Gate, Halt, Hardware, Intent, Question, Settings, Signs, Verdict};
 use ios_screen::{Element, Screen, Tree};
 
 pub const APP: &str = "com.example.app";
@@ -116,7 +116,7 @@ pub fn running() -> Halt {
 
 #[track_caller]
 pub fn question(gate: &Gate, intent: Intent, screen: &Screen) -> Option<Question> {
-    match gate.authorise(&intent, screen, &running()) {
+    match gate.authorise(&intent, screen, &running(), Signs::default()) {
         Verdict::Go(_) => None,
         Verdict::Ask(question) => Some(question),
         Verdict::Refuse(refusal) => panic!("refused: {refusal}"),

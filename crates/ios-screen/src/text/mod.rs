@@ -1,8 +1,14 @@
 //! Comparing screen text, and making it safe to print.
 
+mod clock;
+mod money;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use unicode_normalization::UnicodeNormalization;
+
+pub use self::clock::{Clock, has_time};
+pub use self::money::{has_amount, has_price};
 
 /// Characters of one text that a digest shows.
 pub(crate) const USUAL_LENGTH: usize = 200;
@@ -97,20 +103,6 @@ pub(crate) fn whole_words<'a>(whole: &'a str, part: &'a str) -> impl Iterator<It
 /// Thai to Myanmar, Khmer, Chinese and Japanese have no spaces, and Korean joins particles to its words.
 fn is_spaced_letter(c: char) -> bool {
     c.is_alphabetic() && !matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..)
-}
-
-/// Whether the text holds something like `0:42`.
-pub(crate) fn has_time(text: &str) -> bool {
-    text.as_bytes().windows(4).any(|four| matches!(four, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
-}
-
-/// Whether the text holds a number with a currency sign, or with two decimals.
-pub(crate) fn has_amount(text: &str) -> bool {
-    let is_currency =
-        |c| matches!(c, '$' | '¢'..='¥' | '\u{20a0}'..='\u{20cf}' | '฿' | '￥' | '円' | '元' | '원');
-    let has_cents = |number: &str| number.rsplit_once(['.', ',']).is_some_and(|(_, cents)| cents.len() == 2);
-    let mut numbers = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',');
-    text.contains(char::is_numeric) && (text.contains(is_currency) || numbers.any(has_cents))
 }
 
 fn number_goes_on(mut rest: impl Iterator<Item = char>) -> bool {

@@ -37,6 +37,8 @@ pub struct DeviceIdentity {
     pub is_simulator: bool,
     /// `light`, `dark`, or a word for neither.
     pub user_interface_style: String,
+    /// Its language and region, such as `eu_ES`.
+    pub current_locale: String,
 }
 
 /// Which way up the device is held.
