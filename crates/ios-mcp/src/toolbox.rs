@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use ios_session::device::DeviceInfo;
 use ios_session::screen::Ref;
-use ios_session::{By, Call, Code, Failure, Session};
+use ios_session::{By, Call, Failure, Session};
 use serde_json::Value;
 
-use crate::tools::{self, Args, Context, Plan, Tape};
+use crate::tools::{self, Context, Tape};
 use crate::{Desk, Devices, Reply, lock};
 
 const HALT_POLL: Duration = Duration::from_millis(200);
@@ -144,26 +144,8 @@ impl Toolbox {
     }
 
     async fn try_run(&self, tool: &str, arguments: Value, mut call: Call) -> Result<Reply, Failure> {
-        let tool = tools::find(tool)?;
-        let mut args = Args::check(tool, arguments)?;
-        call.idem_key = args.optional("idem_key")?.or(call.idem_key);
-        call.approve = args.optional("approve")?.or(call.approve);
         call.approver.get_or_insert_with(|| self.desk().clone());
-        let context = Context { toolbox: self.clone(), call };
-        let job = match tool.plan {
-            Plan::Step(plan) => context.step(plan(&mut args)?),
-            Plan::Job(plan) => plan(&mut args, context),
-        }?;
-        args.finish()?;
-        if args.names_ref && self.current().is_none() {
-            let message = "no session is open, and a ref means nothing outside the session that gave it";
-            return Err(Failure::new(
-                Code::ElementStale,
-                message,
-                "Open the device, and take a ref from its screen.",
-            ));
-        }
-        job.await
+        tools::find(tool)?.prepare(arguments, Context { toolbox: self.clone(), call })?.await
     }
 
     fn adopt(&self, session: Session) {

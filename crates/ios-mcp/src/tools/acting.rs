@@ -2,164 +2,131 @@
 
 use std::time::Duration;
 
-use ios_session::{Action, Direction, Failure, Scrolling, Step, TapStyle, Target, Text, Typing};
+use ios_session::screen::Point;
+use ios_session::{Action, Button, Direction, Failure, Scrolling, Step, TapStyle, Target, Text, Typing};
 
-use super::args::{REF, ROLE, TARGET};
-use super::{Access, Args, Param, Plan, Tool, Toolset};
+use super::Access::{Acts, Adjusts, Manages};
+use super::{Args, Conditional, Element, ElementWithRole, Tool, Toolset, arguments, choice, invalid, tool};
 use crate::Reply;
 
-const DIRECTION: Param = Param::choice("direction", &["up", "down", "left", "right"]);
-const SUBMIT: Param = Param::flag("submit");
-const BUTTONS: &[&str] =
-    &["home", "volumeUp", "volumeDown", "siri", "enter", "tab", "delete", "space", "dismiss_keyboard"];
+arguments! {
+    struct Tap {
+        #[note("narrows target, e.g. button")] element: ElementWithRole,
+        #[rare] x: Conditional<Option<f64>>,
+        #[rare] y: Conditional<Option<f64>>,
+        #[rare] double: Conditional<bool>,
+        long_press_s: Option<Duration>,
+    }
+    struct Type { field: Element, text: String, clear_first: bool, submit: bool }
+    struct TypeSecret { field: Element, secret_ref: String, submit: bool }
+    struct SetValue { element: Element, value: String }
+    struct Scroll {
+        #[positional] direction: Option<Direction>,
+        area: Element,
+        until: Option<String>,
+        #[rare] max_scrolls: Option<u32>,
+    }
+    struct Swipe { direction: Direction, element: Element }
+    struct Drag { from_ref: Target, to_ref: Target, #[rare] duration_s: Option<Duration> }
+    struct Pinch { scale: f64, element: Element }
+    struct Press { name: Button }
+    struct HandleAlert { action: AlertAnswer, #[positional] button: Option<String> }
+    struct Halt { #[positional] reason: Option<String> }
+}
 
-pub(super) const TOOLS: &[Tool] = &[
-    Tool::new(
-        "tap",
-        Access::Acts,
-        "Tap an element, or the point x, y if nothing names it.",
-        &[
-            REF,
-            TARGET,
-            ROLE.note("narrows target, e.g. button"),
-            Param::number("x").rare(),
-            Param::number("y").rare(),
-            Param::flag("double").rare(),
-            Param::number("long_press_s"),
-        ],
-        Plan::Step(tap),
-    ),
-    Tool::new(
-        "type",
-        Access::Acts,
-        "Type into a field (default: the focused one) and read it back. submit presses return.",
-        &[REF, TARGET, Param::text("text").required(), Param::flag("clear_first"), SUBMIT],
-        Plan::Step(|args| {
-            let (text, clear_first) = (Text::Plain(args.required("text")?), args.flag("clear_first")?);
-            typing(text, clear_first, args)
-        }),
-    ),
-    Tool::new(
-        "type_secret",
-        Access::Acts,
-        "Fill a field with a stored secret, by name. Use for every password.",
-        &[REF, TARGET, Param::text("secret_ref").required(), SUBMIT],
-        Plan::Step(|args| typing(Text::Secret(args.required("secret_ref")?), true, args)),
-    ),
-    Tool::new(
-        "set_value",
-        Access::Acts,
-        "Set a switch (on/off), slider (40%), stepper, segmented control or wheel, and read it back.",
-        &[REF, TARGET, Param::text("value").required()],
-        Plan::Step(|args| Ok(Action::set(args.required_target()?, args.required::<String>("value")?).into())),
-    )
-    .verb("set"),
-    Tool::new(
-        "scroll",
-        Access::Adjusts,
-        "Scroll a screenful (default down), or until some text shows. ref or target picks the area.",
-        &[DIRECTION.positional(), REF, TARGET, Param::text("until"), Param::count("max_scrolls").rare()],
-        Plan::Step(scroll),
-    ),
-    Tool::new(
-        "swipe",
-        Access::Acts,
-        "Flick a finger across the screen or an element: pages, row actions.",
-        &[DIRECTION.required(), REF, TARGET],
-        Plan::Step(|args| {
-            Ok(Action::Swipe { direction: args.required("direction")?, target: args.target()? }.into())
-        }),
-    ),
-    Tool::new(
-        "drag",
-        Access::Acts,
-        "Drag one element onto another.",
-        &[
-            Param::text("from_ref").required(),
-            Param::text("to_ref").required(),
-            Param::number("duration_s").rare(),
-        ],
-        Plan::Step(|args| {
-            let duration = args.seconds("duration_s")?.unwrap_or(Duration::from_millis(600));
-            Ok(Action::Drag { from: args.target_in("from_ref")?, to: args.target_in("to_ref")?, duration }
-                .into())
-        }),
-    ),
-    Tool::new(
-        "pinch",
-        Access::Adjusts,
-        "Zoom with two fingers: a scale above 1 zooms in.",
-        &[Param::number("scale").required(), REF, TARGET],
-        Plan::Step(
-            |args| Ok(Action::Pinch { scale: args.required("scale")?, target: args.target()? }.into()),
+choice! { enum AlertAnswer { "accept" => Accept, "dismiss" => Dismiss } }
+choice! { Direction { "up" => Up, "down" => Down, "left" => Left, "right" => Right } }
+choice! { Button {
+    "home" => Home, "volumeUp" => VolumeUp, "volumeDown" => VolumeDown, "siri" => Siri, "enter" => Enter,
+    "tab" => Tab, "delete" => Delete, "space" => Space, "dismiss_keyboard" => DismissKeyboard,
+} }
+
+pub(super) fn tools() -> Vec<Tool> {
+    vec![
+        tool("tap", Acts, "Tap an element, or the point x, y if nothing names it.").step(tap),
+        tool(
+            "type",
+            Acts,
+            "Type into a field (default: the focused one) and read it back. submit presses return.",
+        )
+        .step(|args: Type| typing(args.field, Text::Plain(args.text), args.clear_first, args.submit)),
+        tool("type_secret", Acts, "Fill a field with a stored secret, by name. Use for every password.")
+            .step(|args: TypeSecret| typing(args.field, Text::Secret(args.secret_ref), true, args.submit)),
+        tool(
+            "set_value",
+            Acts,
+            "Set a switch (on/off), slider (40%), stepper, segmented control or wheel, and read it back.",
+        )
+        .step(|SetValue { element, value }| Ok(Action::set(element.required()?, value).into()))
+        .verb("set"),
+        tool(
+            "scroll",
+            Adjusts,
+            "Scroll a screenful (default down), or until some text shows. ref or target picks the area.",
+        )
+        .step(scroll),
+        tool("swipe", Acts, "Flick a finger across the screen or an element: pages, row actions.").step(
+            |args: Swipe| {
+                Ok(Action::Swipe { direction: args.direction, target: args.element.optional()? }.into())
+            },
         ),
-    )
-    .opt_in(Toolset::Gestures),
-    Tool::new(
-        "press_button",
-        Access::Acts,
-        "Press a hardware button or key.",
-        &[Param::choice("name", BUTTONS).required()],
-        Plan::Step(|args| Ok(Action::Press(args.required("name")?).into())),
-    )
-    .verb("press"),
-    Tool::new(
-        "handle_alert",
-        Access::Acts,
-        "Answer the alert or sheet. Read it first; button picks one by label.",
-        &[Param::choice("action", &["accept", "dismiss"]).required(), Param::text("button").positional()],
-        Plan::Step(|args| {
-            let accept = args.required::<String>("action")? == "accept";
-            Ok(Action::AnswerAlert { accept, button: args.optional("button")? }.into())
+        tool("drag", Acts, "Drag one element onto another.").step(|args: Drag| {
+            let duration = args.duration_s.unwrap_or(Duration::from_millis(600));
+            Ok(Action::Drag { from: args.from_ref, to: args.to_ref, duration }.into())
         }),
-    )
-    .verb("alert"),
-    Tool::new(
-        "halt",
-        Access::Manages,
-        "Stop all actions until resumed.",
-        &[Param::text("reason").positional()],
-        Plan::Job(|args, context| {
-            let reason = args.optional("reason")?.unwrap_or_else(|| "stopped".to_owned());
+        tool("pinch", Adjusts, "Zoom with two fingers: a scale above 1 zooms in.")
+            .step(|args: Pinch| {
+                Ok(Action::Pinch { scale: args.scale, target: args.element.optional()? }.into())
+            })
+            .opt_in(Toolset::Gestures),
+        tool("press_button", Acts, "Press a hardware button or key.")
+            .step(|Press { name }| Ok(Action::Press(name).into()))
+            .verb("press"),
+        tool("handle_alert", Acts, "Answer the alert or sheet. Read it first; button picks one by label.")
+            .step(|HandleAlert { action, button }| {
+                Ok(Action::AnswerAlert { accept: action == AlertAnswer::Accept, button }.into())
+            })
+            .verb("alert"),
+        tool("halt", Manages, "Stop all actions until resumed.").job(|Halt { reason }, context| {
             context.job(|toolbox, _| async move {
-                toolbox.halt(reason);
+                toolbox.halt(reason.unwrap_or_else(|| "stopped".to_owned()));
                 Ok(Reply::text(toolbox.sign("halted")))
             })
         }),
-    ),
-    Tool::new(
-        "resume",
-        Access::Manages,
-        "Lift a halt, unless a person set it.",
-        &[],
-        Plan::Job(|_, context| {
+        tool("resume", Manages, "Lift a halt, unless a person set it.").job(|_: Args, context| {
             context.job(|toolbox, _| async move {
                 toolbox.resume().map(|()| Reply::text(toolbox.sign("resumed")))
             })
         }),
-    ),
-];
+    ]
+}
 
-fn tap(args: &mut Args) -> Result<Step, Failure> {
-    let style = match args.seconds("long_press_s")? {
+fn tap(args: Tap) -> Result<Step, Failure> {
+    let style = match args.long_press_s {
         Some(duration) => TapStyle::Long(duration),
-        None if args.flag("double")? => TapStyle::Double,
+        None if args.double.get()? => TapStyle::Double,
         None => TapStyle::Single,
     };
-    Ok(Action::Tap { target: args.target_or_point()?, style }.into())
+    let target = match args.element.optional()? {
+        Some(target) => target,
+        None => match args.x.pair(args.y)? {
+            Some((x, y)) => Point::new(x, y).into(),
+            None => return Err(invalid("tap needs ref, target, or x and y")),
+        },
+    };
+    Ok(Action::Tap { target, style }.into())
 }
 
-fn typing(text: Text, clear_first: bool, args: &mut Args) -> Result<Step, Failure> {
-    Ok(Action::Type(Typing { text, target: args.target()?, clear_first, submit: args.flag("submit")? })
-        .into())
+fn typing(field: Element, text: Text, clear_first: bool, submit: bool) -> Result<Step, Failure> {
+    Ok(Action::Type(Typing { text, target: field.optional()?, clear_first, submit }).into())
 }
 
-fn scroll(args: &mut Args) -> Result<Step, Failure> {
+fn scroll(args: Scroll) -> Result<Step, Failure> {
     let scrolling = Scrolling {
-        direction: args.optional("direction")?.unwrap_or(Direction::Down),
-        within: args.target()?,
-        until: args.optional::<String>("until")?.map(Target::text),
-        max_scrolls: args.optional("max_scrolls")?.unwrap_or(50),
+        direction: args.direction.unwrap_or(Direction::Down),
+        within: args.area.optional()?,
+        until: args.until.map(Target::text),
+        max_scrolls: args.max_scrolls.unwrap_or(50),
     };
     Ok(Action::Scroll(scrolling).into())
 }

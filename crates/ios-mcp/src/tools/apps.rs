@@ -1,92 +1,63 @@
 //! Tools that start, stop, install and reset apps.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use ios_session::device::AppKind;
 use ios_session::screen::one_line;
 use ios_session::{Action, DeviceAction, Failure, LaunchOptions, Step};
 use serde_json::json;
 
-use super::{Access, Args, Context, Job, Kind, Param, Plan, Tool, Toolset, invalid};
+use super::Access::{Acts, Reads};
+use super::{Args, Context, Job, Tool, Toolset, arguments, choice, invalid, tool};
 use crate::Reply;
 
-pub(super) const BUNDLE_ID: Param = Param::text("bundle_id").required();
+arguments! {
+    struct ListApps { #[positional] kind: Option<AppKind> }
+    struct Launch {
+        #[note("or the app's name")] bundle_id: String,
+        #[rare] fresh: bool,
+        #[rare] arguments: Option<Vec<String>>,
+        #[rare] environment: Option<BTreeMap<String, String>>,
+        #[rare, note("e.g. de_DE")] locale: Option<String>,
+    }
+    struct App { bundle_id: String }
+    struct OpenUrl { url: String }
+    struct Install { path: PathBuf }
+}
 
-pub(super) const TOOLS: &[Tool] = &[
-    Tool::new(
-        "list_apps",
-        Access::Reads,
-        "List installed apps (default: user).",
-        &[Param::choice("kind", &["user", "system", "all"]).positional()],
-        Plan::Job(list_apps),
-    )
-    .verb("apps"),
-    Tool::new(
-        "launch_app",
-        Access::Acts,
-        "Bring an app to the front. fresh, or any launch option, restarts it.",
-        &[
-            BUNDLE_ID.note("or the app's name"),
-            Param::flag("fresh").rare(),
-            Param::new("arguments", Kind::List(&Kind::Text)).rare(),
-            Param::new("environment", Kind::Object).rare(),
-            Param::text("locale").note("e.g. de_DE").rare(),
-        ],
-        Plan::Step(launch),
-    )
-    .verb("launch"),
-    Tool::new(
-        "terminate_app",
-        Access::Acts,
-        "Force-quit an app.",
-        &[BUNDLE_ID],
-        Plan::Step(|args| Ok(Action::Terminate(args.required("bundle_id")?).into())),
-    )
-    .verb("terminate"),
-    Tool::new(
-        "open_url",
-        Access::Acts,
-        "Open a URL or deep link.",
-        &[Param::text("url").required()],
-        Plan::Step(|args| Ok(Action::OpenUrl(args.required("url")?).into())),
-    ),
-    Tool::new(
-        "install_app",
-        Access::Acts,
-        "Install an .app or .ipa.",
-        &[Param::path("path")],
-        Plan::Job(|args, context| context.change(DeviceAction::Install(args.required("path")?))),
-    )
-    .verb("install"),
-    Tool::new(
-        "uninstall_app",
-        Access::Acts,
-        "Remove an app and its data.",
-        &[BUNDLE_ID],
-        Plan::Job(|args, context| context.change(DeviceAction::Uninstall(args.required("bundle_id")?))),
-    )
-    .verb("uninstall")
-    .opt_in(Toolset::Apps),
-    Tool::new(
-        "reset_app",
-        Access::Acts,
-        "Stop an app and delete its data.",
-        &[BUNDLE_ID],
-        Plan::Job(|args, context| context.change(DeviceAction::ResetApp(args.required("bundle_id")?))),
-    )
-    .opt_in(Toolset::Apps),
-    Tool::new(
-        "reset_keychain",
-        Access::Acts,
-        "Empty a simulator's keychain, for every app.",
-        &[],
-        Plan::Job(|_, context| context.change(DeviceAction::ResetKeychain)),
-    )
-    .opt_in(Toolset::Apps),
-];
+choice! { AppKind { "user" => User, "system" => System, "all" => All } }
 
-fn list_apps(args: &mut Args, context: Context) -> Result<Job, Failure> {
-    let kind = args.optional("kind")?.unwrap_or(AppKind::User);
+pub(super) fn tools() -> Vec<Tool> {
+    vec![
+        tool("list_apps", Reads, "List installed apps (default: user).").job(list_apps).verb("apps"),
+        tool("launch_app", Acts, "Bring an app to the front. fresh, or any launch option, restarts it.")
+            .step(launch)
+            .verb("launch"),
+        tool("terminate_app", Acts, "Force-quit an app.")
+            .step(|App { bundle_id }| Ok(Action::Terminate(bundle_id).into()))
+            .verb("terminate"),
+        tool("open_url", Acts, "Open a URL or deep link.")
+            .step(|OpenUrl { url }| Ok(Action::OpenUrl(url).into())),
+        tool("install_app", Acts, "Install an .app or .ipa.")
+            .job(|Install { path }, context| context.change(DeviceAction::Install(path)))
+            .verb("install"),
+        tool("uninstall_app", Acts, "Remove an app and its data.")
+            .job(|app: App, context| context.change(DeviceAction::Uninstall(app.bundle_id)))
+            .verb("uninstall")
+            .opt_in(Toolset::Apps),
+        tool("reset_app", Acts, "Stop an app and delete its data.")
+            .job(|app: App, context| context.change(DeviceAction::ResetApp(app.bundle_id)))
+            .opt_in(Toolset::Apps),
+        tool("reset_keychain", Acts, "Empty a simulator's keychain, for every app.")
+            .job(|_: Args, context| context.change(DeviceAction::ResetKeychain))
+            .opt_in(Toolset::Apps),
+    ]
+}
+
+fn list_apps(ListApps { kind }: ListApps, context: Context) -> Result<Job, Failure> {
     context.on_device(move |session, call| async move {
-        let apps = session.apps(kind, &call).await?;
+        let apps = session.apps(kind.unwrap_or(AppKind::User), &call).await?;
         let lines: Vec<_> = apps
             .iter()
             .map(|app| one_line(&format!("{} {} {}", app.bundle_id, app.name, app.version)))
@@ -96,15 +67,15 @@ fn list_apps(args: &mut Args, context: Context) -> Result<Job, Failure> {
     })
 }
 
-fn launch(args: &mut Args) -> Result<Step, Failure> {
+fn launch(args: Launch) -> Result<Step, Failure> {
     let mut options = LaunchOptions {
-        arguments: args.optional("arguments")?.unwrap_or_default(),
-        environment: args.optional("environment")?.unwrap_or_default(),
+        arguments: args.arguments.unwrap_or_default(),
+        environment: args.environment.unwrap_or_default(),
     };
-    if let Some(locale) = args.optional::<String>("locale")? {
+    if let Some(locale) = args.locale {
         options.arguments.extend(locale_arguments(&locale)?);
     }
-    Ok(Action::Launch { app: args.required("bundle_id")?, fresh: args.flag("fresh")?, options }.into())
+    Ok(Action::Launch { app: args.bundle_id, fresh: args.fresh, options }.into())
 }
 
 /// Foundation reads these two arguments in place of the user's own language and region.

@@ -3,92 +3,73 @@
 use ios_session::device::{self, DeviceKind};
 use ios_session::{Call, Failure, Session};
 
-use super::{Access, Args, Context, Job, Param, Plan, Tool};
+use super::Access::{Manages, Reads};
+use super::{Args, Conditional, Context, Job, Tool, arguments, choice, tool};
 use crate::Reply;
 use crate::devices::launch;
 
 const NONE_OPEN: &str = "no session is open";
 
-pub(super) const TOOLS: &[Tool] = &[
-    Tool::new(
-        "doctor",
-        Access::Reads,
-        "Check this machine's set-up, with a remedy for each fault.",
-        &[],
-        Plan::Job(|_, context| {
-            context.job(|toolbox, _| async move {
-                Ok(Reply::of(&device::doctor(&toolbox.devices().config().devices).await))
-            })
-        }),
-    ),
-    Tool::new(
-        "list_devices",
-        Access::Reads,
-        "List simulators and phones.",
-        &[Param::choice("kind", &["simulator", "device", "all"]).positional()],
-        Plan::Job(list_devices),
-    )
-    .verb("devices"),
-    Tool::new(
-        "open_session",
-        Access::Manages,
-        "Open a device (default: a booted simulator) and show its screen.",
-        &[
-            Param::text("device").note("name, id or virtual").positional(),
-            Param::text("app").note("bundle id to launch"),
-            Param::flag("fresh"),
-        ],
-        Plan::Job(open_session),
-    )
-    .verb("open")
-    // With `fresh` it force-quits an app, as `launch_app` does.
-    .destructive(),
-    Tool::new(
-        "session_status",
-        Access::Reads,
-        "Show the open device, and whether it is halted.",
-        &[],
-        Plan::Job(|_, context| {
-            context.job(|toolbox, _| async move {
-                let status = toolbox.current().map(|session| Reply::of(&session.status()));
-                Ok(status.unwrap_or_else(|| Reply::text(NONE_OPEN)))
-            })
-        }),
-    )
-    .verb("status"),
-    Tool::new(
-        "close_session",
-        Access::Manages,
-        "Release the device.",
-        &[],
-        Plan::Job(|_, context| {
-            context.job(|toolbox, _| async move {
-                Ok(Reply::text(
-                    toolbox.close().await.map_or(NONE_OPEN.into(), |device| format!("closed {device}")),
-                ))
-            })
-        }),
-    )
-    .verb("close"),
-];
+arguments! {
+    struct ListDevices { #[positional] kind: Option<Listed> }
+    struct OpenSession {
+        #[positional, note("name, id or virtual")] device: Option<String>,
+        #[note("bundle id to launch")] app: Option<String>,
+        fresh: Conditional<bool>,
+    }
+}
 
-fn list_devices(args: &mut Args, context: Context) -> Result<Job, Failure> {
-    let kind: Option<String> = args.optional("kind")?;
+choice! { enum Listed { "simulator" => Simulators, "device" => Phones, "all" => All } }
+
+pub(super) fn tools() -> Vec<Tool> {
+    vec![
+        tool("doctor", Reads, "Check this machine's set-up, with a remedy for each fault.").job(doctor),
+        tool("list_devices", Reads, "List simulators and phones.").job(list_devices).verb("devices"),
+        tool("open_session", Manages, "Open a device (default: a booted simulator) and show its screen.")
+            .job(open_session)
+            .verb("open")
+            // With `fresh` it force-quits an app, as `launch_app` does.
+            .destructive(),
+        tool("session_status", Reads, "Show the open device, and whether it is halted.")
+            .job(status)
+            .verb("status"),
+        tool("close_session", Manages, "Release the device.").job(close).verb("close"),
+    ]
+}
+
+fn doctor(_: Args, context: Context) -> Result<Job, Failure> {
+    context.job(|toolbox, _| async move {
+        Ok(Reply::of(&device::doctor(&toolbox.devices().config().devices).await))
+    })
+}
+
+fn status(_: Args, context: Context) -> Result<Job, Failure> {
+    context.job(|toolbox, _| async move {
+        let status = toolbox.current().map(|session| Reply::of(&session.status()));
+        Ok(status.unwrap_or_else(|| Reply::text(NONE_OPEN)))
+    })
+}
+
+fn close(_: Args, context: Context) -> Result<Job, Failure> {
+    context.job(|toolbox, _| async move {
+        Ok(Reply::text(toolbox.close().await.map_or(NONE_OPEN.into(), |device| format!("closed {device}"))))
+    })
+}
+
+fn list_devices(ListDevices { kind }: ListDevices, context: Context) -> Result<Job, Failure> {
     context.job(|toolbox, _| async move {
         let mut listing = toolbox.devices().list().await;
-        listing.devices.retain(|device| match kind.as_deref() {
-            Some("simulator") => device.kind == DeviceKind::Simulator,
-            Some("device") => device.kind == DeviceKind::Phone,
-            _ => true,
+        listing.devices.retain(|device| match kind {
+            Some(Listed::Simulators) => device.kind == DeviceKind::Simulator,
+            Some(Listed::Phones) => device.kind == DeviceKind::Phone,
+            Some(Listed::All) | None => true,
         });
         Ok(Reply::of(&listing))
     })
 }
 
-fn open_session(args: &mut Args, context: Context) -> Result<Job, Failure> {
-    let device: Option<String> = args.optional("device")?;
-    let app: Option<String> = args.optional("app")?;
-    let fresh = app.is_some() && args.flag("fresh")?;
+fn open_session(OpenSession { device, app, fresh }: OpenSession, context: Context) -> Result<Job, Failure> {
+    let fresh = app.is_some() && fresh.get()?;
     context.job(|toolbox, call| async move {
         let session = toolbox.open(device.as_deref(), &call).await?;
         launch(&session, app.as_deref(), fresh, &call).await?;

@@ -9,31 +9,27 @@ use ios_flow::{Flow, Recorder, Resume, RunOptions, Saved};
 use ios_session::{Code, Failure, Session};
 use serde_json::{Map, Value, json};
 
-use super::{Access, Args, Context, Job, Kind, Param, Plan, Tool, invalid};
+use super::{Access, Context, Job, Tool, arguments, invalid, tool};
 use crate::{Config, Reply, Toolbox, lock};
 
-pub(super) const TOOLS: &[Tool] = &[
-    Tool::new(
-        "run_flow",
-        Access::Acts,
-        "Run a Maestro flow, from path or yaml.",
-        &[
-            Param::new("path", Kind::Path).positional(),
-            Param::text("yaml"),
-            Param::new("env", Kind::Object),
-            Param::text("from"),
-        ],
-        Plan::Job(run_flow),
-    ),
-    Tool::new(
-        "save_flow",
-        Access::Manages,
-        "Save the steps that worked as a Maestro flow.",
-        &[Param::path("path"), Param::flag("overwrite")],
-        Plan::Job(save_flow),
-    )
-    .destructive(),
-];
+arguments! {
+    struct RunFlow {
+        #[positional] path: Option<PathBuf>,
+        yaml: Option<String>,
+        env: Option<Map<String, Value>>,
+        from: Option<String>,
+    }
+    struct SaveFlow { path: PathBuf, overwrite: bool }
+}
+
+pub(super) fn tools() -> Vec<Tool> {
+    vec![
+        tool("run_flow", Access::Acts, "Run a Maestro flow, from path or yaml.").job(run_flow),
+        tool("save_flow", Access::Manages, "Save the steps that worked as a Maestro flow.")
+            .job(save_flow)
+            .destructive(),
+    ]
+}
 
 /// What a session's flow tools remember.
 pub(crate) struct Tape {
@@ -95,10 +91,9 @@ fn variables(config: &Config, given: Map<String, Value>) -> BTreeMap<String, Str
     allowed.chain(given.into_iter().map(|(name, value)| (name, text(value)))).collect()
 }
 
-fn run_flow(args: &mut Args, context: Context) -> Result<Job, Failure> {
+fn run_flow(RunFlow { path, yaml, env, from }: RunFlow, context: Context) -> Result<Job, Failure> {
     let config = context.toolbox.devices().config();
-    let (path, yaml) = (args.optional::<PathBuf>("path")?, args.optional::<String>("yaml")?);
-    let (env, from) = (args.optional("env")?.unwrap_or_default(), args.optional::<String>("from")?);
+    let env = env.unwrap_or_default();
     let request = format!("{path:?} {yaml:?} {env:?} {from:?}");
     let access = access(config);
     let flow = match (path, yaml) {
@@ -144,8 +139,7 @@ async fn play(flow: &Flow, session: &Session, options: RunOptions) -> Reply {
     Reply { is_error: !report.passed(), ..reply.with_json(json) }
 }
 
-fn save_flow(args: &mut Args, context: Context) -> Result<Job, Failure> {
-    let (path, overwrite): (PathBuf, _) = (args.required("path")?, args.flag("overwrite")?);
+fn save_flow(SaveFlow { path, overwrite }: SaveFlow, context: Context) -> Result<Job, Failure> {
     context.job(move |toolbox, _| async move {
         let saved = save(&toolbox, &path, overwrite).map_err(invalid)?;
         let json = json!({"path": saved.path, "steps": saved.recording.steps, "variables": saved.recording.variables});

@@ -4,6 +4,8 @@ mod acting;
 mod apps;
 mod args;
 mod device;
+mod element;
+mod field;
 mod flows;
 mod grammar;
 mod param;
@@ -13,40 +15,49 @@ mod route;
 mod state;
 
 use std::pin::Pin;
+use std::sync::LazyLock;
 
 use ios_session::{Action, Call, Code, DeviceAction, Failure, Session, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-pub(crate) use args::Args;
 pub(crate) use flows::Tape;
 pub use grammar::{ToolCall, split_words};
 pub use param::{Kind, Param};
 pub use reference::reference;
 pub use route::{parse_step, step_schema};
 
+use self::args::Args;
+use self::element::{Element, ElementWithRole};
+use self::field::{Conditional, Field, arguments, choice, fields};
 use crate::spelling::nearest;
 use crate::{Reply, Toolbox};
 
 /// What MCP puts before each tool's name.
 pub(crate) const PREFIX: &str = "ios_";
 
-const GROUPS: [(&str, &[Tool]); 7] = [
-    ("Device", device::TOOLS),
-    ("Apps", apps::TOOLS),
-    ("Reading", reading::TOOLS),
-    ("Acting", acting::TOOLS),
-    ("Routes and checks", route::TOOLS),
-    ("State", state::TOOLS),
-    ("Flows", flows::TOOLS),
-];
+static GROUPS: LazyLock<Vec<(&str, Vec<Tool>)>> = LazyLock::new(|| {
+    vec![
+        ("Device", device::tools()),
+        ("Apps", apps::tools()),
+        ("Reading", reading::tools()),
+        ("Acting", acting::tools()),
+        ("Routes and checks", route::tools()),
+        ("State", state::tools()),
+        ("Flows", flows::tools()),
+    ]
+});
 
-/// Arguments that every tool takes if it acts, and that belong to the call rather than to the action.
-const CALL_PARAMS: &[Param] = &[Param::text("idem_key"), Param::text("approve")];
+arguments! {
+    /// What every tool takes if it acts. These two belong to a whole call, so a step of a route refuses them.
+    struct Common { #[rare] idem_key: Conditional<Option<String>>, #[rare] approve: Conditional<Option<String>> }
+}
+
+static COMMON_PARAMS: LazyLock<Vec<Param>> = LazyLock::new(|| Common::params(""));
 
 /// Every tool, opt-in ones included.
 pub fn all() -> impl Iterator<Item = &'static Tool> {
-    GROUPS.into_iter().flat_map(|(_, tools)| tools)
+    GROUPS.iter().flat_map(|(_, tools)| tools)
 }
 
 /// The tool with this name or short verb, with or without `ios_`.
@@ -55,11 +66,8 @@ pub fn find(name: &str) -> Result<&'static Tool, Failure> {
     let name = name.strip_prefix(PREFIX).unwrap_or(&name);
     all().find(|tool| tool.name == name || tool.verb == name).ok_or_else(|| {
         let nearest = nearest(name, all().flat_map(|tool| [tool.name, tool.verb]));
-        Failure::new(
-            Code::InvalidArgument,
-            format!("there is no tool {name:?}"),
-            format!("The nearest is {nearest}."),
-        )
+        let hint = format!("The nearest is {nearest}.");
+        Failure::new(Code::InvalidArgument, format!("there is no tool {name:?}"), hint)
     })
 }
 
@@ -78,7 +86,7 @@ pub struct Tool {
     /// Whether it can lose something for good, on the device or on the host.
     pub(crate) is_destructive: bool,
     own_params: &'static [Param],
-    pub(crate) plan: Plan,
+    plan: Plan,
 }
 
 /// What a tool can do to the device.
@@ -111,15 +119,16 @@ pub enum Toolset {
 }
 
 /// Turns arguments into work without starting it, so that a stray argument is refused before anything happens.
-#[derive(Clone, Copy)]
-pub(crate) enum Plan {
+enum Plan {
     /// One step, which a route may hold too.
-    Step(fn(&mut Args) -> Result<Step, Failure>),
+    Step(Box<PlanStep>),
     /// Anything else.
-    Job(fn(&mut Args, Context) -> Result<Job, Failure>),
+    Job(Box<PlanJob>),
 }
 
-pub(crate) type Job = Pin<Box<dyn Future<Output = Result<Reply, Failure>> + Send>>;
+type PlanStep = dyn Fn(&Args) -> Result<Step, Failure> + Send + Sync;
+type PlanJob = dyn Fn(&Args, Context) -> Result<Job, Failure> + Send + Sync;
+type Job = Pin<Box<dyn Future<Output = Result<Reply, Failure>> + Send>>;
 
 /// What a job works with.
 pub(crate) struct Context {
@@ -164,34 +173,67 @@ impl Context {
     }
 }
 
-impl Tool {
-    const fn new(
-        name: &'static str,
-        access: Access,
-        summary: &'static str,
-        params: &'static [Param],
-        plan: Plan,
-    ) -> Self {
-        let is_destructive = matches!(access, Access::Acts);
-        Self { name, verb: name, summary, access, toolset: None, is_destructive, own_params: params, plan }
+/// A tool's name, access and summary. Its plan completes it, and the struct that the plan takes gives its arguments.
+struct Unplanned(&'static str, Access, &'static str);
+
+fn tool(name: &'static str, access: Access, summary: &'static str) -> Unplanned {
+    Unplanned(name, access, summary)
+}
+
+impl Unplanned {
+    fn step<A: Field + 'static>(self, plan: fn(A) -> Result<Step, Failure>) -> Tool {
+        self.planned::<A>(Plan::Step(Box::new(move |args| plan(A::read("", args)?))))
     }
 
-    const fn destructive(self) -> Self {
+    fn job<A: Field + 'static>(self, plan: fn(A, Context) -> Result<Job, Failure>) -> Tool {
+        self.planned::<A>(Plan::Job(Box::new(move |args, context| plan(A::read("", args)?, context))))
+    }
+
+    fn planned<A: Field>(self, plan: Plan) -> Tool {
+        let Self(name, access, summary) = self;
+        // Each tool is made once, for `GROUPS`.
+        let (own_params, is_destructive) = (A::params("").leak(), access == Access::Acts);
+        Tool { name, verb: name, summary, access, toolset: None, is_destructive, own_params, plan }
+    }
+}
+
+impl Tool {
+    fn destructive(self) -> Self {
         Self { is_destructive: true, ..self }
     }
 
-    const fn verb(self, verb: &'static str) -> Self {
+    fn verb(self, verb: &'static str) -> Self {
         Self { verb, ..self }
     }
 
-    const fn opt_in(self, toolset: Toolset) -> Self {
+    fn opt_in(self, toolset: Toolset) -> Self {
         Self { toolset: Some(toolset), ..self }
+    }
+
+    /// Checks a call's arguments, and gives the work that they ask for.
+    pub(crate) fn prepare(&'static self, arguments: Value, mut context: Context) -> Result<Job, Failure> {
+        let args = Args::check(self, arguments)?;
+        let Common { idem_key, approve } = Common::read("", &args)?;
+        context.call.idem_key = idem_key.get()?.or(context.call.idem_key);
+        context.call.approve = approve.get()?.or(context.call.approve);
+        let is_open = context.toolbox.current().is_some();
+        let job = match &self.plan {
+            Plan::Step(plan) => context.step(plan(&args)?),
+            Plan::Job(plan) => plan(&args, context),
+        }?;
+        args.finish()?;
+        if args.names_ref.get() && !is_open {
+            let message = "no session is open, and a ref means nothing outside the session that gave it";
+            let hint = "Open the device, and take a ref from its screen.";
+            return Err(Failure::new(Code::ElementStale, message, hint));
+        }
+        Ok(job)
     }
 
     /// Its arguments.
     pub fn params(&self) -> impl Iterator<Item = &'static Param> + Clone + use<> {
         let acts = matches!(self.access, Access::Adjusts | Access::Acts);
-        self.own_params.iter().chain(if acts { CALL_PARAMS } else { &[] })
+        self.own_params.iter().chain(if acts { COMMON_PARAMS.as_slice() } else { &[] })
     }
 
     /// Whether it is offered when these toolsets are enabled.

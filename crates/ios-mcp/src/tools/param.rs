@@ -45,41 +45,17 @@ pub enum Kind {
 }
 
 impl Param {
-    pub(super) const fn new(name: &'static str, kind: Kind) -> Self {
-        Self { name, kind, note: "", required: false, positional: false, rare: false }
+    /// Needed by every call, and so also a bare word in a shell.
+    pub(super) const fn required(name: &'static str, kind: Kind) -> Self {
+        Self { name, kind, note: "", required: true, positional: true, rare: false }
     }
 
-    pub(super) const fn text(name: &'static str) -> Self {
-        Self::new(name, Kind::Text)
-    }
-
-    pub(super) const fn path(name: &'static str) -> Self {
-        Self::new(name, Kind::Path).required()
-    }
-
-    pub(super) const fn choice(name: &'static str, words: &'static [&'static str]) -> Self {
-        Self::new(name, Kind::Choice(words))
-    }
-
-    pub(super) const fn flag(name: &'static str) -> Self {
-        Self::new(name, Kind::Flag)
-    }
-
-    pub(super) const fn count(name: &'static str) -> Self {
-        Self::new(name, Kind::Count)
-    }
-
-    pub(super) const fn number(name: &'static str) -> Self {
-        Self::new(name, Kind::Number)
+    pub(super) const fn optional(self) -> Self {
+        Self { required: false, positional: false, ..self }
     }
 
     pub(super) const fn note(self, note: &'static str) -> Self {
         Self { note, ..self }
-    }
-
-    /// Needed by every call, and so also a bare word in a shell.
-    pub(super) const fn required(self) -> Self {
-        Self { required: true, positional: true, ..self }
     }
 
     pub(super) const fn positional(self) -> Self {

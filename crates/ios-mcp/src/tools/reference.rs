@@ -27,10 +27,10 @@ pub fn reference() -> String {
         json!({"do": "tap", "target": "Wi-Fi"}),
         verbs.join(", ")
     );
-    let group = |(title, tools): (&str, &[Tool])| {
+    let group = |(title, tools): &(&str, Vec<Tool>)| {
         format!("\n## {title}\n{}", tools.iter().map(entry).collect::<String>())
     };
-    format!("{INTRODUCTION}{steps}{}", GROUPS.map(group).concat())
+    format!("{INTRODUCTION}{steps}{}", GROUPS.iter().map(group).collect::<String>())
 }
 
 fn entry(tool: &Tool) -> String {

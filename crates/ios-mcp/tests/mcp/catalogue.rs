@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 use std::{env, fs};
 
-use ios_mcp::tools::{self, parse_step};
+use ios_mcp::tools::{self, Kind, parse_step};
+use ios_mcp::{Action, Step};
 use serde_json::json;
 
 use crate::assert_has;
@@ -78,6 +79,22 @@ fn no_argument_is_ever_ignored() {
         (json!({"target": "A"}), "needs its verb"),
     ] {
         assert_has(parse_step(step).unwrap_err(), complaint);
+    }
+}
+
+#[test]
+fn each_direction_and_button_is_the_one_that_its_word_names() {
+    for (verb, name) in [("swipe", "direction"), ("press_button", "name")] {
+        let param = tools::find(verb).unwrap().params().find(|param| param.name == name).unwrap();
+        let Kind::Choice(words) = param.kind else { panic!("{name} is not a choice") };
+        for word in words {
+            let meant = match parse_step(json!({"do": verb, name: word})).unwrap() {
+                Step::Act(Action::Swipe { direction, .. }) => json!(direction),
+                Step::Act(Action::Press(button)) => json!(button),
+                other => panic!("{other}"),
+            };
+            assert_eq!(meant, *word);
+        }
     }
 }
 
