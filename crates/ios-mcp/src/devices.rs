@@ -5,7 +5,6 @@ use std::sync::Arc;
 use ios_session::device::{Apple, Attached, DeviceKind, DeviceSource, Lease, Listing, Pool, PoolOptions};
 use ios_session::{Action, Call, Code, Failure, LaunchOptions, Session, Settings};
 
-use crate::virtual_device::VirtualSource;
 use crate::{Config, SelfTest, selftest};
 
 /// Every device that this machine can reach. Clones share them.
@@ -21,7 +20,8 @@ impl Devices {
         let sources: Vec<Arc<dyn DeviceSource>> = vec![
             Arc::new(Attached::new(&config.devices.wda)),
             Arc::new(Apple::new(&config.devices)),
-            Arc::new(VirtualSource::default()),
+            #[cfg(feature = "virtual")]
+            Arc::new(crate::virtual_device::VirtualSource::default()),
         ];
         let pool = Pool::new(sources, PoolOptions { lock_dir: config.state_dir.join("locks") });
         Self { config: Arc::new(config.clone()), pool: Arc::new(pool) }

@@ -26,8 +26,11 @@
 //! | Record and replay flows | [`flow`] |
 //!
 //! The common types are here at the root. The rest are in [`session`], [`screen`], [`policy`], [`device`] and [`wda`].
+//!
+//! The Cargo features `server`, `flows` and `virtual` are on by default. The rest of the library needs none of them.
 
 // For this project's two binaries, and no part of the library.
+#[cfg(feature = "server")]
 #[doc(hidden)]
 pub mod cli;
 mod config;
@@ -35,10 +38,12 @@ mod desk;
 mod devices;
 mod reply;
 mod selftest;
+#[cfg(feature = "server")]
 mod server;
 mod spelling;
 mod toolbox;
 pub mod tools;
+#[cfg(feature = "virtual")]
 mod virtual_device;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -48,6 +53,9 @@ pub use config::{Config, ConfigError, FlowSettings, ServerSettings, ServerTransp
 pub use desk::private_dir;
 pub use desk::{Desk, Question};
 pub use devices::Devices;
+#[cfg(feature = "flows")]
+pub use ios_flow as flow;
+pub use ios_session as session;
 pub use ios_session::{
     Action, Answer, ApprovalRequest, Approver, By, Call, CancellationToken, Check, Code, Expectation,
     Failure, Outcome, SafeText, Session, Step, Target, device, policy, screen, wda,
@@ -55,8 +63,8 @@ pub use ios_session::{
 pub use reply::Reply;
 pub use selftest::{SelfTest, selftest};
 pub use toolbox::Toolbox;
-pub use virtual_device::{lease_virtual, open_virtual};
-pub use {ios_flow as flow, ios_session as session, ios_virtual as virtual_phone};
+#[cfg(feature = "virtual")]
+pub use {ios_virtual as virtual_phone, virtual_device::lease_virtual, virtual_device::open_virtual};
 
 /// The data behind this crate's locks stays valid if a holder panics.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

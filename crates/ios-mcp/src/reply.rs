@@ -1,8 +1,9 @@
 //! What a tool gives back.
 
 use std::fmt::Display;
+use std::io;
 
-use ios_session::Failure;
+use ios_session::{Code, Failure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -37,5 +38,12 @@ impl Reply {
 impl From<Failure> for Reply {
     fn from(failure: Failure) -> Self {
         Self { is_error: true, ..Self::of(&failure) }
+    }
+}
+
+/// Turns an error of the host into a failure that says what was being done.
+pub fn cannot(doing: impl Display) -> impl FnOnce(io::Error) -> Failure {
+    move |error| {
+        Failure::new(Code::Internal, format!("cannot {doing}: {error}"), "Put that right, and try again.")
     }
 }

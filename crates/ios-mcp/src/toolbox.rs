@@ -9,7 +9,7 @@ use ios_session::screen::Ref;
 use ios_session::{By, Call, Failure, Session};
 use serde_json::Value;
 
-use crate::tools::{self, Context, Tape};
+use crate::tools::{self, Context};
 use crate::{Desk, Devices, Reply, lock};
 
 const HALT_POLL: Duration = Duration::from_millis(200);
@@ -31,7 +31,8 @@ struct Shared {
 struct State {
     session: Option<Session>,
     /// The steps of the latest session, which can still be saved once it is closed.
-    tape: Option<Arc<Tape>>,
+    #[cfg(feature = "flows")]
+    tape: Option<Arc<tools::Tape>>,
     /// The device last asked for. If it failed to open, later calls must not fall to another.
     wanted: Option<String>,
     /// The highest ref that a closed session gave this client.
@@ -96,7 +97,8 @@ impl Toolbox {
         &self.0.devices
     }
 
-    pub(crate) fn tape(&self) -> Option<Arc<Tape>> {
+    #[cfg(feature = "flows")]
+    pub(crate) fn tape(&self) -> Option<Arc<tools::Tape>> {
         self.state().tape.clone()
     }
 
@@ -153,7 +155,8 @@ impl Toolbox {
         if let Some(reason) = &state.halt {
             session.halt(reason, By::Caller);
         }
-        state.tape = Some(Tape::attach(&session));
+        #[cfg(feature = "flows")]
+        state.tape.replace(tools::Tape::attach(&session));
         (state.session, state.halted_at_desk) = (Some(session), false);
         drop(state);
         self.heed_desk();

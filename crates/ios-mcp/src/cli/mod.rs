@@ -20,6 +20,7 @@ pub use maintenance::Maintenance;
 pub use program::{command, main};
 pub use serve::Serve;
 
+pub use crate::reply::cannot;
 use crate::{Config, Devices, Sources};
 
 /// How a command ends. A failure is printed, and exits with [`exit_code`].
@@ -115,13 +116,6 @@ pub fn progress() -> Progress {
             warn(line);
         }
     })
-}
-
-/// Turns an error of the host into a failure that says what was being done.
-pub fn cannot(doing: impl Display) -> impl FnOnce(io::Error) -> Failure {
-    move |error| {
-        Failure::new(Code::Internal, format!("cannot {doing}: {error}"), "Put that right, and try again.")
-    }
 }
 
 /// Ends when the process is asked to stop. It listens from the moment it is called.

@@ -81,7 +81,8 @@ pub struct ServerSettings {
 }
 
 /// How MCP clients connect.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum ServerTransport {
     /// Standard input and output.

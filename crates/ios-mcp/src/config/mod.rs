@@ -13,6 +13,7 @@ use std::path::PathBuf;
 use ios_session::{Code, Failure, device, policy};
 use secrecy::SecretString;
 
+#[cfg(feature = "server")]
 pub(crate) use keys::log_level;
 pub use keys::{FlowSettings, ServerSettings, ServerTransport};
 pub use layers::Variable;

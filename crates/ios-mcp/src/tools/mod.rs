@@ -6,6 +6,7 @@ mod args;
 mod device;
 mod element;
 mod field;
+#[cfg(feature = "flows")]
 mod flows;
 mod grammar;
 mod param;
@@ -21,6 +22,7 @@ use ios_session::{Action, Call, Code, DeviceAction, Failure, Session, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+#[cfg(feature = "flows")]
 pub(crate) use flows::Tape;
 pub use grammar::{ToolCall, split_words};
 pub use param::{Kind, Param};
@@ -44,6 +46,7 @@ static GROUPS: LazyLock<Vec<(&str, Vec<Tool>)>> = LazyLock::new(|| {
         ("Acting", acting::tools()),
         ("Routes and checks", route::tools()),
         ("State", state::tools()),
+        #[cfg(feature = "flows")]
         ("Flows", flows::tools()),
     ]
 });
@@ -84,7 +87,7 @@ pub struct Tool {
     /// The opt-in set that it belongs to, if any.
     pub toolset: Option<Toolset>,
     /// Whether it can lose something for good, on the device or on the host.
-    pub(crate) is_destructive: bool,
+    pub is_destructive: bool,
     own_params: &'static [Param],
     plan: Plan,
 }

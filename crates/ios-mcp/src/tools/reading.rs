@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use super::Access::Reads;
 use super::{Args, Context, Element, Job, Tool, Toolset, arguments, invalid, tool};
-use crate::cli::cannot;
+use crate::reply::cannot;
 use crate::{Reply, private_dir};
 
 /// Roughly what one line of `find` costs.
