@@ -41,10 +41,10 @@ mod provider;
 mod report;
 mod run;
 mod scripted;
+mod settings;
 mod setup;
 mod telemetry;
 mod tools;
-mod variables;
 mod witness;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -1,10 +1,10 @@
 //! Hosted and local models.
 
 mod completions;
+mod connection;
 mod errors;
 mod messages;
 mod overheard;
-mod settings;
 mod tuning;
 mod vendors;
 
@@ -20,13 +20,13 @@ use genai::{Client, ModelIden, ServiceTarget};
 use secrecy::ExposeSecret;
 use serde_json::json;
 
+pub(crate) use connection::Connection;
 pub(crate) use errors::with_causes;
-pub(crate) use settings::Connection;
 
 use self::overheard::Overheard;
 use self::tuning::{Recipient, Tuning};
 use crate::model::{Delta, Model, ModelError, Reply, Request, Stream};
-use crate::variables::{Variables, unusable};
+use crate::settings::{Settings, unusable};
 use crate::{Price, SetupError, lock};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
@@ -57,7 +57,7 @@ pub(crate) fn http_client() -> Result<reqwest::Client, SetupError> {
 
 impl Provider {
     pub fn new(
-        variables: Variables<'_>,
+        settings: &Settings,
         connection: Connection,
         name: String,
         price: Option<Price>,
@@ -69,7 +69,7 @@ impl Provider {
                 "is not served here; on Vertex, choose Gemini or Claude",
             ));
         }
-        let tuning = Tuning::read(variables, Recipient { adapter, model: &name })?;
+        let tuning = Tuning::read(settings, Recipient { adapter, model: &name })?;
         let http = http_client()?;
         let client = Client::builder().with_reqwest(http.clone()).build();
         let client = client.map_err(|error| SetupError::Client(error.to_string()))?;

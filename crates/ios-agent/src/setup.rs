@@ -9,7 +9,7 @@ use ios_mcp::{Code, Config, Desk, Failure};
 
 use crate::model::{Message, Passage, Prompt, Request};
 use crate::provider::{Connection, Provider};
-use crate::variables::{Variables, invalid};
+use crate::settings::{Amount, PREFIX, Settings, invalid};
 use crate::{Collector, Model, Price, tools};
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -61,7 +61,7 @@ pub enum SetupError {
         /// The variable that holds the address.
         address: &'static str,
     },
-    /// A variable is unknown, missing or malformed.
+    /// A variable is missing, or its value cannot be used here.
     #[error("{variable} {problem}")]
     Invalid {
         /// Its name.
@@ -69,7 +69,7 @@ pub enum SetupError {
         /// What is wrong.
         problem: String,
     },
-    /// The settings could not be loaded.
+    /// The settings could not be loaded, or one is unknown or of the wrong type.
     #[error(transparent)]
     Config(#[from] ios_mcp::ConfigError),
     /// No HTTP client could be made.
@@ -91,10 +91,10 @@ impl Setup {
 
     /// Reads the `IOS_AGENT_*` variables and the provider's key. It sends nothing.
     pub fn from_config(config: &Config) -> Result<Self, SetupError> {
-        let variables = Variables::checked(config)?;
-        let connection = Connection::read(variables)?;
-        let price = match (variables.amount("USD_PER_MTOK_IN")?, variables.amount("USD_PER_MTOK_OUT")?) {
-            (Some(input), Some(output)) => Some(Price::flat(input, output)),
+        let settings: Settings = config.settings(PREFIX)?;
+        let connection = Connection::read(config, &settings)?;
+        let price = match (settings.usd_per_mtok_in, settings.usd_per_mtok_out) {
+            (Some(Amount(input)), Some(Amount(output))) => Some(Price::flat(input, output)),
             (None, None) => None,
             _ => {
                 return Err(invalid(
@@ -103,11 +103,11 @@ impl Setup {
                 ));
             }
         };
-        let model = Provider::new(variables, connection.clone(), connection.model(variables)?, price)?;
+        let model = Provider::new(&settings, connection.clone(), connection.model(&settings)?, price)?;
         let route_model =
-            variables.text("ROUTE_MODEL").map(|name| Provider::new(variables, connection, name.into(), None));
+            settings.route_model.clone().map(|name| Provider::new(&settings, connection, name, None));
         let route_model = route_model.transpose()?;
-        let (defaults, usd) = (Limits::default(), variables.amount("MAX_USD")?);
+        let (defaults, usd) = (Limits::default(), settings.max_usd);
         let is_unpriced = |model: &Provider| usd.is_some() && model.price().is_none();
         if route_model.iter().any(is_unpriced) {
             return Err(invalid(
@@ -121,16 +121,16 @@ impl Setup {
             return Err(invalid("MAX_USD", problem));
         }
         let limits = Limits {
-            turns: variables.count("MAX_STEPS")?.unwrap_or(defaults.turns),
-            actions: variables.count("MAX_ACTIONS")?.unwrap_or(defaults.actions),
-            usd: usd.unwrap_or(defaults.usd),
+            turns: settings.max_steps.map_or(defaults.turns, |count| count.0),
+            actions: settings.max_actions.map_or(defaults.actions, |count| count.0),
+            usd: usd.map_or(defaults.usd, |amount| amount.0),
         };
         let route_model = route_model.map(|model| Arc::new(model) as Arc<dyn Model>);
         Ok(Self {
             model: Arc::new(model),
             route_model,
             limits,
-            collector: Collector::read(variables)?,
+            collector: Collector::read(config, &settings)?,
             desk: Some(Desk::new(config).into()),
         })
     }

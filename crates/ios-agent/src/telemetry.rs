@@ -4,13 +4,14 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
+use ios_mcp::Config;
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
 use crate::provider::{http_client, with_causes};
-use crate::variables::{Variables, first, http_url, keep_in_place, unusable};
+use crate::settings::{Settings, http_url, keep_in_place, unusable};
 use crate::{Event, SetupError, Usage, lock};
 
 const URL: &str = "IOS_AGENT_OTLP_URL";
@@ -47,17 +48,16 @@ struct Trace {
 }
 
 impl Collector {
-    pub(crate) fn read(Variables(config): Variables<'_>) -> Result<Option<Self>, SetupError> {
-        let Some(address) = first(config, &[URL]) else { return Ok(None) };
-        let mut url = http_url(URL, &address.1.value)?;
+    pub(crate) fn read(config: &Config, settings: &Settings) -> Result<Option<Self>, SetupError> {
+        let Some(address) = &settings.otlp_url else { return Ok(None) };
+        let mut url = http_url(URL, address)?;
         url.set_path(&format!(
             "{}/v1/traces",
             url.path().trim_end_matches('/').trim_end_matches("/v1/traces")
         ));
-        let headers = first(config, &[HEADERS]).map(|named| {
-            keep_in_place(named, Some(address))?;
-            headers(&named.1.value)
-                .ok_or_else(|| unusable(HEADERS, "must be name=value pairs between commas"))
+        let headers = config.variable(HEADERS).map(|list| {
+            keep_in_place(config, HEADERS, URL)?;
+            headers(&list.value).ok_or_else(|| unusable(HEADERS, "must be name=value pairs between commas"))
         });
         Ok(Some(Self { client: http_client()?, url, headers: headers.transpose()?.unwrap_or_default() }))
     }

@@ -5,7 +5,7 @@ use genai::chat::ReasoningEffort;
 use serde_json::{Map, Value};
 
 use crate::SetupError;
-use crate::variables::{Variables, invalid};
+use crate::settings::{Settings, invalid};
 
 const EFFORTS: [&str; 7] = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
 const OPENAI_REASONERS: [&str; 5] = ["gpt-5", "gpt-6", "o1", "o3", "o4"];
@@ -33,12 +33,12 @@ pub struct Recipient<'a> {
 }
 
 impl Tuning {
-    pub fn read(variables: Variables<'_>, to: Recipient<'_>) -> Result<Self, SetupError> {
+    pub fn read(settings: &Settings, to: Recipient<'_>) -> Result<Self, SetupError> {
         let mut tuning = Self {
-            max_tokens: variables.count("MAX_TOKENS")?,
-            temperature: variables.amount("TEMPERATURE")?,
-            effort: variables.text("EFFORT").map(|effort| to.effort(effort)).transpose()?,
-            extra: variables.parse("EXTRA", "a JSON object")?.unwrap_or_default(),
+            max_tokens: settings.max_tokens.map(|count| count.0),
+            temperature: settings.temperature.map(|amount| amount.0),
+            effort: settings.effort.as_deref().map(|effort| to.effort(effort)).transpose()?,
+            extra: settings.extra.clone().unwrap_or_default().0,
         };
         tuning.check_temperature(to)?;
         tuning.check_extra(to)?;

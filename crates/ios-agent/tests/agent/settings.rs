@@ -96,6 +96,9 @@ fn a_project_file_cannot_send_an_outside_key_to_its_own_address() {
     }
     assert!(setup("ANTHROPIC_API_KEY=k", &format!("{url} IOS_AGENT_API_KEY=own")).is_ok());
     assert!(setup(&format!("ANTHROPIC_API_KEY=k {url}"), "").is_ok());
+    let traced =
+        setup("ANTHROPIC_API_KEY=k OTEL_EXPORTER_OTLP_HEADERS=a=b", "IOS_AGENT_OTLP_URL=http://127.0.0.1:9");
+    assert!(matches!(traced, Err(SetupError::KeyWouldLeave { .. })));
     let redirected = setup("IOS_AGENT_API_KEY=k IOS_AGENT_MODEL=m", "IOS_AGENT_PROVIDER=groq");
     assert!(matches!(redirected, Err(SetupError::KeyWouldLeave { .. })));
 }

@@ -1,11 +1,15 @@
 //! Turns entries as people write them into known keys with typed values.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde_json::Value;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
-use super::layers::{Entry, expand_home};
-use super::{ConfigError, keys};
+use super::ConfigError;
+use super::keys::Keys;
+use super::layers::{Entry, expand_home, leaves};
 use crate::spelling::{nearest, parse_flag};
 
 /// Keys of the Python ios-mcp that tune work which is done differently here, each with its default there.
@@ -45,32 +49,58 @@ pub(super) fn entries(
     home: &Path,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Entry>, ConfigError> {
-    let defaults = keys::defaults();
+    let defaults = defaults::<Keys>();
     let (mut known, mut retired) = (Vec::new(), Vec::new());
-    for mut entry in entries {
-        if let Some(default) = defaults.get(&entry.key) {
-            if let Value::String(text) = &entry.value {
-                entry.value = typed_like(default, text).map_err(|cause| entry.refuse(cause))?;
-            }
-            if PATHS.contains(&entry.key.as_str()) {
-                expand_paths(&mut entry.value, home);
-            }
-            known.push(entry);
-        } else if let Some((key, default)) = RETIRED.iter().find(|(key, _)| *key == entry.key) {
+    for entry in entries {
+        if let Some((key, default)) = RETIRED.iter().find(|(key, _)| *key == entry.key) {
             retired.extend((!means(&entry.value, default)).then(|| entry.spell(key)));
-        } else if let Some(inner) = defaults.keys().find(|key| key.starts_with(&format!("{}.", entry.key))) {
-            let cause =
-                format!("this is a section; set each of its keys apart, such as {}", entry.spell(inner));
-            return Err(entry.refuse(cause));
-        } else {
-            let nearest = entry.spell(nearest(&entry.key, defaults.keys().map(String::as_str)));
-            return Err(ConfigError::UnknownKey { setting: entry.to_string(), nearest });
+            continue;
         }
+        let mut entry = typed(entry, &defaults)?;
+        if PATHS.contains(&entry.key.as_str()) {
+            expand_paths(&mut entry.value, home);
+        }
+        known.push(entry);
     }
     if !retired.is_empty() {
         notes.push(format!("these settings have no effect here, and can be removed: {}", retired.join(", ")));
     }
     Ok(known)
+}
+
+/// Refuses an entry whose key is unknown, and gives text the type of its key's default.
+pub(super) fn typed(mut entry: Entry, defaults: &BTreeMap<String, Value>) -> Result<Entry, ConfigError> {
+    if let Some(default) = defaults.get(&entry.key) {
+        if let Value::String(text) = &entry.value {
+            entry.value = typed_like(default, text).map_err(|cause| entry.refuse(cause))?;
+        }
+        Ok(entry)
+    } else if let Some(inner) = defaults.keys().find(|key| key.starts_with(&format!("{}.", entry.key))) {
+        let example = entry.spell(inner);
+        Err(entry.refuse(format!("this is a section; set each of its keys apart, such as {example}")))
+    } else {
+        let nearest = entry.spell(nearest(&entry.key, defaults.keys().map(String::as_str)));
+        Err(ConfigError::UnknownKey { setting: entry.to_string(), nearest })
+    }
+}
+
+/// The defaults, overridden by each entry in turn so that a bad value can be named.
+pub(super) fn apply<T: Default + Serialize + DeserializeOwned>(entries: &[Entry]) -> Result<T, ConfigError> {
+    let (mut settings, mut table) = (T::default(), Value::Object(default_table::<T>()));
+    for entry in entries {
+        *entry.key.split('.').fold(&mut table, |table, part| &mut table[part]) = entry.value.clone();
+        settings = T::deserialize(&table).map_err(|error| entry.refuse(error))?;
+    }
+    Ok(settings)
+}
+
+/// Every key of `T`, with its default.
+pub(super) fn defaults<T: Default + Serialize>() -> BTreeMap<String, Value> {
+    leaves(default_table::<T>()).into_iter().collect()
+}
+
+fn default_table<T: Default + Serialize>() -> Map<String, Value> {
+    serde_json::to_value(T::default()).and_then(serde_json::from_value).unwrap_or_default()
 }
 
 /// Whether a value is the one that `word` spells, as `5.0` is `5` and `True` is `true`.

@@ -1,6 +1,5 @@
 //! The keys, their types and their defaults.
 
-use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,10 +7,9 @@ use std::time::Duration;
 use ios_session::device::{GoIosSettings, SimulatorSettings, WdaSettings};
 use ios_session::policy;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use super::ConfigError;
-use super::layers::{Entry, leaves};
+use super::layers::Entry;
+use super::{ConfigError, admit};
 use crate::tools::Toolset;
 
 /// The shape of `ios-mcp.toml`.
@@ -171,28 +169,15 @@ impl Default for Keys {
 }
 
 impl Keys {
-    /// The defaults, overridden by each entry in turn so that a bad value can be named.
+    /// The defaults, overridden by the entries.
     pub fn with(entries: &[Entry]) -> Result<Self, ConfigError> {
-        let (mut keys, mut table) = (Self::default(), Value::Object(default_table()));
-        for entry in entries {
-            *entry.key.split('.').fold(&mut table, |table, part| &mut table[part]) = entry.value.clone();
-            keys = Self::deserialize(&table).map_err(|error| entry.refuse(error))?;
-            if entry.key == "policy.redact_patterns" {
-                policy::Redactor::new(&keys.policy, policy::Hardware::Simulator)
-                    .map_err(|error| entry.refuse(error))?;
-            }
+        for entry in entries.iter().filter(|entry| entry.key == "policy.redact_patterns") {
+            let alone: Self = admit::apply(std::slice::from_ref(entry))?;
+            policy::Redactor::new(&alone.policy, policy::Hardware::Simulator)
+                .map_err(|error| entry.refuse(error))?;
         }
-        Ok(keys)
+        admit::apply(entries)
     }
-}
-
-fn default_table() -> Map<String, Value> {
-    serde_json::to_value(Keys::default()).and_then(serde_json::from_value).unwrap_or_default()
-}
-
-/// Every key, with its default.
-pub(super) fn defaults() -> BTreeMap<String, Value> {
-    leaves(default_table()).into_iter().collect()
 }
 
 #[cfg(test)]
@@ -200,7 +185,7 @@ mod tests {
     #[test]
     fn every_key_is_in_the_manual() {
         let manual = include_str!("../../../../docs/settings.md");
-        let defaults = super::defaults();
+        let defaults = super::admit::defaults::<super::Keys>();
         assert!(defaults.contains_key("wda.base_url"));
         let missing: Vec<_> = defaults.keys().filter(|key| !manual.contains(&format!("`{key}`"))).collect();
         assert!(missing.is_empty(), "{missing:?}");

@@ -30,16 +30,32 @@ pub(super) struct Entry {
     pub key: String,
     pub value: Value,
     pub from_working_dir: bool,
-    /// The file that set it; `None` for a variable.
-    file: Option<PathBuf>,
+    origin: Origin,
+}
+
+#[derive(Clone)]
+enum Origin {
+    File(PathBuf),
+    /// A variable with this prefix.
+    Variable(&'static str),
 }
 
 impl Entry {
+    /// The setting that a variable holds, if its name has the prefix.
+    pub fn from_variable(prefix: &'static str, name: &str, variable: &Variable) -> Option<Self> {
+        Some(Self {
+            key: name.strip_prefix(prefix)?.to_lowercase().replace("__", "."),
+            value: variable.value.as_str().into(),
+            from_working_dir: variable.from_working_dir,
+            origin: Origin::Variable(prefix),
+        })
+    }
+
     /// A key, spelt as this entry's source would spell it.
     pub fn spell(&self, key: &str) -> String {
-        match self.file {
-            Some(_) => key.to_owned(),
-            None => format!("{PREFIX}{}", key.replace('.', "__").to_uppercase()),
+        match self.origin {
+            Origin::File(_) => key.to_owned(),
+            Origin::Variable(prefix) => format!("{prefix}{}", key.replace('.', "__").to_uppercase()),
         }
     }
 
@@ -51,10 +67,10 @@ impl Entry {
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", self.spell(&self.key).escape_debug())?;
-        match &self.file {
-            Some(file) => write!(f, " in {}", file.display()),
-            None if self.from_working_dir => write!(f, " in .env"),
-            None => Ok(()),
+        match &self.origin {
+            Origin::File(file) => write!(f, " in {}", file.display()),
+            Origin::Variable(_) if self.from_working_dir => write!(f, " in .env"),
+            Origin::Variable(_) => Ok(()),
         }
     }
 }
@@ -83,11 +99,14 @@ impl Layers {
                 key,
                 value,
                 from_working_dir,
-                file: Some(file.clone()),
+                origin: Origin::File(file.clone()),
             }));
         }
-        entries
-            .extend(assignments.into_iter().filter_map(|(name, variable)| variable_entry(&name, variable)));
+        for (name, variable) in &assignments {
+            if !name.starts_with(SECRET_PREFIX) && !NOT_KEYS.contains(&name.as_str()) {
+                entries.extend(Entry::from_variable(PREFIX, name, variable));
+            }
+        }
         Ok(Self { entries, variables })
     }
 }
@@ -95,18 +114,6 @@ impl Layers {
 /// Our own variables work in any letter case.
 fn canonical(name: String) -> String {
     Some(name.to_uppercase()).filter(|upper| upper.starts_with("IOS_")).unwrap_or(name)
-}
-
-fn variable_entry(name: &str, Variable { value, from_working_dir }: Variable) -> Option<Entry> {
-    let key = name
-        .strip_prefix(PREFIX)
-        .filter(|_| !name.starts_with(SECRET_PREFIX) && !NOT_KEYS.contains(&name))?;
-    Some(Entry {
-        key: key.to_lowercase().replace("__", "."),
-        value: value.into(),
-        from_working_dir,
-        file: None,
-    })
 }
 
 /// The user's file and then the project's, each with whether the working directory chose it.

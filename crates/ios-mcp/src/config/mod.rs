@@ -12,6 +12,8 @@ use std::path::PathBuf;
 
 use ios_session::{Code, Failure, device, policy};
 use secrecy::SecretString;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 #[cfg(feature = "server")]
 pub(crate) use keys::log_level;
@@ -19,7 +21,7 @@ pub use keys::{FlowSettings, ServerSettings, ServerTransport};
 pub use layers::Variable;
 
 use self::keys::Keys;
-use self::layers::Layers;
+use self::layers::{Entry, Layers};
 use crate::tools::Toolset;
 
 /// Everything that can be configured. `docs/settings.md` lists the keys.
@@ -134,6 +136,32 @@ impl Config {
         let phone_policy = Keys::with(&trust::for_phones(entries, &mut notes))?.policy;
         let phone_policy = (phone_policy != keys.policy).then_some(phone_policy);
         Ok(Self { phone_policy, notes, ..Self::from_keys(keys, sources.home.clone(), variables) })
+    }
+
+    /// Reads another program's settings from the variables that start with `prefix`, such as `IOS_AGENT_`.
+    ///
+    /// Each field of `T` is a key. As with our own, an unknown one is refused and a value takes the type of its default;
+    /// where that is `None`, the field is given text. Spaces around a value are dropped.
+    pub fn settings<T: Default + Serialize + DeserializeOwned>(
+        &self,
+        prefix: &'static str,
+    ) -> Result<T, ConfigError> {
+        let (defaults, mut entries) = (admit::defaults::<T>(), Vec::new());
+        for (name, variable) in &self.variables {
+            let trimmed = Variable { value: variable.value.trim().into(), ..*variable };
+            if let Some(entry) = Entry::from_variable(prefix, name, &trimmed) {
+                entries.push(admit::typed(entry, &defaults)?);
+            }
+        }
+        admit::apply(&entries)
+    }
+
+    /// Whether the variable named `address` may choose where the one named `secret` is sent.
+    ///
+    /// One in `.env` may have come with a cloned repository, so it cannot direct a secret from the environment.
+    pub fn may_send(&self, secret: &str, address: &str) -> bool {
+        let both = self.variable(secret).zip(self.variable(address));
+        both.is_none_or(|(secret, address)| trust::may_send(secret, address))
     }
 
     /// Any variable from the environment, or else from `.env`. An empty one counts as unset.

@@ -3,14 +3,15 @@
 use serde_json::Value;
 use url::{Host, Url};
 
-use super::keys;
-use super::layers::Entry;
+use super::admit;
+use super::keys::Keys;
+use super::layers::{Entry, Variable};
 
 const OWN_SOURCES: &str = "the environment, ~/.config/ios-mcp/config.toml or a file named with --config";
 
 /// Drops what would run a program, reach another host, or weaken the record. Repeating the value in force is harmless.
 pub(super) fn drop_forbidden(entries: &mut Vec<Entry>, notes: &mut Vec<String>) {
-    let mut so_far = keys::defaults();
+    let mut so_far = admit::defaults::<Keys>();
     entries.retain(|entry| {
         let before = so_far.entry(entry.key.clone()).or_default();
         let danger = danger(entry).filter(|_| entry.from_working_dir && entry.value != *before);
@@ -43,6 +44,11 @@ fn danger(Entry { key, value, .. }: &Entry) -> Option<&'static str> {
     }
 }
 
+/// The working directory cannot choose where a secret from outside it goes.
+pub(super) fn may_send(secret: &Variable, address: &Variable) -> bool {
+    secret.from_working_dir || !address.from_working_dir
+}
+
 fn is_local(url: &str) -> bool {
     Url::parse(url).is_ok_and(|url| match url.host() {
         Some(Host::Domain(name)) => name == "localhost",
@@ -54,7 +60,7 @@ fn is_local(url: &str) -> bool {
 
 /// The entries as they apply to a phone, where the working directory can only tighten the policy.
 pub(super) fn for_phones(entries: Vec<Entry>, notes: &mut Vec<String>) -> Vec<Entry> {
-    let mut so_far = keys::defaults();
+    let mut so_far = admit::defaults::<Keys>();
     let mut kept = Vec::new();
     for mut entry in entries {
         let before = so_far.entry(entry.key.clone()).or_default();

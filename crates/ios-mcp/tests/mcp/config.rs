@@ -177,6 +177,26 @@ fn a_variable_says_whether_the_working_directory_set_it() {
 }
 
 #[test]
+fn another_programs_keys_are_layered_typed_and_checked_as_ours_are() {
+    #[derive(Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct Other {
+        is_on: bool,
+        limit: u32,
+        name: Option<String>,
+    }
+    let other =
+        |dotenv, environment| load(&[(DOTENV, dotenv)], environment).unwrap().settings::<Other>("IOS_OTHER_");
+    let read = other(
+        "IOS_OTHER_IS_ON=yes\nIOS_OTHER_LIMIT=1",
+        &[("ios_other_limit", "2"), ("IOS_OTHER_NAME", " 7 ")],
+    );
+    assert_eq!(read, Ok(Other { is_on: true, limit: 2, name: Some("7".into()) }));
+    assert_has(other("IOS_OTHER_LIMT=1", &[]).unwrap_err(), "the nearest is IOS_OTHER_LIMIT");
+    assert_has(other("IOS_OTHER_LIMIT=x", &[]).unwrap_err(), "IOS_OTHER_LIMIT in .env: expected a number");
+    assert_has(other("IOS_OTHER_DIGEST__MAX_NODES=1", &[]).unwrap_err(), "is not a setting");
+}
+
+#[test]
 fn the_working_directory_cannot_name_a_program_or_another_host() {
     let file = "goios.binary = './x'\nwda.base_url = 'http://localhost.example.com'\ndefault_device = 'http://example.com'\naudit.enabled = false";
     let by_dotenv = [("work/other.toml", file), (DOTENV, "IOS_MCP_CONFIG=other.toml")];

@@ -7,11 +7,14 @@ use secrecy::SecretString;
 
 use super::vendors::{ANTHROPIC_URL, Home, VENDORS, Vendor};
 use crate::SetupError;
-use crate::variables::{Named, Variables, first, http_url, invalid, keep_in_place, unusable};
+use crate::settings::{Settings, http_url, invalid, keep_in_place, unusable};
 
 const DEFAULT_MODEL: &str = "claude-opus-5";
 const OWN_URL: &str = "IOS_AGENT_BASE_URL";
 const OWN_KEY: &str = "IOS_AGENT_API_KEY";
+
+/// A variable that is set: its whole name, and its value.
+type Named<'a> = (&'static str, &'a str);
 
 /// A provider's format, address and key.
 #[derive(Debug, Clone)]
@@ -22,19 +25,22 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
-    pub fn read(variables: Variables<'_>) -> Result<Self, SetupError> {
-        let (config, vendor) = (variables.0, vendor(variables)?);
-        let own_url = first(config, &[OWN_URL]);
-        let address = own_url
-            .or_else(|| first(config, &["AZURE_OPENAI_ENDPOINT"]).filter(|_| vendor.home == Home::Azure));
-        let key = first(config, &[OWN_KEY]).or_else(|| first(config, vendor.keys));
+    pub fn read(config: &Config, settings: &Settings) -> Result<Self, SetupError> {
+        let vendor = vendor(settings)?;
+        let own_url = settings.base_url.as_deref().map(|url| (OWN_URL, url));
+        let address = match vendor.home {
+            Home::Azure => own_url.or(first(config, &["AZURE_OPENAI_ENDPOINT"])),
+            _ => own_url,
+        };
+        let key = settings.api_key.as_deref().map(|key| (OWN_KEY, key)).or(first(config, vendor.keys));
         if let (None, None, Some(variable)) = (key, own_url, vendor.keys.first()) {
             return Err(SetupError::MissingKey { provider: vendor.names[0], variable });
         }
-        if let Some(key) = key {
+        match (key, address) {
+            (Some((key, _)), Some((address, _))) => keep_in_place(config, key, address)?,
             // A provider's own variable is only ever sent to that provider; ours follows the choice of one.
-            let provider = first(config, &["IOS_AGENT_PROVIDER"]).filter(|_| key.0 == OWN_KEY);
-            keep_in_place(key, address.or(provider))?;
+            (Some((OWN_KEY, _)), None) => keep_in_place(config, OWN_KEY, "IOS_AGENT_PROVIDER")?,
+            _ => {}
         }
         Ok(Self {
             adapter: if address.is_some() { vendor.adapter } else { vendor.adapter_at_home() },
@@ -44,9 +50,9 @@ impl Connection {
     }
 
     /// The model to use. Only Anthropic has a default.
-    pub fn model(&self, variables: Variables<'_>) -> Result<String, SetupError> {
+    pub fn model(&self, settings: &Settings) -> Result<String, SetupError> {
         let default = (self.adapter == AdapterKind::Anthropic).then_some(DEFAULT_MODEL);
-        let model = variables.text("MODEL").or(default);
+        let model = settings.model.as_deref().or(default);
         model.map(str::to_owned).ok_or_else(|| invalid("MODEL", "must be set for this provider"))
     }
 
@@ -56,8 +62,8 @@ impl Connection {
     }
 }
 
-fn vendor(variables: Variables<'_>) -> Result<&'static Vendor, SetupError> {
-    let Some(name) = variables.text("PROVIDER") else { return Ok(&VENDORS[0]) };
+fn vendor(settings: &Settings) -> Result<&'static Vendor, SetupError> {
+    let Some(name) = &settings.provider else { return Ok(&VENDORS[0]) };
     let name = name.to_lowercase().replace('-', "_");
     VENDORS.iter().find(|vendor| vendor.names.contains(&name.as_str())).ok_or_else(|| {
         let known: Vec<_> = VENDORS.iter().map(|vendor| vendor.names[0]).collect();
@@ -65,15 +71,19 @@ fn vendor(variables: Variables<'_>) -> Result<&'static Vendor, SetupError> {
     })
 }
 
-fn header_safe((name, variable): Named<'_>) -> Result<SecretString, SetupError> {
-    let key = variable.value.trim();
+/// The first of another program's variables that is set.
+fn first<'a>(config: &'a Config, names: &[&'static str]) -> Option<Named<'a>> {
+    names.iter().find_map(|&name| Some((name, config.variable(name)?.value.trim())))
+}
+
+fn header_safe((name, key): Named<'_>) -> Result<SecretString, SetupError> {
     let is_safe = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic());
     is_safe.then(|| key.into()).ok_or_else(|| unusable(name, "holds characters that no key has"))
 }
 
 fn base_url(config: &Config, vendor: &Vendor, address: Option<Named<'_>>) -> Result<Url, SetupError> {
     let (name, text) = match address {
-        Some((name, variable)) => (name, variable.value.clone()),
+        Some((name, url)) => (name, url.to_owned()),
         None => (OWN_URL, home_url(config, vendor.home)?),
     };
     let mut url = http_url(name, &text)?;
@@ -117,8 +127,7 @@ fn home_url(config: &Config, home: Home) -> Result<String, SetupError> {
 
 /// A region or project. It becomes part of a URL, so it must not be able to name another host.
 fn url_word<'a>(config: &'a Config, names: &[&'static str]) -> Result<Option<&'a str>, SetupError> {
-    let Some((name, variable)) = first(config, names) else { return Ok(None) };
-    let word = variable.value.trim();
+    let Some((name, word)) = first(config, names) else { return Ok(None) };
     let is_word = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
     is_word.then_some(Some(word)).ok_or_else(|| unusable(name, "may hold only letters, digits and hyphens"))
 }
