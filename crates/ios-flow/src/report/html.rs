@@ -1,11 +1,10 @@
 //! One HTML page that needs no other file, and runs no script.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Attempt, FlowReport, Status, StepRecord, SuiteReport, Verdict, escape, seconds};
+use super::{FlowReport, Status, StepRecord, SuiteReport, Verdict, count, seconds};
 
-const STYLE: &str = include_str!("report.css");
 /// Should any text ever escape its escaping, it can neither run nor fetch.
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
@@ -14,78 +13,68 @@ impl SuiteReport {
     pub fn html(&self) -> String {
         let mut flows: Vec<_> = self.flows.iter().collect();
         flows.sort_by_key(|flow| (flow.passed(), flow.verdict() == Verdict::Passed));
-        let is_alone = flows.len() == 1;
-        let flows: String = flows.into_iter().map(|report| flow(report, is_alone)).collect();
-        format!(
-            r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{POLICY}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{self}</title>
-<style>{STYLE}</style>
-<main>
-<h1>{self}</h1>
-{flows}</main>
-</html>
-"#
-        )
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (self) }
+                style { (PreEscaped(include_str!("report.css"))) }
+                main {
+                    h1 { (self) }
+                    @for report in &flows { (flow(report, flows.len() == 1)) }
+                }
+            }
+        };
+        page.into_string()
     }
 }
 
-fn flow(flow: &FlowReport, is_alone: bool) -> String {
-    let verdict = flow.verdict();
-    let open = if is_alone || verdict != Verdict::Passed { " open" } else { "" };
-    let mut facts = vec![flow.file.display().to_string(), flow.device_name(), seconds(flow.duration())];
-    facts.extend(
-        Some(flow.warnings().len()).filter(|total| *total > 0).map(|total| super::count(total, "warning")),
-    );
-    facts.retain(|fact| !fact.is_empty());
-    let heading =
-        |number| if flow.attempts.len() > 1 { format!("<h2>Attempt {number}</h2>") } else { String::new() };
-    let attempts: String =
-        flow.attempts.iter().zip(1..).map(|(run, number)| heading(number) + &attempt(run)).collect();
-    format!(
-        "<details class=\"flow\"{open}><summary><span class=\"badge {verdict}\">{verdict}</span> <b>{}</b> <small>{}</small></summary>\n{attempts}</details>\n",
-        escape(&flow.name),
-        escape(facts.join(" · ")),
-    )
+fn flow(flow: &FlowReport, is_alone: bool) -> Markup {
+    let (verdict, warnings) = (flow.verdict(), flow.warnings().len());
+    html! {
+        details.flow open[is_alone || verdict != Verdict::Passed] {
+            summary {
+                span class={ "badge " (verdict) } { (verdict) } " " b { (flow.name) } " "
+                small {
+                    (flow.file.display())
+                    @if flow.device.is_some() { " · " (flow.device_name()) }
+                    " · " (seconds(flow.duration()))
+                    @if warnings > 0 { " · " (count(warnings, "warning")) }
+                }
+            }
+            @for (attempt, number) in flow.attempts.iter().zip(1..) {
+                @if flow.attempts.len() > 1 { h2 { "Attempt " (number) } }
+                @if let Some(failure) = &attempt.failure { pre.failure { (failure) } }
+                ol { @for record in &attempt.steps { (step(record)) } }
+            }
+        }
+    }
 }
 
-fn attempt(attempt: &Attempt) -> String {
-    let failure =
-        attempt.failure.iter().map(|failure| format!("<pre class=\"failure\">{}</pre>\n", escape(failure)));
-    format!(
-        "{}<ol>\n{}</ol>\n",
-        failure.collect::<String>(),
-        attempt.steps.iter().map(step).collect::<String>()
-    )
-}
-
-fn step(step: &StepRecord) -> String {
+fn step(step: &StepRecord) -> Markup {
     let status = match step.status {
         Status::Passed => "passed",
         Status::Skipped => "skipped",
         Status::Failed => "failed",
     };
-    let warnings = step.warnings.iter().map(|text| format!("<p class=\"warning\">{}</p>", escape(text)));
-    let notes = step.notes.iter().map(|text| format!("<p>{}</p>", escape(text)));
-    let change = step.change.iter().map(|text| format!("<pre>{}</pre>", escape(text)));
-    let text: String = warnings.chain(notes).chain(change).collect();
     let pictures =
         [(&step.diff, "What differs from the baseline"), (&step.picture, "The screen after this step")];
-    let picture = |(jpeg, alt): (&Option<Vec<u8>>, &str)| {
-        Some(format!(
-            r#"<img tabindex="0" alt="{alt}" src="data:image/jpeg;base64,{}">"#,
-            STANDARD.encode(jpeg.as_ref()?)
-        ))
-    };
-    format!(
-        "<li style=\"--depth:{}\"><div><span class=\"badge {status}\">{status}</span> <code>{}</code> <small>{} · {} ms</small>{text}</div>{}</li>\n",
-        step.depth,
-        escape(&step.title),
-        escape(&step.place),
-        step.duration.as_millis(),
-        pictures.into_iter().filter_map(picture).collect::<String>(),
-    )
+    html! {
+        li style={ "--depth:" (step.depth) } {
+            div {
+                span class={ "badge " (status) } { (status) } " " code { (step.title) } " "
+                small { (step.place) " · " (step.duration.as_millis()) " ms" }
+                @for warning in &step.warnings { p.warning { (warning) } }
+                @for note in &step.notes { p { (note) } }
+                @if let Some(change) = &step.change { pre { (change) } }
+            }
+            @for (jpeg, alt) in pictures {
+                @if let Some(jpeg) = jpeg {
+                    img tabindex="0" alt=(alt) src={ "data:image/jpeg;base64," (BASE64_STANDARD.encode(jpeg)) };
+                }
+            }
+        }
+    }
 }

@@ -1,58 +1,57 @@
 //! JUnit XML, with retries as Maven Surefire writes them.
 
-use super::{FlowFailure, FlowReport, SuiteReport, Verdict, escape};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
+
+use super::{FlowFailure, FlowReport, SuiteReport, Verdict};
 
 impl SuiteReport {
     /// The report as JUnit XML.
     pub fn junit(&self) -> String {
-        let (tests, failures, skipped) =
-            (self.flows.len(), self.total(Verdict::Failed), self.total(Verdict::NotRun));
-        let totals = format!(
-            r#"tests="{tests}" failures="{failures}" errors="0" time="{:.3}""#,
-            self.duration.as_secs_f64()
-        );
-        let cases: String = self.flows.iter().map(test_case).collect();
-        format!(
-            r#"<?xml version="1.0" encoding="UTF-8"?>
-<testsuites {totals}>
-  <testsuite name="flows" {totals} skipped="{skipped}">
-{cases}  </testsuite>
-</testsuites>
-"#
-        )
+        let (mut report, mut suite) = (Report::unnamed(), TestSuite::new("flows"));
+        suite.set_time(self.duration).add_test_cases(self.flows.iter().map(test_case));
+        report.set_time(self.duration).add_test_suite(suite);
+        report.to_string().expect("text can be written to memory")
     }
 }
 
-fn test_case(flow: &FlowReport) -> String {
-    let mut properties = flow.properties.clone();
-    properties.extend(flow.device.is_some().then(|| ("device".into(), flow.device_name())));
-    properties.extend((flow.verdict() == Verdict::Flaky).then(|| ("flaky".into(), "true".into())));
-    let property = |(name, value): &(String, String)| {
-        format!(r#"<property name="{}" value="{}"/>"#, escape(name), escape(value))
-    };
-    let mut parts =
-        vec![format!("<properties>{}</properties>", properties.iter().map(property).collect::<String>())];
-
-    let earlier = flow.attempts.iter().rev().skip(1).rev().filter_map(|attempt| attempt.failure.as_ref());
-    parts.extend(flow.failure().map(|last| failure("failure", last, escape(last))));
-    parts.extend(earlier.map(|earlier| {
-        let tag = if flow.passed() { "flakyFailure" } else { "rerunFailure" };
-        failure(tag, earlier, format!("<stackTrace>{}</stackTrace>", escape(earlier)))
-    }));
-    if flow.verdict() == Verdict::NotRun {
-        parts.push(r#"<skipped message="the run ended before its turn"/>"#.into());
+fn test_case(flow: &FlowReport) -> TestCase {
+    let (mut case, file) = (TestCase::new(legal(&flow.name), status(flow)), legal(flow.file.display()));
+    case.set_classname(&file).set_time(flow.duration()).extra.insert("file".into(), file.into());
+    case.add_properties(flow.properties.iter().map(|(name, value)| (legal(name), legal(value))));
+    if flow.device.is_some() {
+        case.add_property(("device", legal(flow.device_name()).as_str()));
+    }
+    if flow.verdict() == Verdict::Flaky {
+        case.add_property(("flaky", "true"));
     }
     if let warnings @ [_, ..] = flow.warnings().as_slice() {
-        parts.push(format!("<system-out>{}</system-out>", escape(warnings.join("\n"))));
+        case.set_system_out(legal(warnings.join("\n")));
     }
-    let (name, file, time) = (escape(&flow.name), escape(flow.file.display()), flow.duration().as_secs_f64());
-    let body = parts.join("\n      ");
-    format!(
-        "    <testcase name=\"{name}\" classname=\"{file}\" file=\"{file}\" time=\"{time:.3}\">\n      {body}\n    </testcase>\n"
-    )
+    case
 }
 
-fn failure(tag: &str, failure: &FlowFailure, body: String) -> String {
-    let message = escape(format!("{}: {}", failure.place(), failure.cause.message));
-    format!(r#"<{tag} type="{}" message="{message}">{body}</{tag}>"#, failure.cause.code)
+fn status(flow: &FlowReport) -> TestCaseStatus {
+    let message = |failure: &FlowFailure| legal(format!("{}: {}", failure.place(), failure.cause.message));
+    let Some((last, earlier)) = flow.attempts.split_last() else {
+        return TestCaseStatus::skipped().set_message("the run ended before its turn").clone();
+    };
+    let mut status = TestCaseStatus::success();
+    if let Some(failure) = &last.failure {
+        status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status.set_type(failure.cause.code.to_string()).set_message(message(failure));
+        status.set_description(legal(failure));
+    }
+    for failure in earlier.iter().filter_map(|attempt| attempt.failure.as_ref()) {
+        let mut rerun = TestRerun::new(NonSuccessKind::Failure);
+        rerun.set_type(failure.cause.code.to_string()).set_message(message(failure));
+        rerun.set_stack_trace(legal(failure));
+        status.add_rerun(rerun);
+    }
+    status
+}
+
+/// quick-junit lets U+FFFE and U+FFFF through, which XML forbids, and drops all that follows an unfinished escape sequence.
+fn legal(text: impl ToString) -> String {
+    text.to_string()
+        .replace(|c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }

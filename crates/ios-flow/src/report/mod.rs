@@ -270,9 +270,3 @@ fn seconds(duration: Duration) -> String {
 fn indented(text: &str) -> String {
     text.lines().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
 }
-
-/// Text for an element or an attribute of XML or HTML, without the characters that XML forbids.
-fn escape(text: impl fmt::Display) -> String {
-    let is_forbidden = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
-    quick_xml::escape::escape(text.to_string().replace(is_forbidden, " ")).into_owned()
-}

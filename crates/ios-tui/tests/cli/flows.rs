@@ -37,7 +37,10 @@ fn a_suite_runs_on_several_devices_and_reports_its_failure() {
     {
         assert_has(&output, part);
     }
-    assert_has(fs::read_to_string(home.path("out/junit.xml")).unwrap(), r#"tests="2" failures="1""#);
+    assert_has(
+        fs::read_to_string(home.path("out/junit.xml")).unwrap(),
+        r#"tests="2" skipped="0" failures="1""#,
+    );
 }
 
 #[test]

@@ -12,6 +12,39 @@ fn suite_of(flow: FlowReport) -> SuiteReport {
     SuiteReport { flows: vec![flow], duration: Duration::ZERO }
 }
 
+/// The attributes of the first element with this name.
+#[track_caller]
+fn tag<'x>(xml: &'x str, name: &str) -> &'x str {
+    xml.split_once(&format!("<{name} ")).and_then(|(_, rest)| rest.split('>').next()).expect(xml)
+}
+
+#[tokio::test(start_paused = true)]
+async fn junit_holds_every_attempt_and_no_character_that_xml_forbids() {
+    let mut bench = Bench::new().await;
+    bench.options.retries = 1;
+    let mut flow = bench.run("- assertTrue: false").await;
+    let odd = "a\0\u{8}\u{1b}]0;b\u{fffe}\u{ffff}<c>";
+    flow.name = odd.into();
+    flow.file = std::path::Path::new(odd).into();
+    for attempt in &mut flow.attempts {
+        attempt.failure.as_mut().unwrap().command = Some(odd.into());
+    }
+    let xml = suite_of(flow).junit();
+    assert!(
+        !xml.contains(|c| matches!(c, '\0'..='\t' | '\u{b}'..='\u{1f}' | '\u{fffe}' | '\u{ffff}')),
+        "{xml:?}"
+    );
+    let kept = "a   ]0;b  &lt;c&gt;";
+    for attribute in ["name", "classname", "file"] {
+        assert_has(tag(&xml, "testcase"), &format!(r#"{attribute}="{kept}""#));
+    }
+    assert_has(tag(&xml, "testsuite"), r#"name="flows" tests="1""#);
+    assert_has(tag(&xml, "property"), r#"name="device""#);
+    assert_has(tag(&xml, "rerunFailure"), r#"type="expectation_failed""#);
+    assert_has(&xml, &format!("{kept}</failure>"));
+    assert_has(&xml, &format!("{kept}</stackTrace>"));
+}
+
 #[tokio::test(start_paused = true)]
 async fn a_password_is_in_no_artifact_whatever_its_name() {
     for name in ["PASSWORD", "P"] {
@@ -72,7 +105,7 @@ async fn reports_keep_screen_text_as_text_and_mark_flaky_passes() {
         bench.run("- tapOn: Flip\n- assertVisible: {text: Flip, checked: false, label: '\"><i>'}").await,
     );
     assert_has(&suite, "1 flow: 0 passed, 1 flaky");
-    assert_has(suite.junit(), "<flakyFailure type=\"expectation_failed\"");
+    assert_has(tag(&suite.junit(), "flakyFailure"), r#"type="expectation_failed""#);
     for page in [suite.junit(), suite.html()] {
         assert_has(&page, "&lt;script&gt;alert(1)");
         assert!(!["<script", "<i>", "]]>"].iter().any(|markup| page.contains(markup)), "{page}");
@@ -131,5 +164,6 @@ async fn a_sequence_that_stops_leaves_the_rest_marked_as_not_run() {
         report.flows.iter().map(FlowReport::verdict).collect::<Vec<_>>(),
         [Verdict::Failed, Verdict::NotRun]
     );
-    assert_has(report.junit(), r#"tests="2" failures="1""#);
+    assert_has(report.junit(), r#"tests="2" skipped="1" failures="1""#);
+    assert_has(report.junit(), r#"<skipped message="the run ended before its turn"/>"#);
 }

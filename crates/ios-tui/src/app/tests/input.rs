@@ -6,7 +6,9 @@ use ios_agent::Event as AgentEvent;
 use ios_mcp::device::{Blocker, DeviceInfo, DeviceKind, Listing, Route};
 use ios_mcp::session::Status;
 use ios_mcp::{ApprovalRequest, Code, Failure, SafeText};
-use ratatui::crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use ratatui::layout::Size;
 
 use super::{assert_shows, control, emulator, key, keys, shown};
@@ -153,6 +155,22 @@ fn history_comes_back_and_keeps_the_draft() {
     };
     let texts = [KeyCode::Up, KeyCode::Up, KeyCode::Up, KeyCode::Down, KeyCode::Down].map(&mut after);
     assert_eq!(texts, ["/audit", "/help", "/help", "/audit", "draft "]);
+}
+
+#[test]
+fn the_line_takes_a_shells_keys_and_a_paste_at_the_cursor() {
+    let alt = |code| Message::Terminal(Event::Key(KeyEvent::new(code, KeyModifiers::ALT)));
+    for (edits, edited) in [
+        (vec![control('w')], "open é設 "),
+        (vec![control('a'), control('d'), alt(KeyCode::Char('f')), control('k')], "pen "),
+        (vec![alt(KeyCode::Left), control('u')], "now"),
+        (vec![alt(KeyCode::Char('b')), paste("a\r\n\u{1b}b"), control('j')], "open é設 a\nb\nnow"),
+        (vec![key(KeyCode::Char('\u{202e}'))], "open é設 now"),
+    ] {
+        let mut app = ready(Mode::Agent, Options::default());
+        send(&mut app, keys("open é設 now").chain(edits));
+        assert_eq!(app.editor.text(), edited);
+    }
 }
 
 #[test]
