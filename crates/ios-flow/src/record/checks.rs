@@ -5,9 +5,11 @@ use std::collections::HashSet;
 use ios_session::screen::{Element, Role, Screen, fold, matching};
 use ios_session::{Check, Effect, Expectation, StepEvent, Target};
 
-use super::draft::{Draft, Name, each};
-use super::naming::{Namer, by_id, by_part_of_text, by_text, has_back_button_place};
+use super::draft::Draft;
+use super::name::{Name, by_id, by_part_of_text, by_text};
+use super::naming::{Namer, has_back_button_place};
 use super::translate::{is_home, is_on, is_system_prompt};
+use crate::selector::{State, Term};
 
 /// Longer text is content, which changes.
 const LONGEST_SIGN: usize = 60;
@@ -34,8 +36,8 @@ pub(super) fn change(event: &StepEvent, names: &[Name]) -> Option<Draft> {
     if event.played.result != Ok(Effect::Changed) || is_unsettled {
         return None;
     }
-    let chosen = gained(Namer::of(after).in_state(names, "selected", true), before, after);
-    if chosen.is_empty() { difference(before, after) } else { Some(Draft::Either("assertVisible", chosen)) }
+    let chosen = gained(Namer::of(after).in_state(names, State::Selected, true), before, after);
+    if chosen.is_empty() { difference(before, after) } else { Some(Draft::on("assertVisible", &chosen)) }
 }
 
 /// A check that holds after and did not before: by something that came, or else by something that went.
@@ -56,7 +58,7 @@ fn difference(before: &Screen, after: &Screen) -> Option<Draft> {
     } else {
         ("assertVisible", came)
     };
-    (!names.is_empty()).then_some(Draft::Either(command, names))
+    if names.is_empty() { None } else { Some(Draft::on(command, &names)) }
 }
 
 /// The first names that select something on `to` and nothing on `from`.
@@ -104,7 +106,7 @@ pub(super) fn expectation(expectation: &Expectation, event: &StepEvent) -> Vec<D
     let names = subject.map(|element| namer.names(element)).unwrap_or_default();
     let assert = |shows: bool, mut names: Vec<Name>| {
         names.retain(|name| if shows { !namer.shown(name).is_empty() } else { namer.lacks(name) });
-        Draft::Either(if shows { "assertVisible" } else { "assertNotVisible" }, names)
+        Draft::on(if shows { "assertVisible" } else { "assertNotVisible" }, &names)
     };
     match &expectation.check {
         Check::Present => {
@@ -116,8 +118,8 @@ pub(super) fn expectation(expectation: &Expectation, event: &StepEvent) -> Vec<D
             )]
         }
         Check::Absent | Check::Count(0) => vec![assert(false, part.into_iter().chain(whole).collect())],
-        Check::Enabled(wanted) => vec![assert(true, namer.in_state(&names, "enabled", *wanted))],
-        Check::Selected(wanted) => vec![assert(true, namer.in_state(&names, "selected", *wanted))],
+        Check::Enabled(wanted) => vec![assert(true, namer.in_state(&names, State::Enabled, *wanted))],
+        Check::Selected(wanted) => vec![assert(true, namer.in_state(&names, State::Selected, *wanted))],
         Check::Value(value) => {
             vec![assert(
                 true,
@@ -126,7 +128,7 @@ pub(super) fn expectation(expectation: &Expectation, event: &StepEvent) -> Vec<D
         }
         Check::Count(_) => {
             let total = part.as_ref().map_or(0, |name| namer.shown(name).len());
-            let nth = |index| each(part.as_slice(), "index", index);
+            let nth = |index| part.iter().map(|name| name.clone().nth(index)).collect();
             vec![assert(true, nth(total.saturating_sub(1))), assert(false, nth(total))]
         }
     }
@@ -149,17 +151,17 @@ fn control_named<'s>(text: &str, screen: &'s Screen) -> Option<&'s Element> {
 /// Names that hold only while the element has this value.
 fn holding(element: &Element, value: &str, names: &[Name], namer: &Namer) -> Vec<Name> {
     if element.role == Role::Switch {
-        return namer.in_state(names, "checked", is_on(element));
+        return namer.in_state(names, State::Checked, is_on(element));
     }
     if let Some(part) = element.parts.iter().find(|part| part.selected) {
-        return namer.in_state(&namer.names_of_part(&part.label, element), "selected", true);
+        return namer.in_state(&namer.names_of_part(&part.label, element), State::Selected, true);
     }
     // These report a value in a form of their own, such as bullets or `7 o’clock`.
     let has_own_form =
         matches!(element.role, Role::Slider | Role::Wheel | Role::Stepper) || element.role.takes_text();
     let shown = element.value.iter().chain([&element.label]).chain(&element.details);
     let said = shown.filter(|text| fold(text).contains(&fold(value)));
-    let ids = names.iter().filter(|name| matches!(name.keys[..], [("id", _)]));
+    let ids = names.iter().filter(|name| matches!(name.terms[..], [Term::Id(_)]));
     let ways = |text: &String| {
         ids.clone().map(|id| id.clone().and(by_text(text))).chain([by_text(text)]).collect::<Vec<_>>()
     };

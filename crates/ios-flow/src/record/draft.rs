@@ -4,79 +4,26 @@ use std::collections::BTreeMap;
 
 use ios_session::LaunchOptions;
 
+use super::name::Name;
+use super::value::{Map, Value};
+use super::yaml::Line;
 use crate::run::SECRET_PREFIX;
-use crate::syntax::template;
 
 const OUR_COMMANDS: [&str; 2] = ["setValue", "drag"];
 
-/// A selector as YAML, and the screen's texts that it spells out.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Name {
-    pub keys: Vec<(&'static str, String)>,
-    pub texts: Vec<String>,
-}
-
-impl Name {
-    /// Adds a key whose value is YAML already.
-    pub fn with(mut self, key: &'static str, yaml: impl ToString) -> Self {
-        self.keys.push((key, yaml.to_string()));
-        self
-    }
-
-    /// Adds a key whose value is a pattern made from `text`.
-    pub fn with_text(mut self, key: &'static str, pattern: &str, text: &str) -> Self {
-        self.texts.push(text.to_owned());
-        self.with(key, quoted(pattern))
-    }
-
-    pub fn with_name(mut self, key: &'static str, other: &Name) -> Self {
-        self.texts.extend_from_slice(&other.texts);
-        self.with(key, other.inline())
-    }
-
-    pub fn and(mut self, other: Name) -> Self {
-        self.keys.extend(other.keys);
-        self.texts.extend(other.texts);
-        self
-    }
-
-    pub fn inline(&self) -> String {
-        match self.keys.as_slice() {
-            [("text", text)] => text.clone(),
-            keys => format!(
-                "{{ {} }}",
-                keys.iter().map(|(key, value)| format!("{key}: {value}")).collect::<Vec<_>>().join(", ")
-            ),
-        }
-    }
-
-    fn as_arguments(&self) -> String {
-        match self.keys.as_slice() {
-            [("text", text)] => format!(" {text}"),
-            keys => keys.iter().map(|(key, value)| format!("\n    {key}: {value}")).collect(),
-        }
-    }
-}
-
-/// Each name with one more key.
-pub(super) fn each(names: &[Name], key: &'static str, value: impl ToString) -> Vec<Name> {
-    names.iter().map(|name| name.clone().with(key, value.to_string())).collect()
-}
-
 /// The keys of a `repeat` that runs one command until `goal` shows, at most so many times.
-pub(super) fn until_visible(goal: &Name, times: u32, command: &'static str, arguments: &Name) -> Name {
-    let lap = Name::default().with_name(command, arguments);
-    let condition = Name::default().with_name("notVisible", goal);
-    let keys = Name::default().with("times", times).with_name("while", &condition);
-    keys.and(Name { keys: vec![("commands", format!("[{}]", lap.inline()))], texts: lap.texts })
+pub(super) fn until_visible(goal: &Name, times: u32, command: &'static str, keys: Map) -> Map {
+    Map::of("times", Value::Number(times.into()))
+        .with("while", Map::of("notVisible", goal))
+        .with("commands", Value::List(vec![Map::of(command, keys).into()]))
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Draft {
     /// A command that holds nothing from the screen or the caller.
-    Fixed(String),
+    Fixed(&'static str, Value),
     /// A command with several ways to write it, best first.
-    Either(&'static str, Vec<Name>),
+    Either(&'static str, Vec<Map>),
     /// A command on the caller's own text.
     Given {
         command: &'static str,
@@ -87,60 +34,69 @@ pub(super) enum Draft {
     Secret(String),
     /// A `launchApp` and its keys, before its arguments.
     Launch {
-        command: String,
+        keys: Map,
         options: LaunchOptions,
     },
     /// What a flow cannot repeat.
     Gap(String),
 }
 
-/// Writes drafts, and keeps what the reader must be told.
-pub(super) struct Writer<'a> {
+impl Draft {
+    /// A command on whichever of these names is the first that can be written.
+    pub fn on(command: &'static str, names: &[Name]) -> Self {
+        Self::Either(command, names.iter().map(Map::from).collect())
+    }
+}
+
+/// Turns drafts into lines that hold nothing private, and keeps what the reader must be told.
+pub(super) struct Finisher<'a> {
     pub redact: &'a dyn Fn(&str) -> String,
     /// Each private text, and the variable that stands for it.
     pub variables: BTreeMap<String, String>,
     pub notes: Vec<String>,
 }
 
-impl Writer<'_> {
-    pub fn write(&mut self, draft: &Draft) -> String {
+impl Finisher<'_> {
+    pub fn finish(&mut self, draft: &Draft) -> Line {
         match draft {
-            Draft::Fixed(command) => format!("- {command}"),
-            Draft::Either(command, names) => {
-                match names.iter().find(|name| name.texts.iter().all(|text| self.is_public(text))) {
-                    Some(name) => {
-                        if name.keys.iter().all(|(key, _)| *key == "point") {
-                            self.note(format!("{command} uses a position; an accessibility id on the element would be sturdier"));
-                        }
-                        if OUR_COMMANDS.contains(command) {
-                            self.note(format!(
-                                "{command} is not one of Maestro's commands, so only ios-agent runs this flow"
-                            ));
-                        }
-                        format!("- {command}:{}", name.as_arguments())
-                    }
-                    None => self.gap(&format!("{command} of something that is private or has no name")),
-                }
-            }
+            Draft::Fixed(command, value) => Line::Command(command, value.clone()),
+            Draft::Either(command, ways) => self.first_public(command, ways),
             Draft::Given { command, text, is_password: false, .. } if self.is_public(text) => {
-                format!("- {command}: {}", quoted(text))
+                Line::Command(command, Value::text(text))
             }
             Draft::Given { command, text, field, .. } => {
                 let hint = if self.is_public(field) { field } else { "text" };
-                format!("- {command}: ${{{}}}", self.variable(format!("text {text}"), hint))
+                Line::Command(command, self.variable(format!("text {text}"), hint))
             }
             Draft::Secret(name) => {
-                format!("- inputText: ${{{}}}", self.variable(format!("name {}", constant(name)), name))
+                Line::Command("inputText", self.variable(format!("name {}", constant(name)), name))
             }
-            Draft::Launch { command, options } => self.launch(command, options),
+            Draft::Launch { keys, options } => self.launch(keys.clone(), options),
             Draft::Gap(what) => self.gap(what),
         }
     }
 
-    fn launch(&mut self, command: &str, options: &LaunchOptions) -> String {
+    fn first_public(&mut self, command: &'static str, ways: &[Map]) -> Line {
+        let Some(keys) = ways.iter().find(|keys| keys.texts.iter().all(|text| self.is_public(text))) else {
+            return self.gap(&format!("{command} of something that is private or has no name"));
+        };
+        if keys.only("point").is_some() {
+            self.note(format!(
+                "{command} uses a position; an accessibility id on the element would be sturdier"
+            ));
+        }
+        if OUR_COMMANDS.contains(&command) {
+            self.note(format!(
+                "{command} is not one of Maestro's commands, so only ios-agent runs this flow"
+            ));
+        }
+        Line::Command(command, keys.clone().into())
+    }
+
+    fn launch(&mut self, mut keys: Map, options: &LaunchOptions) -> Line {
         let pairs = options.arguments.chunks(2).filter_map(|pair| match pair {
             [key, value] if key.starts_with('-') && self.is_public(value) => {
-                Some(format!("\n      {}: {}", quoted(key), quoted(value)))
+                Some((key.clone(), value.clone()))
             }
             _ => None,
         });
@@ -151,9 +107,10 @@ impl Writer<'_> {
                     .into(),
             );
         }
-        let arguments =
-            if pairs.is_empty() { String::new() } else { format!("\n    arguments:{}", pairs.concat()) };
-        format!("- {command}{arguments}").trim_end_matches(':').to_owned()
+        if !pairs.is_empty() {
+            keys = keys.with("arguments", Value::Arguments(pairs));
+        }
+        Line::Command("launchApp", keys.into())
     }
 
     fn is_public(&self, text: &str) -> bool {
@@ -161,7 +118,7 @@ impl Writer<'_> {
         (self.redact)(&text) == text && !crate::selector::MASK.is_match(&text)
     }
 
-    fn variable(&mut self, key: String, hint: &str) -> String {
+    fn variable(&mut self, key: String, hint: &str) -> Value {
         let base = format!(
             "{SECRET_PREFIX}{}",
             Some(constant(hint)).filter(|name| name.contains(char::is_alphanumeric)).unwrap_or("TEXT".into())
@@ -171,13 +128,13 @@ impl Writer<'_> {
             .into_iter()
             .find(|name| !self.variables.values().any(|used| used == name))
             .unwrap_or_default();
-        self.variables.entry(key).or_insert(free).clone()
+        Value::Variable(self.variables.entry(key).or_insert(free).clone())
     }
 
-    fn gap(&mut self, what: &str) -> String {
+    fn gap(&mut self, what: &str) -> Line {
         let note = format!("not recorded: {}", ios_session::screen::one_line(&(self.redact)(what)));
         self.note(note.clone());
-        format!("# {note}")
+        Line::Comment(note)
     }
 
     fn note(&mut self, note: String) {
@@ -190,19 +147,4 @@ impl Writer<'_> {
 /// A name as a variable spells it.
 fn constant(name: &str) -> String {
     name.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' }).collect()
-}
-
-/// A YAML string that reads back as this very text, with no `${…}` to run.
-pub(super) fn quoted(text: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        '\n' => "\\n".into(),
-        _ if c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') =>
-        {
-            format!("\\u{:04x}", u32::from(c))
-        }
-        _ => c.into(),
-    };
-    format!("\"{}\"", template::escape(text).chars().map(escape).collect::<String>())
 }

@@ -4,10 +4,11 @@ use ios_session::screen::Screen;
 use ios_session::{Action, Code, Effect, LaunchOptions, Scrolling, Step, StepEvent, TapStyle};
 
 use super::checks;
-use super::draft::{Draft, quoted};
+use super::draft::Draft;
 use super::naming::has_back_button_place;
 use super::scrolls::{Scrolls, scroll_within};
 use super::translate::{Translation, is_home, is_system_prompt};
+use super::value::Value;
 
 struct Entry {
     drafts: Vec<Draft>,
@@ -88,7 +89,7 @@ impl Log {
         }
         let mut drafts = vec![Draft::Gap(format!("{action}, which failed and led to another screen"))];
         let crashed = before.bundle_id().filter(|_| event.played.result == Err(Code::AppCrashed));
-        drafts.extend(crashed.map(|app| Draft::Fixed(format!("stopApp: {}", quoted(app)))));
+        drafts.extend(crashed.map(|app| Draft::Fixed("stopApp", Value::text(app))));
         self.entries.push(Entry { drafts, wandered_from: None, seemed_idle: false });
         self.resting = Some(after.clone());
     }
@@ -108,7 +109,7 @@ impl Log {
         {
             let launches = is_first && started_in.is_some();
             self.opening = Some(Opening {
-                app: quoted(app),
+                app: app.to_owned(),
                 is_deep: !is_restart && has_back_button(screen),
                 launches,
                 options: options.cloned().unwrap_or_default(),

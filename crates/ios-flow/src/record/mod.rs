@@ -3,10 +3,13 @@
 mod checks;
 mod draft;
 mod log;
+mod name;
 mod naming;
 mod scrolls;
 mod stepper;
 mod translate;
+mod value;
+mod yaml;
 
 use std::fmt;
 use std::fs::{self, File};
@@ -16,8 +19,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ios_session::{Observer, Session, StepEvent};
 
-use self::draft::{Draft, Writer, quoted};
+use self::draft::{Draft, Finisher};
 use self::log::{Log, Opening};
+use self::value::{Map, Value};
+use self::yaml::Line;
 use crate::access::has_extension;
 use crate::report::count;
 use crate::syntax::FLOW_EXTENSIONS;
@@ -118,25 +123,24 @@ impl Recorder {
         let log = self.watcher.log();
         let opening = log.opening.as_ref().ok_or(RecordError::Empty)?;
         let redact = |text: &str| self.session.redact(text).to_string();
-        let mut writer = Writer { redact: &redact, variables: Default::default(), notes: Vec::new() };
+        let mut finisher = Finisher { redact: &redact, variables: Default::default(), notes: Vec::new() };
         if opening.is_deep {
-            writer.notes.push(
+            finisher.notes.push(
                 "recording seems to have begun past the app's first page, so the flow does not restart it"
                     .into(),
             );
         }
-        let mut commands = vec![writer.write(&launch(opening, log.met_prompt))];
-        commands.extend(log.drafts().map(|draft| writer.write(draft)));
-        commands.dedup_by(|a, b| a == b && a.starts_with("- assert"));
+        let mut lines = vec![finisher.finish(&launch(opening, log.met_prompt))];
+        lines.extend(log.drafts().map(|draft| finisher.finish(draft)));
+        lines.dedup_by(|a, b| a == b && matches!(a, Line::Command("assertVisible" | "assertNotVisible", _)));
 
-        let name = name.map(|name| format!("name: {}\n", quoted(&redact(name)))).unwrap_or_default();
-        let mut variables: Vec<_> = writer.variables.into_values().collect();
+        let mut variables: Vec<_> = finisher.variables.into_values().collect();
         variables.sort();
         Ok(Recording {
-            yaml: format!("appId: {}\n{name}---\n{}\n", opening.app, commands.join("\n")),
-            steps: commands.iter().filter(|command| command.starts_with('-')).count(),
+            yaml: yaml::flow(&opening.app, name.map(redact).as_deref(), &lines),
+            steps: lines.iter().filter(|line| matches!(line, Line::Command(..))).count(),
             variables,
-            notes: writer.notes,
+            notes: finisher.notes,
         })
     }
 
@@ -167,11 +171,15 @@ impl Recorder {
 
 fn launch(opening: &Opening, met_prompt: bool) -> Draft {
     if !opening.launches {
-        return Draft::Fixed("pressKey: Home".into());
+        return Draft::Fixed("pressKey", Value::Word("Home"));
+    }
+    let mut keys = Map::default();
+    if opening.is_deep {
+        keys = keys.with("stopApp", Value::Flag(false));
     }
     // Maestro would otherwise grant every permission, and the recorded prompt would not come.
-    let options =
-        [(opening.is_deep, "\n    stopApp: false"), (met_prompt, "\n    permissions: { all: unset }")];
-    let options: String = options.into_iter().filter_map(|(applies, line)| applies.then_some(line)).collect();
-    Draft::Launch { command: format!("launchApp:{options}"), options: opening.options.clone() }
+    if met_prompt {
+        keys = keys.with("permissions", Map::of("all", Value::Word("unset")));
+    }
+    Draft::Launch { keys, options: opening.options.clone() }
 }

@@ -2,10 +2,9 @@
 
 use ios_session::screen::{Element, Point, Reach, Role, Screen};
 
-use super::draft::Name;
-use crate::selector::{Item, Scene, Selector};
-use crate::syntax::fields::FromNode;
-use crate::syntax::yaml;
+use super::name::{Name, by_id, by_pattern, by_relation, by_text, literal};
+use super::value::{Map, Value};
+use crate::selector::{Item, Relation, Scene, State, Term};
 
 /// How many things around an element are tried as its anchor.
 const MAX_TRIED: usize = 6;
@@ -26,12 +25,12 @@ impl<'s> Namer<'s> {
 
     /// The nodes in view that a name selects.
     pub fn shown(&self, name: &Name) -> Vec<usize> {
-        selector(name).map(|selector| self.scene.shown(&selector)).unwrap_or_default()
+        self.scene.shown(&name.selector())
     }
 
     /// Whether `assertNotVisible` of a name would pass.
     pub fn lacks(&self, name: &Name) -> bool {
-        selector(name).is_some_and(|it| self.scene.shown(&it).is_empty() && self.scene.cover(&it).is_none())
+        self.shown(name).is_empty() && self.scene.cover(&name.selector()).is_none()
     }
 
     /// The names that pick this element and no other, sturdiest first.
@@ -49,13 +48,13 @@ impl<'s> Namer<'s> {
     /// The names with the state that their element is in on this screen.
     ///
     /// An `index` counts only what is in that state, so it is worked out afresh.
-    pub fn in_state(&self, names: &[Name], state: &'static str, is_so: bool) -> Vec<Name> {
+    pub fn in_state(&self, names: &[Name], state: State, is_so: bool) -> Vec<Name> {
         let restate = |name: &Name| {
-            let mut stated = name.clone().with(state, is_so);
-            let Some(index) = stated.keys.iter().position(|(key, _)| *key == "index") else {
+            let mut stated = name.clone().in_state(state, is_so);
+            let Some(index) = stated.terms.iter().position(|term| matches!(term, Term::Index(_))) else {
                 return Some(stated);
             };
-            stated.keys.remove(index);
+            stated.terms.remove(index);
             let nodes = self.nodes_of(self.scene.elements(&self.shown(name)).first()?);
             if self.is_only(&stated, &nodes) { Some(stated) } else { self.counted(&stated, &nodes) }
         };
@@ -63,14 +62,14 @@ impl<'s> Namer<'s> {
     }
 
     /// As [`Self::names`], with its position as the last resort.
-    pub fn names_or_point(&self, element: &Element) -> Vec<Name> {
+    pub fn names_or_point(&self, element: &Element) -> Vec<Map> {
         let at = if let Reach::Touch(point) = element.reach { point } else { element.rect.centre() };
-        self.names(element).into_iter().chain([Name::default().with("point", self.percent(at))]).collect()
+        self.names(element).iter().map(Map::from).chain([Map::of("point", self.fraction(at))]).collect()
     }
 
-    pub fn percent(&self, point: Point) -> String {
+    pub fn fraction(&self, point: Point) -> Value {
         let bounds = self.screen.bounds();
-        format!("\"{:.0}%,{:.0}%\"", point.x / bounds.width * 100.0, point.y / bounds.height * 100.0)
+        Value::Point(Point { x: point.x / bounds.width, y: point.y / bounds.height })
     }
 
     /// What an element is called, without its state.
@@ -91,7 +90,7 @@ impl<'s> Namer<'s> {
         } else {
             format!("[0-9]+{}", literal(unit))
         };
-        Some(Name::default().with_text("text", &pattern, &format!("{was} {now}")))
+        Some(by_pattern(pattern, &format!("{was} {now}")))
             .filter(|name| self.is_only(name, &self.nodes_of(wheel)))
     }
 
@@ -104,16 +103,15 @@ impl<'s> Namer<'s> {
         let texts = self.own_texts(nodes);
         let mut plain: Vec<_> =
             ids.iter().map(|id| by_id(id)).chain(texts.iter().map(|text| by_text(text))).collect();
-        plain.extend(
-            ids.first().zip(texts.first()).map(|(id, text)| by_text(text).with_text("id", &literal(id), id)),
-        );
+        plain.extend(ids.first().zip(texts.first()).map(|(id, text)| by_text(text).and(by_id(id))));
         plain.extend(made_up.into_iter().map(by_id));
 
         let mut names: Vec<_> = plain.iter().filter(|name| self.is_only(name, nodes)).cloned().collect();
         if names.is_empty() {
             let rows = self.rows(nodes);
-            let in_rows =
-                rows.iter().flat_map(|row| plain.iter().map(|name| name.clone().with_name("childOf", row)));
+            let in_rows = rows.iter().flat_map(|row| {
+                plain.iter().map(|name| name.clone().and(by_relation(Relation::ChildOf, row.clone())))
+            });
             names.extend(in_rows.filter(|name| self.is_only(name, nodes)).take(2));
             names.extend(plain.iter().filter_map(|name| self.counted(name, nodes)));
         }
@@ -166,17 +164,16 @@ impl<'s> Namer<'s> {
             let beside = (row + 1..items[row].end)
                 .filter(move |node| items[*node].parent == Some(row) && !nodes.contains(node));
             let captions = beside.map(|node| items[node].label).filter(|label| !label.is_empty()).take(2);
-            id.into_iter()
-                .chain(captions.map(|label| Name::default().with_name("containsChild", &by_text(label))))
+            id.into_iter().chain(captions.map(|label| by_relation(Relation::ContainsChild, by_text(label))))
         });
         names.take(MAX_TRIED).collect()
     }
 
     fn counted(&self, name: &Name, nodes: &[usize]) -> Option<Name> {
-        let mut all = self.scene.find(&selector(name)?);
+        let mut all = self.scene.find(&name.selector());
         self.scene.sort_by_place(&mut all);
         let index = all.iter().position(|node| nodes.contains(node))?;
-        Some(name.clone().with("index", index)).filter(|name| self.is_only(name, nodes))
+        Some(name.clone().nth(index)).filter(|name| self.is_only(name, nodes))
     }
 }
 
@@ -189,29 +186,8 @@ pub(super) fn has_back_button_place(element: &Element, screen: &Screen) -> bool 
         && element.rect.width < screen.bounds().width / 2.0
 }
 
-pub(super) fn by_text(text: &str) -> Name {
-    Name::default().with_text("text", &literal(text), text)
-}
-
-pub(super) fn by_part_of_text(text: &str) -> Name {
-    Name::default().with_text("text", &format!(".*{}.*", literal(text)), text)
-}
-
-pub(super) fn by_id(id: &str) -> Name {
-    Name::default().with_text("id", &literal(id), id)
-}
-
-/// A pattern for just this text. Dots stay as they are: they match themselves, and ids are full of them.
-fn literal(text: &str) -> String {
-    text.chars().flat_map(|c| r"\+*?()|[]{}^$".contains(c).then_some('\\').into_iter().chain([c])).collect()
-}
-
 /// Whether an id holds what looks like a UUID, an address or a row of a database.
 fn looks_generated(id: &str) -> bool {
     let is_serial = |run: &str| run.chars().filter(char::is_ascii_digit).count() >= 4;
     id.split(|c: char| !c.is_ascii_hexdigit() && c != '-').any(is_serial) || id.starts_with("_Tt")
-}
-
-fn selector(name: &Name) -> Option<Selector> {
-    Selector::from_node(yaml::documents(&name.inline()).ok()?.first()?).ok()
 }

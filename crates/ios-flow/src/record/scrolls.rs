@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use ios_session::screen::{Reach, Ref, Screen};
 use ios_session::{Action, Direction, Scrolling, StepEvent, Target};
 
-use super::draft::{Draft, Name, until_visible};
+use super::draft::{Draft, until_visible};
 use super::naming::Namer;
-use super::translate::{Translation, opposite, scroll_until, swipe, word};
+use super::translate::{Translation, opposite, scroll_until, swipe};
+use super::value::{Map, Value};
 
 #[derive(Default)]
 pub(super) struct Scrolls {
@@ -41,7 +42,7 @@ impl Scrolls {
         if names.is_empty() {
             let screenful = |way| {
                 if way == Direction::Down {
-                    Draft::Fixed("scroll".into())
+                    Draft::Fixed("scroll", Value::Nothing)
                 } else {
                     swipe(opposite(way), None)
                 }
@@ -112,18 +113,17 @@ pub(super) fn scroll_within(scrolling: &Scrolling, translation: &Translation) ->
             Target::Text { text, .. } => ios_session::screen::matching(screen, text).first().copied(),
             _ => None,
         };
-        Some(Namer::of(screen).percent(element?.rect.centre()))
+        Some(Namer::of(screen).fraction(element?.rect.centre()))
     });
     let Some(start) = start else { return vec![Draft::Gap(Action::Scroll(scrolling.clone()).to_string())] };
-    let flick = Name::default()
-        .with("from", format!("{{ point: {start} }}"))
-        .with("direction", word(opposite(scrolling.direction)));
+    let flick = Map::of("from", Map::of("point", start))
+        .with("direction", Value::Direction(opposite(scrolling.direction)));
     if scrolling.until.is_none() {
         return vec![Draft::Either("swipe", vec![flick])];
     }
-    let until = |name: &Name| until_visible(name, scrolling.max_scrolls, "swipe", &flick);
+    let until = |name| until_visible(name, scrolling.max_scrolls, "swipe", flick.clone());
     vec![
         Draft::Either("repeat", translation.names.iter().map(until).collect()),
-        Draft::Either("assertVisible", translation.names.clone()),
+        Draft::on("assertVisible", &translation.names),
     ]
 }

@@ -3,8 +3,11 @@
 use ios_session::screen::{Element, Role, Screen};
 
 use super::checks::gained;
-use super::draft::{Draft, Name, until_visible};
-use super::naming::{Namer, by_id, by_text};
+use super::draft::{Draft, until_visible};
+use super::name::{Name, by_id, by_relation, by_text};
+use super::naming::Namer;
+use super::value::Map;
+use crate::selector::Relation;
 
 /// Taps until the count shows, and checks it. `None` unless the counts are whole and something shows the new one.
 pub(super) fn taps(
@@ -20,14 +23,15 @@ pub(super) fn taps(
     let signs = own.into_iter().chain([now.row.as_str(), caption].map(by_text));
     let reached = gained(signs, before, after).into_iter().next()?;
     // The limit keeps an app that answers late from being tapped past the count.
-    let laps = until_visible(&reached, to.abs_diff(from), "tapOn", &button);
-    Some(vec![Draft::Either("repeat", vec![laps]), Draft::Either("assertVisible", vec![reached])])
+    let laps = until_visible(&reached, to.abs_diff(from), "tapOn", Map::from(&button));
+    Some(vec![Draft::Either("repeat", vec![laps]), Draft::on("assertVisible", &[reached])])
 }
 
 /// The names of a stepper's button: its label if no other has that, else by the stepper, else by its place.
 fn names(label: &str, stepper: &Element, screen: &Screen) -> Vec<Name> {
     let namer = Namer::of(screen);
-    let within = namer.names(stepper).into_iter().map(|own| by_text(label).with_name("childOf", &own));
+    let within =
+        namer.names(stepper).into_iter().map(|own| by_text(label).and(by_relation(Relation::ChildOf, own)));
     let names = [by_text(label)].into_iter().chain(within).filter(|name| namer.shown(name).len() == 1);
     names.chain(namer.names_of_part(label, stepper)).collect()
 }

@@ -6,32 +6,30 @@ use ios_session::{
     TapStyle, Target, Text, Typing,
 };
 
-use super::draft::{Draft, Name, each, quoted};
-use super::naming::{Namer, by_part_of_text, by_text};
+use super::draft::Draft;
+use super::name::{Name, by_part_of_text, by_text};
+use super::naming::Namer;
+use super::value::{Map, Value};
 use super::{checks, stepper};
+use crate::selector::State;
 
 /// Maestro's default, which is also plenty for a field that starts fuller on another day.
 const LEAST_ERASED: usize = 50;
 
-fn fixed(command: impl Into<String>) -> Vec<Draft> {
-    vec![Draft::Fixed(command.into())]
+fn fixed(command: &'static str, value: impl Into<Value>) -> Vec<Draft> {
+    vec![Draft::Fixed(command, value.into())]
 }
 
-/// Each name as the value of `key`.
-pub(super) fn under(key: &'static str, names: &[Name]) -> Vec<Name> {
-    names.iter().map(|name| Name::default().with_name(key, name)).collect()
-}
-
-pub(super) fn word(direction: Direction) -> String {
-    direction.to_string().to_uppercase()
+fn optional(keys: Map) -> Map {
+    keys.with("optional", Value::Flag(true))
 }
 
 pub(super) fn scroll_until(names: &[Name], direction: Direction, is_optional: bool) -> Draft {
-    let mut names = each(&under("element", names), "direction", word(direction));
-    if is_optional {
-        names = each(&names, "optional", true);
-    }
-    Draft::Either("scrollUntilVisible", names)
+    let keys = |name| {
+        let keys = Map::of("element", name).with("direction", Value::Direction(direction));
+        if is_optional { optional(keys) } else { keys }
+    };
+    Draft::Either("scrollUntilVisible", names.iter().map(keys).collect())
 }
 
 /// The finger's way to bring in what lies in `direction`.
@@ -44,9 +42,13 @@ pub(super) fn opposite(direction: Direction) -> Direction {
     }
 }
 
-pub(super) fn swipe(direction: Direction, from: Option<&[Name]>) -> Draft {
-    let names = from.map_or_else(|| vec![Name::default()], |names| under("from", names));
-    Draft::Either("swipe", each(&names, "direction", word(direction)))
+pub(super) fn swipe(direction: Direction, from: Option<Vec<Map>>) -> Draft {
+    let starts = match from {
+        Some(places) => places.into_iter().map(|place| Map::of("from", place)).collect(),
+        None => vec![Map::default()],
+    };
+    let ways = starts.into_iter().map(|keys| keys.with("direction", Value::Direction(direction)));
+    Draft::Either("swipe", ways.collect())
 }
 
 /// A step that succeeded, and the names of what it acted on.
@@ -66,7 +68,7 @@ impl<'e> Translation<'e> {
         }
     }
 
-    fn names_or_point(&self) -> Vec<Name> {
+    fn names_or_point(&self) -> Vec<Map> {
         self.event
             .subject
             .map(|(element, screen)| Namer::of(screen).names_or_point(element))
@@ -86,28 +88,24 @@ impl<'e> Translation<'e> {
         let mut drafts = match action {
             Action::Tap { target, style } => self.tap(target, *style),
             Action::Type(typing) => self.typing(typing),
-            Action::Erase(count) => fixed(format!("eraseText: {count}")),
+            Action::Erase(count) => fixed("eraseText", Value::Number(*count as f64)),
             Action::SetValue { target, value } => self.set_value(target, value),
             Action::Swipe { direction, target } => {
-                vec![swipe(*direction, target.as_ref().map(|_| self.names_or_point()).as_deref())]
+                vec![swipe(*direction, target.as_ref().map(|_| self.names_or_point()))]
             }
             Action::Drag { from, to, duration } => self.drag(from, to, duration.as_millis()),
             Action::Press(button) => press(*button),
             Action::AnswerAlert { .. } => self.tap_subject("tapOn"),
             Action::Launch { app, fresh, options } => {
-                let app = quoted(
-                    self.event
-                        .after
-                        .and_then(Screen::bundle_id)
-                        .filter(|_| !app.contains('.'))
-                        .unwrap_or(app),
-                );
-                let keeps_running =
-                    if *fresh || *options != LaunchOptions::default() { "" } else { "\n    stopApp: false" };
-                let launch = format!("launchApp:\n    appId: {app}{keeps_running}");
-                vec![Draft::Launch { command: launch, options: options.clone() }]
+                let opened = self.event.after.and_then(Screen::bundle_id);
+                let app = if app.contains('.') { app } else { opened.unwrap_or(app) };
+                let mut keys = Map::of("appId", Value::text(app));
+                if !*fresh && *options == LaunchOptions::default() {
+                    keys = keys.with("stopApp", Value::Flag(false));
+                }
+                vec![Draft::Launch { keys, options: options.clone() }]
             }
-            Action::Terminate(app) => return fixed(format!("stopApp: {}", quoted(app))),
+            Action::Terminate(app) => return fixed("stopApp", Value::text(app)),
             Action::OpenUrl(link) => vec![Draft::Given {
                 command: "openLink",
                 text: link.clone(),
@@ -131,48 +129,49 @@ impl<'e> Translation<'e> {
         let is_on_control = self.event.subject.is_some_and(|(element, _)| {
             matches!(element.role, Role::Button | Role::Cell | Role::Link | Role::Tab | Role::Icon)
         });
-        match self.point(target).filter(|_| !is_on_control) {
-            Some(point) => {
-                let tap = Draft::Either(command, vec![Name::default().with("point", point)]);
+        match self.point(target) {
+            Some(point) if !is_on_control => {
+                let tap = Draft::Either(command, vec![Map::of("point", point)]);
                 [tap].into_iter().chain(checks::change(self.event, &[])).collect()
             }
-            None => self.tap_subject(command),
+            _ => self.tap_subject(command),
         }
     }
 
     fn tap_subject(&self, command: &'static str) -> Vec<Draft> {
         let names = self.names_or_point();
         if self.event.before.is_some_and(is_system_prompt) {
-            return vec![Draft::Either(command, each(&names, "optional", true))];
+            return vec![Draft::Either(command, names.into_iter().map(optional).collect())];
         }
-        let state = self.switch_state().map(|is_on| self.assert_state(&self.names, "checked", is_on));
+        let state = self.switch_state().map(|is_on| self.assert_state(&self.names, State::Checked, is_on));
         let check = state.or_else(|| checks::change(self.event, &self.names));
         [Draft::Either(command, names)].into_iter().chain(check).collect()
     }
 
-    fn assert_state(&self, names: &[Name], state: &'static str, is_so: bool) -> Draft {
+    fn assert_state(&self, names: &[Name], state: State, is_so: bool) -> Draft {
         let names = self.event.after.map(|after| Namer::of(after).in_state(names, state, is_so));
-        Draft::Either("assertVisible", names.unwrap_or_default())
+        Draft::on("assertVisible", &names.unwrap_or_default())
     }
 
     /// A tap that applies only in the other state, so that the flow passes whichever the switch starts in.
     fn tap_unless(&self, is_on: bool) -> Option<Draft> {
         let ((_, before), after) = self.event.subject.zip(self.event.after)?;
         let (mut names, after) =
-            (Namer::of(before).in_state(&self.names, "checked", !is_on), Namer::of(after));
+            (Namer::of(before).in_state(&self.names, State::Checked, !is_on), Namer::of(after));
         // With this switch set, the name must not pass on to a twin.
         names.retain(|name| after.shown(name).is_empty());
-        (!names.is_empty()).then(|| Draft::Either("tapOn", each(&names, "optional", true)))
+        let ways = names.iter().map(Map::from).map(optional);
+        if names.is_empty() { None } else { Some(Draft::Either("tapOn", ways.collect())) }
     }
 
     fn switch_state(&self) -> Option<bool> {
         self.subject_after().filter(|element| element.role == Role::Switch).map(is_on)
     }
 
-    fn point(&self, target: &Target) -> Option<String> {
+    fn point(&self, target: &Target) -> Option<Value> {
         match target {
-            Target::Point(point) => Some(Namer::of(self.event.before?).percent(*point)),
-            Target::Fraction(part) => Some(format!("\"{:.0}%,{:.0}%\"", part.x * 100.0, part.y * 100.0)),
+            Target::Point(point) => Some(Namer::of(self.event.before?).fraction(*point)),
+            Target::Fraction(part) => Some(Value::Point(*part)),
             _ => None,
         }
     }
@@ -180,14 +179,13 @@ impl<'e> Translation<'e> {
     fn typing(&self, typing: &Typing) -> Vec<Draft> {
         let field = self.event.subject.map(|(element, _)| element);
         let mut drafts = Vec::new();
-        drafts.extend(typing.target.as_ref().map(|_| Draft::Either("tapOn", self.names_or_point())));
+        if typing.target.is_some() {
+            drafts.push(Draft::Either("tapOn", self.names_or_point()));
+        }
         if typing.clear_first {
             let held = field.and_then(|field| field.value.as_ref()).map_or(0, |value| value.chars().count());
-            drafts.push(Draft::Fixed(if held > LEAST_ERASED {
-                format!("eraseText: {held}")
-            } else {
-                "eraseText".into()
-            }));
+            let count = if held > LEAST_ERASED { Value::Number(held as f64) } else { Value::Nothing };
+            drafts.push(Draft::Fixed("eraseText", count));
         }
         match &typing.text {
             Text::Secret(name) => drafts.push(Draft::Secret(name.clone())),
@@ -199,7 +197,9 @@ impl<'e> Translation<'e> {
                 field: field.map(Element::name).unwrap_or_default().to_owned(),
             }),
         }
-        drafts.extend(typing.submit.then(|| press(Button::Enter)).into_iter().flatten());
+        if typing.submit {
+            drafts.extend(press(Button::Enter));
+        }
         drafts
     }
 
@@ -214,13 +214,13 @@ impl<'e> Translation<'e> {
         match (part, self.switch_state()) {
             (Some(part), _) => {
                 let names = Namer::of(screen).names_of_part(&part.label, element);
-                vec![Draft::Either("tapOn", names.clone()), self.assert_state(&names, "selected", true)]
+                vec![Draft::on("tapOn", &names), self.assert_state(&names, State::Selected, true)]
             }
             (_, Some(is_on)) if let Some(tap) = self.tap_unless(is_on) => {
-                vec![tap, self.assert_state(&self.names, "checked", is_on)]
+                vec![tap, self.assert_state(&self.names, State::Checked, is_on)]
             }
             (_, Some(is_on)) if self.event.played.result == Ok(Effect::AlreadySo) => {
-                vec![self.assert_state(&self.names, "checked", is_on)]
+                vec![self.assert_state(&self.names, State::Checked, is_on)]
             }
             _ if element.role == Role::Switch => self.tap_subject("tapOn"),
             _ if element.role.takes_text() => self.typing(&Typing {
@@ -238,20 +238,20 @@ impl<'e> Translation<'e> {
                 let by_row =
                     self.subject_after().and_then(|after| Namer::of(screen).name_of_wheel(element, after));
                 let mut names = self.names_or_point();
-                names.splice(self.names.len()..self.names.len(), by_row);
-                vec![Draft::Either(
-                    "setValue",
-                    names.into_iter().map(|name| name.with_text("value", value, value)).collect(),
-                )]
+                names.splice(self.names.len()..self.names.len(), by_row.as_ref().map(Map::from));
+                let with_value = |mut keys: Map| {
+                    keys.texts.push(value.to_owned());
+                    keys.with("value", Value::text(value))
+                };
+                vec![Draft::Either("setValue", names.into_iter().map(with_value).collect())]
             }
         }
     }
 
     fn drag(&self, from: &Target, to: &Target, milliseconds: u128) -> Vec<Draft> {
         if let Some((start, end)) = self.point(from).zip(self.point(to)) {
-            return fixed(format!(
-                "swipe:\n    start: {start}\n    end: {end}\n    duration: {milliseconds}"
-            ));
+            let duration = Value::Number(milliseconds as f64);
+            return fixed("swipe", Map::of("start", start).with("end", end).with("duration", duration));
         }
         let ends = self.event.subject.and_then(|(_, screen)| match to {
             Target::Ref(reference) => Some(Namer::of(screen).names(screen.get(*reference)?)),
@@ -264,9 +264,10 @@ impl<'e> Translation<'e> {
             _ => None,
         });
         let ends = ends.unwrap_or_default();
-        let pairs = under("from", &self.names)
-            .into_iter()
-            .flat_map(|from| ends.iter().map(move |to| from.clone().with_name("to", to)));
+        let pairs = self
+            .names
+            .iter()
+            .flat_map(|from| ends.iter().map(move |to| Map::of("from", from).with("to", to)));
         vec![Draft::Either("drag", pairs.collect())]
     }
 }
@@ -285,43 +286,48 @@ pub(super) fn is_system_prompt(screen: &Screen) -> bool {
 }
 
 fn press(button: Button) -> Vec<Draft> {
-    fixed(match button {
-        Button::Home => "pressKey: Home",
-        Button::VolumeUp => "pressKey: Volume Up",
-        Button::VolumeDown => "pressKey: Volume Down",
-        Button::Enter => "pressKey: Enter",
-        Button::Tab => "pressKey: Tab",
-        Button::Delete => "pressKey: Backspace",
-        Button::Space => "inputText: \" \"",
-        Button::DismissKeyboard => "hideKeyboard",
+    let key = match button {
+        Button::Home => "Home",
+        Button::VolumeUp => "Volume Up",
+        Button::VolumeDown => "Volume Down",
+        Button::Enter => "Enter",
+        Button::Tab => "Tab",
+        Button::Delete => "Backspace",
+        Button::Space => return fixed("inputText", Value::text(" ")),
+        Button::DismissKeyboard => return fixed("hideKeyboard", Value::Nothing),
         Button::Siri => return vec![Draft::Gap("press siri".into())],
-    })
+    };
+    fixed("pressKey", Value::Word(key))
 }
 
 fn device(change: &DeviceAction) -> Vec<Draft> {
-    fixed(match change {
-        DeviceAction::ResetApp(app) => format!("clearState: {}", quoted(app)),
-        DeviceAction::ResetKeychain => "clearKeychain".into(),
+    match change {
+        DeviceAction::ResetApp(app) => fixed("clearState", Value::text(app)),
+        DeviceAction::ResetKeychain => fixed("clearKeychain", Value::Nothing),
         DeviceAction::Permission { bundle_id, service, grant } => {
-            let (app, service, grant) =
-                (quoted(bundle_id), quoted(service), if *grant { "allow" } else { "deny" });
-            format!("setPermissions:\n    appId: {app}\n    permissions: {{ {service}: {grant} }}")
+            let answer = Value::Word(if *grant { "allow" } else { "deny" });
+            let permissions = Map { entries: vec![(Value::text(service), answer)], texts: Vec::new() };
+            fixed("setPermissions", Map::of("appId", Value::text(bundle_id)).with("permissions", permissions))
         }
-        DeviceAction::Orientation(Orientation::Portrait) => "setOrientation: PORTRAIT".into(),
-        DeviceAction::Orientation(Orientation::LandscapeLeft) => "setOrientation: LANDSCAPE_LEFT".into(),
-        DeviceAction::Orientation(Orientation::LandscapeRight) => "setOrientation: LANDSCAPE_RIGHT".into(),
-        DeviceAction::Orientation(Orientation::UpsideDown) => "setOrientation: UPSIDE_DOWN".into(),
-        DeviceAction::Appearance(Appearance::Dark) => "setDarkMode: enabled".into(),
-        DeviceAction::Appearance(Appearance::Light) => "setDarkMode: disabled".into(),
+        DeviceAction::Orientation(orientation) => {
+            let word = match orientation {
+                Orientation::Portrait => "PORTRAIT",
+                Orientation::LandscapeLeft => "LANDSCAPE_LEFT",
+                Orientation::LandscapeRight => "LANDSCAPE_RIGHT",
+                Orientation::UpsideDown => "UPSIDE_DOWN",
+            };
+            fixed("setOrientation", Value::Word(word))
+        }
+        DeviceAction::Appearance(Appearance::Dark) => fixed("setDarkMode", Value::Word("enabled")),
+        DeviceAction::Appearance(Appearance::Light) => fixed("setDarkMode", Value::Word("disabled")),
         DeviceAction::Location { latitude, longitude } => {
-            format!("setLocation:\n    latitude: {latitude}\n    longitude: {longitude}")
+            let place = Map::of("latitude", Value::Number(*latitude));
+            fixed("setLocation", place.with("longitude", Value::Number(*longitude)))
         }
         DeviceAction::AddMedia(path) => {
-            format!(
-                "addMedia: [{}]",
-                quoted(&std::path::absolute(path).unwrap_or_else(|_| path.clone()).to_string_lossy())
-            )
+            let path = std::path::absolute(path).unwrap_or_else(|_| path.clone());
+            fixed("addMedia", Value::List(vec![Value::text(&path.to_string_lossy())]))
         }
-        _ => return vec![Draft::Gap(change.to_string())],
-    })
+        _ => vec![Draft::Gap(change.to_string())],
+    }
 }

@@ -3,6 +3,7 @@
 mod matching;
 mod pattern;
 mod scene;
+mod term;
 
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -12,12 +13,13 @@ use ios_session::screen::{Element, Rect, Screen, one_line};
 pub(crate) use self::pattern::MASK;
 use self::pattern::Pattern;
 pub(crate) use self::scene::{Item, Scene};
+pub(crate) use self::term::Term;
 use crate::problem::Parsed;
 use crate::syntax::fields::{Fields, FromNode};
 use crate::syntax::words::Traits;
 use crate::syntax::yaml::Node;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Selector {
     text: Option<Pattern>,
     id: Option<Pattern>,
@@ -31,7 +33,7 @@ pub(crate) struct Selector {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum State {
+pub(crate) enum State {
     Enabled,
     Selected,
     Checked,
@@ -39,7 +41,7 @@ enum State {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Relation {
+pub(crate) enum Relation {
     Below,
     Above,
     LeftOf,

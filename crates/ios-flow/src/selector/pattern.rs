@@ -30,7 +30,7 @@ pub(crate) struct Pattern {
 }
 
 impl Pattern {
-    fn new(source: String) -> Self {
+    pub(super) fn new(source: String) -> Self {
         Self { source, regex: OnceLock::new(), masked: None }
     }
 
