@@ -1,31 +1,40 @@
 //! The committed history: one report a line, oldest first, only ever added to.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::Path;
+
+use ios_mcp::flow::file;
 
 use crate::{Error, Report};
 
 /// Every run in the file; none if there is no file. One bad line refuses them all.
 pub fn read(path: &Path) -> Result<Vec<Report>, Error> {
-    match fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-        read => parse(&read.map_err(Error::at(path))?, path),
-    }
+    parse(&bytes_of(path)?, path)
 }
 
 /// Adds a run, unless the file has a bad line or has the run already.
 pub fn append(path: &Path, report: &Report) -> Result<(), Error> {
     let at = Error::at(path);
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(&at)?;
-    let mut file = File::options().read(true).append(true).create(true).open(path).map_err(&at)?;
-    let mut held = Vec::new();
-    file.lock().and_then(|()| file.read_to_end(&mut held)).map_err(&at)?;
+    // The file itself is replaced, so writers take turns on its folder.
+    let real = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(&at)?;
+    let folder = real.parent().unwrap_or(&real);
+    let turn = fs::create_dir_all(folder).and_then(|()| File::open(folder)).map_err(&at)?;
+    turn.lock().map_err(&at)?;
+    let mut held = bytes_of(path)?;
     if parse(&held, path)?.iter().any(|recorded| is_same_run(recorded, report)) {
         return Err(Error::Usage(format!("the run of {} is in {} already", report.time, path.display())));
     }
     let gap = if held.last().is_none_or(|&byte| byte == b'\n') { "" } else { "\n" };
-    file.write_all(format!("{gap}{}\n", serde_json::json!(report)).as_bytes()).map_err(at)
+    held.extend(format!("{gap}{}\n", serde_json::json!(report)).bytes());
+    file::replace(path, &held).map_err(at)
+}
+
+fn bytes_of(path: &Path) -> Result<Vec<u8>, Error> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        read => read.map_err(Error::at(path)),
+    }
 }
 
 /// The runs of each suite, with suites in the order of their first run.

@@ -171,9 +171,8 @@ impl Report {
 
     /// Writes the report whole or not at all.
     pub(crate) fn save(&self, path: &Path) -> Result<(), Error> {
-        let draft = path.with_extension("draft");
         let json = format!("{:#}\n", serde_json::json!(self));
-        fs::write(&draft, json).and_then(|()| fs::rename(&draft, path)).map_err(Error::at(path))
+        ios_mcp::flow::file::replace(path, json.as_bytes()).map_err(Error::at(path))
     }
 
     /// How many trials passed.

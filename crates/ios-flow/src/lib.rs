@@ -4,6 +4,9 @@
 //! name, played on any number of devices. A [`Recorder`] writes what a session did as a flow.
 
 mod access;
+// Shared with this project's binaries, and no part of the library.
+#[doc(hidden)]
+pub mod file;
 mod problem;
 mod record;
 mod report;
@@ -18,5 +21,6 @@ pub use problem::{LoadError, Place, Problem};
 pub use record::{RecordError, Recorder, Recording, Saved};
 pub use report::{Attempt, FlowFailure, FlowReport, Status, StepRecord, SuiteReport, Verdict};
 pub use run::{Resume, RunOptions, run};
+pub use script::isolate_scripts;
 pub use suite::{Lane, Selection, Shard, Suite};
 pub use syntax::Flow;

@@ -81,7 +81,7 @@ impl Places {
 
     fn write(&self, name: &str, text: &str) -> Result<PathBuf, Error> {
         let path = self.folder()?.join(name);
-        fs::write(&path, text).map_err(Error::at(&path))?;
+        ios_mcp::flow::file::replace(&path, text.as_bytes()).map_err(Error::at(&path))?;
         Ok(path)
     }
 }

@@ -12,8 +12,7 @@ mod value;
 mod yaml;
 
 use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -24,6 +23,7 @@ use self::log::{Log, Opening};
 use self::value::{Map, Value};
 use self::yaml::Line;
 use crate::access::has_extension;
+use crate::file;
 use crate::report::count;
 use crate::syntax::FLOW_EXTENSIONS;
 
@@ -159,12 +159,9 @@ impl Recorder {
     pub fn save(&self, path: &Path, overwrite: bool) -> Result<Saved, RecordError> {
         Self::check_path(path, overwrite)?;
         let recording = self.recording(None)?;
-        let write = || {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            if overwrite { File::create(path) } else { File::create_new(path) }?
-                .write_all(recording.yaml.as_bytes())
-        };
-        write().map_err(|cause| RecordError::Unwritable { path: path.to_owned(), cause })?;
+        let write = if overwrite { file::replace } else { file::create };
+        write(path, recording.yaml.as_bytes())
+            .map_err(|cause| RecordError::Unwritable { path: path.to_owned(), cause })?;
         Ok(Saved { path: path.to_owned(), recording })
     }
 }

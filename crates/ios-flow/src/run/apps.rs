@@ -35,7 +35,10 @@ impl Runner<'_> {
     pub(super) async fn app_or_own(&mut self, app: Option<String>, file: &Path) -> Result<String, Failure> {
         match app {
             Some(app) => Ok(app),
-            None => self.fill(&self.app.clone(), file).await,
+            None => {
+                self.make_room([self.app.as_str()])?;
+                self.fill(&self.app.clone(), file).await
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! Control flow: hooks, sub-flows, conditions, loops and retries, and the record of each step.
 
+use std::path::Path;
 use std::time::Duration;
 
 use futures::future::BoxFuture;
@@ -9,13 +10,10 @@ use tokio::time::Instant;
 use super::{Runner, Stopped};
 use crate::report::{FlowFailure, Status, StepRecord};
 use crate::syntax::command::{Command, Condition};
-use crate::syntax::{Body, Step};
+use crate::syntax::fields::Named;
+use crate::syntax::yaml::Node;
+use crate::syntax::{Body, Step, template};
 use crate::{Flow, Place, Resume};
-
-/// Blocks and includes together; each level takes stack.
-const MAX_NESTING: usize = 64;
-/// A loop that never ends would otherwise keep records until memory did.
-const MAX_STEPS_RUN: usize = 100_000;
 
 /// Keeps a loop of steps that never wait from taking a whole core.
 const BETWEEN_LAPS: Duration = Duration::from_millis(1);
@@ -63,7 +61,7 @@ impl From<Stopped> for Stop {
 impl Runner<'_> {
     /// Runs a file. Its closing hook runs after a failure too, and the earlier failure is the one reported.
     pub(super) async fn flow(&mut self, flow: &Flow) -> Result<(), Stopped> {
-        self.define(&flow.env, &flow.file).await.map_err(|cause| self.before_steps(flow, cause))?;
+        self.enter(&flow.env, &flow.file).await.map_err(|cause| self.before_steps(flow, cause))?;
         let outer_app = std::mem::replace(&mut self.app, flow.app.clone());
         let mut result = self.steps(&flow.on_start).await;
         if result.is_ok() {
@@ -106,6 +104,8 @@ impl Runner<'_> {
     async fn step(&mut self, step: &Step) -> Result<(), Stopped> {
         let (started, title) = (Instant::now(), self.safe(&step.title));
         self.call.progress.iter().for_each(|report| report(&format!("{}: {title}", step.place)));
+        self.used.steps += 1;
+        self.used.add_to_report(&title);
         self.records.push(StepRecord::new(step.place.clone(), self.open.len(), title));
         self.open.push((step.place.clone(), self.records.len() - 1));
         self.sought = None;
@@ -145,21 +145,14 @@ impl Runner<'_> {
 
     async fn attempt_step(&mut self, step: &Step) -> Result<Status, Stop> {
         self.heed_cancel()?;
-        if self.open.len() > MAX_NESTING || self.records.len() > MAX_STEPS_RUN {
-            let message =
-                format!("the flow is past the limit of {MAX_NESTING} nested blocks or {MAX_STEPS_RUN} steps");
-            return Err(self
-                .failure(Code::InvalidArgument, &message, "Flatten it, or give its loop an end.")
-                .into());
-        }
+        self.heed_limits()?;
         if self.skip_to.is_some_and(|to| to.is_at(&self.open)) {
             self.skip_to = None;
         }
         if self.skip_to.is_some() {
             return Box::pin(self.pass_over(step)).await;
         }
-        self.unset.clear();
-        match self.command_of(step).await? {
+        match self.prepare(step).await? {
             Command::Run { when } => {
                 if !Box::pin(self.holds(&when)).await? {
                     return Ok(Status::Skipped);
@@ -179,9 +172,9 @@ impl Runner<'_> {
             return self.body(step).await.map(|()| Status::Passed);
         }
         match step.command(&step.arguments) {
-            Ok(Command::Evaluated) => return Ok(self.command_of(step).await.map(|_| Status::Passed)?),
+            Ok(Command::Evaluated) => return Ok(self.prepare(step).await.map(|_| Status::Passed)?),
             Ok(Command::Run { when }) if !when.reads_screen() => {
-                if matches!(self.command_of(step).await?, Command::Run { when } if when.holds_so_far()) {
+                if matches!(self.prepare(step).await?, Command::Run { when } if when.holds_so_far()) {
                     self.body(step).await?;
                 }
             }
@@ -190,18 +183,44 @@ impl Runner<'_> {
         Ok(Status::Skipped)
     }
 
+    /// The step's command, evaluated within the limits.
+    async fn prepare(&mut self, step: &Step) -> Result<Command, Failure> {
+        self.unset.clear();
+        let texts: Vec<_> = step.arguments.leaves().into_iter().map(Node::text).collect();
+        if !matches!(step.command(&step.arguments), Ok(Command::Evaluated)) {
+            self.make_room(texts)?;
+            return self.command_of(step).await;
+        }
+        let scripts: Vec<_> = texts.into_iter().flat_map(template::scripts).collect();
+        for script in scripts {
+            self.run_for_effect(script, &step.place.file).await?;
+        }
+        Ok(Command::Evaluated)
+    }
+
+    /// The script's last value is not wanted, and may be too large or odd to turn into text.
+    async fn run_for_effect(&mut self, source: &str, file: &Path) -> Result<(), Failure> {
+        self.evaluate(&format!("{source}\n;''"), file).await.map(drop)
+    }
+
+    /// Sets a block's variables, within the limits.
+    async fn enter(&mut self, env: &Named<String>, file: &Path) -> Result<(), Failure> {
+        self.make_room(env.0.iter().map(|(_, template)| template.as_str()))?;
+        self.define(env, file).await?;
+        self.heed_limits()
+    }
+
     /// Runs what a step holds, with its `env` in force for that long.
     async fn body(&mut self, step: &Step) -> Result<(), Stop> {
         let outer = self.variables.clone();
         let result = async {
-            self.define(&step.env, &step.place.file).await?;
+            self.enter(&step.env, &step.place.file).await?;
             match &step.body {
                 Body::None => {}
                 Body::Steps(steps) => self.steps(steps).await?,
                 Body::Flow(flow) => self.flow(flow).await?,
                 Body::Script { file, source } => {
-                    // Its last value is not wanted, and may be too large or odd to turn into text.
-                    self.evaluate(&format!("{source}\n;0"), file).await?;
+                    self.run_for_effect(source, file).await?;
                     // A script may have told a server to change what the app shows.
                     self.last_interaction = Instant::now();
                 }
@@ -221,10 +240,13 @@ impl Runner<'_> {
     ) -> Result<Status, Stop> {
         let mut laps = 0;
         while times.is_none_or(|times| laps < times) && Box::pin(self.holds(&during)).await? {
+            let steps_before = self.used.steps;
             self.body(step).await?;
+            // A lap with no steps counts as one.
+            self.used.steps = self.used.steps.max(steps_before + 1);
             self.pause(BETWEEN_LAPS).await?;
             laps += 1;
-            if let Command::Repeat { during: next, .. } = self.command_of(step).await? {
+            if let Command::Repeat { during: next, .. } = self.prepare(step).await? {
                 during = next;
             }
         }

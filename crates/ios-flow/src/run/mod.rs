@@ -2,6 +2,8 @@
 
 mod apps;
 mod blocks;
+mod likeness;
+mod limits;
 mod lookup;
 mod perform;
 mod pictures;
@@ -18,6 +20,7 @@ use ios_session::screen::one_line;
 use ios_session::{Call, Code, Failure, SafeText, Session};
 use tokio::time::Instant;
 
+use self::limits::Used;
 pub use self::resume::Resume;
 pub(crate) use self::variables::SECRET_PREFIX;
 use crate::report::{Attempt, FlowFailure, FlowReport, StepRecord};
@@ -86,6 +89,7 @@ struct Runner<'a> {
     /// The open steps, outermost first, each with its index in `records`.
     open: Vec<(Place, usize)>,
     records: Vec<StepRecord>,
+    used: Used,
     /// What the current step last looked for.
     sought: Option<Arc<Lookup>>,
     /// What the last action tapped, if it stayed on the page.
@@ -112,6 +116,7 @@ impl<'a> Runner<'a> {
             app: String::new(),
             open: Vec::new(),
             records: Vec::new(),
+            used: Used::default(),
             sought: None,
             tapped: None,
             last_interaction: Instant::now(),
@@ -121,7 +126,7 @@ impl<'a> Runner<'a> {
     }
 
     async fn attempt(mut self, flow: &Flow) -> Attempt {
-        // A script runs on another thread, and must end if this future is dropped.
+        // A script runs elsewhere, and must end if this future is dropped.
         let _stop_scripts = self.call.cancel.clone().drop_guard();
         let started = Instant::now();
         let stem = flow.file.file_stem().unwrap_or_default().to_string_lossy();
@@ -178,12 +183,18 @@ impl<'a> Runner<'a> {
 
     fn note(&mut self, text: &str) {
         let text = self.safe(text);
-        self.record().into_iter().for_each(|record| record.notes.push(text.clone()));
+        self.used.add_to_report(&text);
+        if let Some(record) = self.record() {
+            record.notes.push(text);
+        }
     }
 
     fn warn(&mut self, text: &str) {
         let text = self.safe(text);
-        if let Some(record) = self.record().filter(|record| !record.warnings.contains(&text)) {
+        self.used.add_to_report(&text);
+        if let Some(record) = self.record()
+            && !record.warnings.contains(&text)
+        {
             record.warnings.push(text);
         }
     }

@@ -116,6 +116,8 @@ impl Runner<'_> {
     }
 
     pub(super) fn keep(&mut self, outcome: Outcome) -> Effect {
+        self.used.add_to_report(&outcome.summary);
+        self.used.add_to_report(&outcome.screen);
         if let Some(record) = self.record() {
             record.notes.push(outcome.summary);
             record.change = Some(outcome.screen).filter(|change| !change.is_empty());
@@ -145,6 +147,8 @@ impl Runner<'_> {
         let action = Action::Tap { target, style: tap.style };
         let mut effect = self.act(action.clone(), is_optional).await?;
         for _ in 1..tap.times {
+            self.used.steps += 1;
+            self.heed_limits()?;
             self.pause(tap.delay).await?;
             effect = self.act(action.clone(), is_optional).await?;
         }

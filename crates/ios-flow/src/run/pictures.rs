@@ -1,22 +1,22 @@
 //! Screenshots, baselines and videos.
 
 use std::fmt::Display;
+use std::io::Cursor;
 use std::path::Path;
 use std::time::Duration;
 
 use image::codecs::jpeg::JpegEncoder;
-use image::{ImageResult, Rgb, RgbImage, imageops};
+use image::{ImageFormat, ImageReader, ImageResult, RgbImage, imageops};
+use ios_session::screen::{Point, Rect};
 use ios_session::{Action, Call, Code, DeviceAction, Failure};
 
 use super::Runner;
-use crate::Access;
+use super::likeness::{Difference, Screenshot};
 use crate::syntax::command::Shot;
 use crate::syntax::{Step, baseline_paths, png_name};
+use crate::{Access, file};
 
 const MAX_BASELINE_BYTES: usize = 64 << 20;
-/// Maestro takes two pixels as the same within a tenth of the distance from black to white.
-const SAME_WITHIN_SQUARED: i32 = 3 * 255 * 255 / 100;
-const CHANGED: Rgb<u8> = Rgb([230, 0, 60]);
 /// An action ends when the tree shows its result, which a switch's knob is still sliding towards.
 const LAST_FRAME: Duration = Duration::from_millis(500);
 const REPORT_EDGE: u32 = 640;
@@ -25,9 +25,13 @@ const REPORT_QUALITY: u8 = 70;
 impl Runner<'_> {
     /// Keeps a small picture of the step for the report. A run does not fail for want of one.
     pub(super) async fn keep_picture(&mut self) {
+        if !self.used.has_room_for_pictures() {
+            return self.note("no picture: the report is past the limit of 128 MB of them");
+        }
         let started = tokio::time::Instant::now();
         let Ok((image, _)) = self.session.capture(&self.call).await else { return };
         let jpeg = tokio::task::spawn_blocking(move || small_jpeg(image)).await.ok().and_then(Result::ok);
+        self.used.picture_bytes += jpeg.as_ref().map_or(0, Vec::len);
         if let Some(record) = self.record() {
             record.picture = jpeg;
         }
@@ -36,14 +40,14 @@ impl Runner<'_> {
     }
 
     pub(super) async fn take_screenshot(&mut self, shot: &Shot, is_optional: bool) -> Result<(), Failure> {
-        let image = self.shoot(shot, is_optional).await?;
+        let image = self.shoot(shot, is_optional).await?.image;
         self.save(&image, &self.options.output_dir.join(png_name(&shot.path)), &self.output_access())
     }
 
     pub(super) async fn assert_screenshot(
         &mut self,
         shot: &Shot,
-        threshold: f64,
+        threshold: Option<f64>,
         step: &Step,
     ) -> Result<(), Failure> {
         let (actual, options) = (self.shoot(shot, step.is_optional).await?, self.options);
@@ -54,41 +58,59 @@ impl Runner<'_> {
             .unwrap_or(&paths[0]);
         if options.update_baselines {
             self.warn("the baseline was written, and nothing was compared");
-            return self.save(&actual, path, &options.access);
+            return self.save(&actual.image, path, &options.access);
         }
         let unusable = |error: &dyn Display| {
             let message = format!("cannot use the baseline {}: {error}", path.display());
             self.failure(Code::ExpectationFailed, &message, "Make it with --update-baselines.")
         };
         let bytes = options.access.read(path, MAX_BASELINE_BYTES).map_err(|error| unusable(&error))?;
+        let reader = || ImageReader::new(Cursor::new(&bytes)).with_guessed_format();
+        // Its size comes first, since a small file can decode to a huge picture.
+        let size = reader().map_err(Into::into).and_then(ImageReader::into_dimensions);
+        let ((width, height), wanted) = (size.map_err(|error| unusable(&error))?, actual.image.dimensions());
+        if (width, height) != wanted {
+            let why = format!("it is {width}x{height}, and the screenshot is {}x{}", wanted.0, wanted.1);
+            return Err(unusable(&why));
+        }
         let expected = image::load_from_memory(&bytes).map_err(|error| unusable(&error))?.into_rgb8();
-        if expected.dimensions() != actual.dimensions() {
-            let size = |image: &RgbImage| format!("{}x{}", image.width(), image.height());
-            return Err(unusable(&format!(
-                "it is {}, and the screenshot is {}",
-                size(&expected),
-                size(&actual)
-            )));
-        }
-        let (alike, diff) = compare(&expected, &actual);
-        if alike >= threshold {
-            self.note(&format!("{alike:.2}% of pixels match {}", path.display()));
+        let difference = Difference::between(&expected, &actual);
+        let alike = difference.percent_alike();
+        let matched = format!("{:.2}% of pixels match {}", (alike * 100.0).floor() / 100.0, path.display());
+        let shortfall = match threshold {
+            Some(threshold) if alike < threshold => Some(format!("and {threshold}% must")),
+            Some(_) => None,
+            None => self.first_change(&difference).await?.map(|Point { x, y }| {
+                format!("but the page differs at {x:.0},{y:.0}, and no thresholdPercentage allows for that")
+            }),
+        };
+        let Some(shortfall) = shortfall else {
+            self.note(&matched);
             return Ok(());
-        }
+        };
+        let diff = difference.picture();
         let diff_path =
             options.output_dir.join(format!("{}_diff.png", path.file_stem().unwrap_or_default().display()));
         self.save(&diff, &diff_path, &self.output_access())?;
-        if let Some(record) = self.record() {
-            record.diff = small_jpeg(diff).ok();
+        if self.used.has_room_for_pictures()
+            && let Ok(jpeg) = small_jpeg(diff)
+        {
+            self.used.picture_bytes += jpeg.len();
+            if let Some(record) = self.record() {
+                record.diff = Some(jpeg);
+            }
         }
-        let message = format!(
-            "{:.2}% of pixels match {}, and {threshold}% must",
-            (alike * 100.0).floor() / 100.0,
-            path.display()
-        );
         let hint =
             format!("See {}. If the change is meant, run with --update-baselines.", diff_path.display());
-        Err(self.failure(Code::ExpectationFailed, &message, &hint))
+        Err(self.failure(Code::ExpectationFailed, &format!("{matched}, {shortfall}"), &hint))
+    }
+
+    /// The focus is a read of its own, so it is asked for only if a caret could explain a change.
+    async fn first_change(&self, difference: &Difference<'_>) -> Result<Option<Point>, Failure> {
+        if difference.first_change(None).is_none() {
+            return Ok(None);
+        }
+        Ok(difference.first_change(self.session.focus(&self.call).await?))
     }
 
     pub(super) async fn start_recording(&mut self, name: &str) -> Result<(), Failure> {
@@ -119,18 +141,26 @@ impl Runner<'_> {
         self.options.access.narrowed_to(&self.options.output_dir)
     }
 
-    async fn shoot(&mut self, shot: &Shot, is_optional: bool) -> Result<RgbImage, Failure> {
+    async fn shoot(&mut self, shot: &Shot, is_optional: bool) -> Result<Screenshot, Failure> {
         self.pause(self.left_of(LAST_FRAME)).await?;
-        let Some(selector) = &shot.crop_on else { return Ok(self.session.capture(&self.call).await?.0) };
-        let frame = self.frame(selector, is_optional).await?;
+        let frame = match &shot.crop_on {
+            Some(selector) => Some(self.frame(selector, is_optional).await?),
+            None => None,
+        };
         let (image, scale) = self.session.capture(&self.call).await?;
+        let points = |pixels: u32| f64::from(pixels) / scale;
+        let screen = Rect::new(0.0, 0.0, points(image.width()), points(image.height()));
+        let Some(frame) = frame else {
+            return Ok(Screenshot { image, scale, origin: Point::new(0.0, 0.0), screen });
+        };
         let [left, top, right, bottom] =
             [frame.x, frame.y, frame.right(), frame.bottom()].map(|edge| (edge * scale).round() as u32);
-        Ok(imageops::crop_imm(&image, left, top, right - left, bottom - top).to_image())
+        let image = imageops::crop_imm(&image, left, top, right - left, bottom - top).to_image();
+        Ok(Screenshot { image, scale, origin: Point::new(points(left), points(top)), screen })
     }
 
     fn save(&mut self, image: &RgbImage, path: &Path, access: &Access) -> Result<(), Failure> {
-        let saved = make_way(path, access).map_err(Into::into).and_then(|()| image.save(path));
+        let saved = access.admit(path).map_err(Into::into).and_then(|()| write(image, path));
         saved.map_err(|error| self.file_failure(path, &error))?;
         self.note(&format!("wrote {}", path.display()));
         Ok(())
@@ -142,17 +172,10 @@ fn make_way(path: &Path, access: &Access) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all)
 }
 
-/// The percentage of pixels that are alike, and the screenshot faded, with the others marked.
-fn compare(expected: &RgbImage, actual: &RgbImage) -> (f64, RgbImage) {
-    let (mut diff, mut alike) = (actual.clone(), 0_u32);
-    for (Rgb([r, g, b]), pixel) in expected.pixels().zip(diff.pixels_mut()) {
-        let gap = |was: &u8, now: u8| (i32::from(*was) - i32::from(now)).pow(2);
-        let Rgb([red, green, blue]) = *pixel;
-        let is_alike = gap(r, red) + gap(g, green) + gap(b, blue) <= SAME_WITHIN_SQUARED;
-        alike += u32::from(is_alike);
-        *pixel = if is_alike { Rgb([170 + red / 3, 170 + green / 3, 170 + blue / 3]) } else { CHANGED };
-    }
-    (100.0 * f64::from(alike) / f64::from((actual.width() * actual.height()).max(1)), diff)
+fn write(image: &RgbImage, path: &Path) -> ImageResult<()> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, ImageFormat::from_path(path)?)?;
+    Ok(file::replace(path, bytes.get_ref())?)
 }
 
 fn small_jpeg(image: RgbImage) -> ImageResult<Vec<u8>> {

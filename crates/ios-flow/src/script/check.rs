@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rquickjs::{CatchResultExt, CaughtError, Context, Ctx, Function};
 
-use super::{describe, is_name, new_runtime, sloppy};
+use super::interpreter::{describe, new_runtime, sloppy};
+use super::is_name;
 
 /// `eval` compiles all of its text before it runs any, and the first statement stops it.
 const COMPILE: &str = "(source) => eval('throw 0;' + source.replace(/^#!/, '//'))";

@@ -2,11 +2,23 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, RegexBuilder};
+use regex_syntax::ast::parse::Parser;
+use regex_syntax::ast::{Ast, ClassSet, ClassSetItem, RepetitionKind, RepetitionRange};
 
+use super::Selector;
 use crate::problem::Parsed;
 use crate::syntax::fields::FromNode;
 use crate::syntax::yaml::Node;
+
+/// What a step's patterns may stand for, in characters, once their counts are written out.
+const MAX_SIZE: usize = 10_000;
+/// A class such as `\p{L}` compiles to as much as this many characters.
+const UNICODE_CLASS: usize = 40;
+/// Finding the other case of each letter in a class is slow, but is done once whatever its count.
+const CASE_FOLDING: usize = 20;
+/// Well over what [`MAX_SIZE`] can take, since a pattern that did not compile would be taken literally.
+const MAX_COMPILED_BYTES: usize = 128 << 20;
 
 /// Java reads these and the `regex` crate does not. Taken literally they would make `assertNotVisible` pass.
 static JAVA_ONLY: LazyLock<Regex> = LazyLock::new(|| {
@@ -59,14 +71,26 @@ impl Pattern {
         !text.is_empty() && (self.fits(text) || (text.contains('\n') && self.fits(&text.replace('\n', " "))))
     }
 
+    /// Most patterns are plain words or dotted ids, which are not worth compiling.
+    fn is_plain(&self) -> bool {
+        !self.source.contains(|c| r"\+*?()|[]{}^$".contains(c))
+    }
+
+    /// What compiling it would cost, found without doing so.
+    fn size(&self) -> usize {
+        if self.is_plain() {
+            return 0;
+        }
+        Parser::new().parse(&ESCAPE.replace_all(&self.source, as_java_means)).map_or(0, |ast| size(&ast, 1))
+    }
+
     fn fits(&self, text: &str) -> bool {
         if text == self.source
             || self.masked.as_ref().is_some_and(|(masked, pattern)| text == masked || pattern.fits(text))
         {
             return true;
         }
-        // Most patterns are plain words or dotted ids, which are not worth compiling.
-        let is_plain = !self.source.contains(|c| r"\+*?()|[]{}^$".contains(c));
+        let is_plain = self.is_plain();
         if !is_plain && let Some(regex) = self.regex.get_or_init(|| whole(&self.source).ok()) {
             return regex.is_match(text);
         }
@@ -79,11 +103,71 @@ impl Pattern {
     }
 }
 
+impl Selector {
+    /// Says why the selectors of one step are too large, if they are.
+    pub fn check_size(selectors: &[&Self]) -> Result<(), String> {
+        if selectors.iter().map(|selector| selector.size()).fold(0, usize::saturating_add) <= MAX_SIZE {
+            return Ok(());
+        }
+        Err(format!(
+            "this step's patterns are too large to compile, being over the limit of {MAX_SIZE} characters with their counts written out; use + or * in place of counts"
+        ))
+    }
+
+    fn size(&self) -> usize {
+        let own = self.text.iter().chain(&self.id).map(Pattern::size);
+        own.chain(self.relations.iter().map(|(_, other)| other.size())).fold(0, usize::saturating_add)
+    }
+}
+
+/// The size of a part of a pattern that is written out so many times.
+fn size(ast: &Ast, times: usize) -> usize {
+    let all = |parts: &[Ast]| parts.iter().map(|part| size(part, times)).fold(0, usize::saturating_add);
+    let class = |weight: usize| times.saturating_mul(weight).saturating_add(CASE_FOLDING);
+    match ast {
+        Ast::Concat(parts) => all(&parts.asts),
+        Ast::Alternation(parts) => all(&parts.asts),
+        Ast::Group(group) => size(&group.ast, times).saturating_add(times),
+        Ast::Repetition(repetition) => {
+            use RepetitionRange::{AtLeast, Bounded, Exactly};
+            let count = match repetition.op.kind {
+                RepetitionKind::Range(Exactly(count) | AtLeast(count) | Bounded(_, count)) => count.max(1),
+                _ => 1,
+            };
+            // Each `?` or `*` upon another compiles to one more branch.
+            let stacked = if matches!(*repetition.ast, Ast::Repetition(_)) { times } else { 0 };
+            size(&repetition.ast, times.saturating_mul(count as usize)).saturating_add(stacked)
+        }
+        Ast::ClassUnicode(_) => class(UNICODE_CLASS),
+        Ast::ClassBracketed(bracketed) => class(set_weight(&bracketed.kind).max(1)),
+        _ => times,
+    }
+}
+
+/// What is ASCII weighs nothing, since there are only so many such characters.
+fn set_weight(set: &ClassSet) -> usize {
+    fn item_weight(item: &ClassSetItem) -> usize {
+        match item {
+            ClassSetItem::Unicode(_) => UNICODE_CLASS,
+            ClassSetItem::Literal(letter) => usize::from(!letter.c.is_ascii()),
+            ClassSetItem::Range(range) => usize::from(!range.end.c.is_ascii()),
+            ClassSetItem::Bracketed(inner) => set_weight(&inner.kind),
+            ClassSetItem::Union(union) => union.items.iter().map(item_weight).sum(),
+            _ => 0,
+        }
+    }
+    match set {
+        ClassSet::Item(item) => item_weight(item),
+        ClassSet::BinaryOp(both) => set_weight(&both.lhs) + set_weight(&both.rhs),
+    }
+}
+
 /// A pattern that does not compile is taken literally.
 fn whole(source: &str) -> Result<Regex, regex::Error> {
     let source = ESCAPE.replace_all(source, as_java_means);
     // Alone first, since `a)(b` compiles inside a group.
-    Regex::new(&source).and_then(|_| Regex::new(&format!(r"(?ism)\A(?:{source})\z")))
+    Parser::new().parse(&source).map_err(|error| regex::Error::Syntax(error.to_string()))?;
+    RegexBuilder::new(&format!(r"(?ism)\A(?:{source})\z")).size_limit(MAX_COMPILED_BYTES).build()
 }
 
 /// Java's classes are ASCII and may come before a dash, as in `[\w-.]`; and any sign may be escaped.
@@ -108,10 +192,6 @@ impl FromNode for Pattern {
             _ if JAVA_ONLY.is_match(&source) => Err(node.mark.unsupported(
                 "lookaround, back-references and Java's own escapes are not supported; write the pattern without them",
             )),
-            // Only a count makes a short pattern large.
-            _ if source.contains('{') && matches!(whole(&source), Err(regex::Error::CompiledTooBig(_))) => {
-                Err(node.mark.unsupported("the pattern is too large to compile; use + or * in place of its counts"))
-            }
             _ => Ok(Self::new(source)),
         }
     }
@@ -134,6 +214,15 @@ mod tests {
                 whole(&source).unwrap().is_match(&text),
                 "{source} {text}"
             );
+        }
+    }
+
+    #[test]
+    fn a_pattern_at_the_limit_still_matches_as_a_pattern() {
+        for (source, text) in [(r".{1,10000}", "é"), (r"\p{L}{1,249}", "é"), (r"[\s\S]{1,9980}", "é")] {
+            let pattern = Pattern::new(source.into());
+            assert!((MAX_SIZE - UNICODE_CLASS..=MAX_SIZE).contains(&pattern.size()), "{source}");
+            assert!(pattern.matches(text), "{source}");
         }
     }
 

@@ -49,7 +49,8 @@ pub(crate) enum Command {
     TakeScreenshot(Shot),
     AssertScreenshot {
         shot: Shot,
-        threshold: f64,
+        /// With none, the page must be the same.
+        threshold: Option<f64>,
     },
     StartRecording(String),
     AddMedia(Vec<String>),
@@ -81,6 +82,32 @@ pub(crate) enum Command {
     Retry {
         retries: usize,
     },
+}
+
+impl Command {
+    /// Refuses patterns that together would be slow to compile or to match.
+    pub(super) fn within_limits(self, written: &Node) -> Parsed<Self> {
+        Selector::check_size(&self.selectors()).map_err(|why| written.mark.unsupported(why))?;
+        Ok(self)
+    }
+
+    fn selectors(&self) -> Vec<&Selector> {
+        match self {
+            Self::Tap(Tap { aim, .. })
+            | Self::SwipeFrom { from: aim, .. }
+            | Self::SetValue { control: aim, .. } => match aim {
+                Aim::Element(selector) | Aim::Within(selector, _) => vec![selector],
+                Aim::Place(_) => Vec::new(),
+            },
+            Self::ScrollUntil { element, .. } | Self::Copy(element) => vec![element],
+            Self::Drag { from, to, .. } => vec![from, to],
+            Self::Assert(test) | Self::Run { when: test } | Self::Repeat { during: test, .. } => {
+                test.visible.iter().chain(&test.not_visible).collect()
+            }
+            Self::TakeScreenshot(shot) | Self::AssertScreenshot { shot, .. } => shot.crop_on.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 /// An element, a place, or a place in an element.

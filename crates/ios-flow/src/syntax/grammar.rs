@@ -78,7 +78,7 @@ const COMMANDS: &[(&str, Reader)] = &[
     ("assertScreenshot", |f| {
         Ok(Command::AssertScreenshot {
             shot: shot(f)?,
-            threshold: f.get("thresholdPercentage")?.map_or(95.0, |Threshold(percent)| percent),
+            threshold: f.get("thresholdPercentage")?.map(|Threshold(percent)| percent),
         })
     }),
     ("assertDarkMode", |_| Ok(Command::AssertDark(true))),

@@ -39,6 +39,8 @@ pub(crate) struct Loader<'a> {
     warnings: Vec<Problem>,
     problems: Vec<Problem>,
     scripts: Checker,
+    /// One copy of each script, however many steps run it.
+    sources: HashSet<Arc<str>>,
 }
 
 impl<'a> Loader<'a> {
@@ -54,6 +56,7 @@ impl<'a> Loader<'a> {
             warnings: Vec::new(),
             problems: Vec::new(),
             scripts: Checker::default(),
+            sources: HashSet::new(),
         }
     }
 
@@ -165,7 +168,7 @@ impl<'a> Loader<'a> {
         parts.env.iter().chain([&arguments]).try_for_each(|node| self.check_scripts(node, file))?;
         let place = Place { file: file.clone(), line: name.mark.line };
         let mut step = Step { place, title, is_optional, arguments, reader, env, body: Body::None };
-        let command = self.command(&name, &step)?;
+        let command = self.command(&name, &step)?.within_limits(&step.arguments)?;
         self.check_condition(&command, &step)?;
         match command {
             Command::Run { when } if when.platform == Some(Platform::Other) => {
@@ -251,10 +254,12 @@ impl<'a> Loader<'a> {
             return Ok(self.file(&path).map_err(unreadable)?.map_or(Body::None, Body::Flow));
         }
         let source = self.access.read_source(&path, SCRIPT_EXTENSIONS).map_err(unreadable)?;
-        match self.scripts.fault(&source) {
-            Some(fault) => Err(named.mark.unsupported(format!("{}: {fault}", path.display()))),
-            None => Ok(Body::Script { file: path, source }),
+        if let Some(fault) = self.scripts.fault(&source) {
+            return Err(named.mark.unsupported(format!("{}: {fault}", path.display())));
         }
+        let source = self.sources.get(source.as_str()).cloned().unwrap_or_else(|| source.into());
+        self.sources.insert(source.clone());
+        Ok(Body::Script { file: path, source })
     }
 
     /// Names a picture that is absent. One whose name is an expression is looked for when the step runs.

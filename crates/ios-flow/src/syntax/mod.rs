@@ -96,14 +96,14 @@ pub(crate) enum Body {
     None,
     Steps(Vec<Step>),
     Flow(Arc<Flow>),
-    Script { file: PathBuf, source: String },
+    Script { file: PathBuf, source: Arc<str> },
 }
 
 impl Step {
     /// Its command, given its arguments as evaluated.
     pub fn command(&self, arguments: &Node) -> Parsed<Command> {
         // Its keys were checked when it was loaded.
-        (self.reader)(&mut Fields::of(arguments))
+        (self.reader)(&mut Fields::of(arguments))?.within_limits(arguments)
     }
 
     pub fn children(&self) -> Vec<&Step> {

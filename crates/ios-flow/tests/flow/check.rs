@@ -50,6 +50,8 @@ fn a_mistake_has_its_place_and_its_fix() {
         ("- assertNotVisible: (?!a).*", "3:21", "lookaround"),
         (r"- assertNotVisible: \p{Alnum}+", "3:21", "Java's own escapes"),
         (r"- assertNotVisible: \p{L}{9000}", "3:21", "too large to compile"),
+        ("- tapOn: '((a{30}){30}){30}'", "3:10", "limit of 10000 characters"),
+        ("- tapOn: {text: '.{6000}', below: '.{6000}'}", "3:10", "limit of 10000 characters"),
         ("- assertTrue: output.n == 2", "3:15", "always true"),
         ("- assertTrue: ${a} == ${b}", "3:15", "always true"),
         ("- assertTrue: ${/a$/.test(b)}", "3:15", "no other `$`"),

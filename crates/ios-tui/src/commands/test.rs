@@ -10,7 +10,7 @@ use async_trait::async_trait;
 use futures::future::join_all;
 use ios_mcp::cli::{Exit, cannot, interrupted, progress, say, verdict, warn};
 use ios_mcp::device::{DeviceInfo, DeviceKind};
-use ios_mcp::flow::{Access, Lane, Resume, RunOptions, Selection, Shard, Suite, SuiteReport};
+use ios_mcp::flow::{Access, Lane, Resume, RunOptions, Selection, Shard, Suite, SuiteReport, file};
 use ios_mcp::{Answer, ApprovalRequest, Approver, Call, Code, Config, Devices, Failure};
 
 use super::{can_ask, confirm};
@@ -82,7 +82,8 @@ impl Args {
             return Ok(ExitCode::SUCCESS);
         }
         let page = self.report.as_ref().map(|folder| folder.join("index.html"));
-        self.junit.iter().chain(&page).try_for_each(|file| make_way(file))?;
+        let junit = self.junit.as_deref().map(ReportFile::clear).transpose()?;
+        let page = page.as_deref().map(ReportFile::clear).transpose()?;
 
         let (devices, cancel) = (Devices::new(config), options.call.cancel.clone());
         let stop = interrupted();
@@ -94,10 +95,12 @@ impl Args {
         devices.shutdown().await;
         let report = report?;
         say(&report);
-        self.junit.iter().try_for_each(|file| write(file, &report.junit()))?;
-        if let Some(page) = &page {
-            write(page, &report.html())?;
-            say(format!("report: {}", page.display()));
+        if let Some(junit) = junit {
+            junit.write(&report.junit())?;
+        }
+        if let Some(page) = page {
+            page.write(&report.html())?;
+            say(format!("report: {}", page.path.display()));
         }
         Ok(verdict(report.passed()))
     }
@@ -191,19 +194,33 @@ fn invalid(message: String, hint: &str) -> Failure {
     Failure::new(Code::InvalidArgument, message, hint)
 }
 
-fn write(file: &Path, text: &str) -> Result<(), Failure> {
-    let written = file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, text));
-    written.map_err(cannot(format!("write {}", file.display())))
+/// Where a report goes.
+struct ReportFile<'p> {
+    path: &'p Path,
+    /// Those of the report that was there.
+    permissions: Option<fs::Permissions>,
 }
 
-/// Fails now if a report cannot be written, and leaves no earlier run's to be taken for this one's.
-fn make_way(file: &Path) -> Result<(), Failure> {
-    write(file, "").map_err(|failure| Failure { code: Code::InvalidArgument, ..failure })?;
-    let is_plain_file = file.symlink_metadata().is_ok_and(|found| found.is_file());
-    if is_plain_file {
-        fs::remove_file(file).map_err(cannot(format!("replace {}", file.display())))
-    } else {
-        Ok(())
+impl<'p> ReportFile<'p> {
+    /// Fails now if a report cannot be written, and leaves no earlier run's to be taken for this one's.
+    fn clear(path: &'p Path) -> Result<Self, Failure> {
+        let mut file = Self { path, permissions: None };
+        file.write("").map_err(|failure| Failure { code: Code::InvalidArgument, ..failure })?;
+        if let Ok(found) = path.symlink_metadata()
+            && found.is_file()
+        {
+            file.permissions = Some(found.permissions());
+            fs::remove_file(path).map_err(cannot(format!("replace {}", path.display())))?;
+        }
+        Ok(file)
+    }
+
+    fn write(&self, text: &str) -> Result<(), Failure> {
+        let written = match &self.permissions {
+            Some(permissions) => file::replace_with(self.path, text.as_bytes(), permissions.clone()),
+            None => file::replace(self.path, text.as_bytes()),
+        };
+        written.map_err(cannot(format!("write {}", self.path.display())))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Flows on the virtual iPhone, judged by the phone's own state.
 
 mod commands;
+mod limits;
 mod recording;
 mod reports;
 mod scripts;

@@ -121,6 +121,22 @@ async fn a_baseline_is_compared_and_its_difference_drawn() {
     assert!(bench.path("flip_diff.png").exists());
 }
 
+#[tokio::test(start_paused = true)]
+async fn with_no_threshold_one_changed_digit_fails_and_a_blinking_caret_does_not() {
+    let bench = Bench::showing([Row::field("Name", "name"), Row::text("Total 3")]).await;
+    bench.passes("- takeScreenshot: page\n- assertScreenshot: page").await;
+    bench.passes("- tapOn: Name\n- inputText: Wil\n- takeScreenshot: typing").await;
+    let blinks = bench.passes("- repeat: {times: 4, commands: [assertScreenshot: typing]}").await;
+    let notes = || blinks.attempts[0].steps.iter().flat_map(|step| &step.notes);
+    assert!(notes().any(|note| note.starts_with("99.")), "the caret never blinked");
+    assert_has(bench.fails("- inputText: l\n- assertScreenshot: typing").await, "the page differs at");
+
+    let other = Bench::showing([Row::field("Name", "name"), Row::text("Total 8")]).await;
+    let check = format!("- assertScreenshot:\n    path: {}\n", bench.path("page").display());
+    assert_has(other.fails(&check).await, "the page differs at");
+    other.passes(&format!("{check}    thresholdPercentage: 95")).await;
+}
+
 /// Plays a folder on some phones with a simulator's costs.
 async fn play_folder(home: &Bench, phones: usize) -> SuiteReport {
     let mut lanes = Vec::new();

@@ -2,7 +2,7 @@
 
 mod edit;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs};
@@ -111,7 +111,8 @@ impl Args {
             ));
         }
         if !self.dry_run && (self.yes || confirm("Make this change?")) {
-            replace(Path::new(file), new).map_err(cannot(format!("write {file}")))?;
+            ios_mcp::flow::file::replace(Path::new(file), new.as_bytes())
+                .map_err(cannot(format!("write {file}")))?;
             say(format!("Wrote {file}. Restart the agent to load it."));
         }
         Ok(())
@@ -133,16 +134,4 @@ fn program() -> io::Result<String> {
     let mut lasting = env::split_paths(&path).filter(|dir| !dir.with_file_name("pyvenv.cfg").exists());
     let found = lasting.find_map(|dir| dir.join(PROGRAM).canonicalize().ok());
     Ok(if found.as_ref() == Some(&ours) { PROGRAM.into() } else { ours.display().to_string() })
-}
-
-/// Writes a file whole or not at all, keeping its permissions and any link to it.
-fn replace(file: &Path, text: &str) -> io::Result<()> {
-    let Ok(file) = file.canonicalize() else {
-        file.parent().map_or(Ok(()), fs::create_dir_all)?;
-        return fs::File::create_new(file)?.write_all(text.as_bytes());
-    };
-    let mut draft = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(&file))?;
-    draft.as_file().set_permissions(fs::metadata(&file)?.permissions())?;
-    draft.write_all(text.as_bytes())?;
-    Ok(draft.persist(file).map(drop)?)
 }
