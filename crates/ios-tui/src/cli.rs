@@ -63,7 +63,9 @@ pub fn command() -> clap::Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Cli { globals, bare, command } = Cli::parse_checked().unwrap_or_else(|error| error.exit());
+    ios_mcp::cli::start();
+    let Cli { globals, bare, command } =
+        Cli::parse_checked().unwrap_or_else(|error| ios_mcp::cli::exit_with_usage(error));
     let command = command.unwrap_or(Command::Run(bare));
     globals.run(async |config| command.run(&globals, config).await)
 }
@@ -71,7 +73,7 @@ pub fn main() -> ExitCode {
 impl Cli {
     /// Refuses what would otherwise be misread: a goal's option ahead of a command, or a misspelt command as a goal.
     fn parse_checked() -> Result<Self, clap::Error> {
-        let matches = Self::command().get_matches();
+        let matches = Self::command().try_get_matches()?;
         let cli = Self::from_arg_matches(&matches)?;
         let is_one_word = |goal: &&str| !goal.is_empty() && goal.bytes().all(|byte| byte.is_ascii_graphic());
         let problem = match cli.bare.goal.as_deref().filter(is_one_word) {

@@ -1,11 +1,11 @@
 //! What the `ios-mcp` and `ios-agent` commands share: start-up, output, exit codes and the device commands.
 
 mod maintenance;
+mod output;
 mod program;
 mod serve;
 
-use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -17,6 +17,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 pub use maintenance::Maintenance;
+pub use output::{exit_with_usage, prompt, say, warn};
 pub use program::{command, main};
 pub use serve::Serve;
 
@@ -74,7 +75,7 @@ impl Globals {
         // Libraries log whole requests and replies, which may hold keys, tokens and typed text.
         let ours = Targets::new().with_target("ios_", level);
         tracing_subscriber::registry()
-            .with(tracing_subscriber::fmt::layer().with_writer(io::stderr))
+            .with(tracing_subscriber::fmt::layer().with_writer(|| output::Log))
             .with(ours)
             .init();
 
@@ -88,6 +89,12 @@ impl Globals {
     }
 }
 
+/// What each program does before it reads its arguments.
+pub fn start() {
+    ios_flow::isolate_scripts();
+    output::print_panics();
+}
+
 /// 2 for bad usage or input, and 1 for any other failure.
 pub fn exit_code(code: Code) -> ExitCode {
     ExitCode::from(if code == Code::InvalidArgument { 2 } else { 1 })
@@ -96,16 +103,6 @@ pub fn exit_code(code: Code) -> ExitCode {
 /// 0 if the work succeeded, and otherwise 1.
 pub fn verdict(succeeded: bool) -> ExitCode {
     ExitCode::from(u8::from(!succeeded))
-}
-
-/// Prints a line of the result. A reader that has gone, as `head` does, is no error.
-pub fn say(line: impl Display) {
-    drop(writeln!(io::stdout(), "{line}"));
-}
-
-/// Prints a line that is not part of the result.
-pub fn warn(line: impl Display) {
-    drop(writeln!(io::stderr(), "{line}"));
 }
 
 /// Shows what slow work is doing, if a person is watching.

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{Globals, Maintenance, Serve};
+use super::{Globals, Maintenance, Serve, exit_with_usage, start};
 
 /// An MCP server that gives an AI agent an iOS simulator or iPhone.
 #[derive(Parser)]
@@ -31,7 +31,8 @@ pub fn command() -> clap::Command {
 
 /// Runs the `ios-mcp` command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Cli { globals, command } = Cli::parse();
+    start();
+    let Cli { globals, command } = Cli::try_parse().unwrap_or_else(|error| exit_with_usage(error));
     globals.run(async |config| match command.unwrap_or(Command::Serve(Serve::default())) {
         Command::Serve(serve) => serve.run(config).await,
         Command::Maintenance(command) => command.run(config, async || Vec::new()).await,

@@ -12,7 +12,7 @@ pub mod shell;
 pub mod test;
 pub mod virtual_phone;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
 /// Whether there is a terminal to put a question on.
 fn can_ask() -> bool {
@@ -25,7 +25,7 @@ fn confirm(question: &str) -> bool {
     can_ask()
         // Keys pressed before the question appeared are not an answer to it.
         && rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush).is_ok()
-        && write!(io::stderr(), "{question} [y/N] ").is_ok()
+        && ios_mcp::cli::prompt(format_args!("{question} [y/N] ")).is_ok()
         && io::stdin().read_line(&mut answer).is_ok()
         && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
 }

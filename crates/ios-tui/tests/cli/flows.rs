@@ -1,4 +1,7 @@
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use crate::home::{Home, assert_has, finish};
 
@@ -48,4 +51,54 @@ fn running_a_flow_is_consent_on_a_simulator() {
     let home = Home::new();
     home.write("call.yaml", flow("- clearState"));
     assert_has(home.run("test call.yaml --device virtual", 0), "1 passed");
+}
+
+#[test]
+fn a_script_that_is_stuck_in_a_built_in_ends_while_the_program_goes_on() {
+    let home = Home::new();
+    home.write("a.yaml", flow("- evalScript: ${'a'.repeat(2e7).indexOf('a'.repeat(1e6) + 'b')}"));
+    home.write("b.yaml", flow("- extendedWaitUntil: {visible: Nothing, timeout: 120000}"));
+    let mut run = home.command("test a.yaml b.yaml --device virtual").stdout(Stdio::null()).spawn().unwrap();
+    for is_running in [true, false] {
+        let mut children = Command::new("pgrep");
+        children.args(["-P", &run.id().to_string()]);
+        while children.output().unwrap().status.success() != is_running {
+            assert!(run.try_wait().unwrap().is_none(), "the script's process never began, or never ended");
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+    assert!(run.try_wait().unwrap().is_none());
+    run.kill().and_then(|()| run.wait()).unwrap();
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_old_baseline() {
+    let home = Home::new();
+    home.write("a.yaml", flow("- assertScreenshot: page"));
+    home.write("page.png", "old");
+    let full_disk = r#"trap '' XFSZ; ulimit -f 1; exec "$0" test a.yaml -d virtual --update-baselines"#;
+    let mut shell = home.command_of("/bin/sh", "-c");
+    assert_has(finish(shell.arg(full_disk).arg(home.command("").get_program()), 1), "cannot use page.png");
+    assert_eq!(fs::read(home.path("page.png")).unwrap(), b"old");
+}
+
+#[test]
+fn a_report_keeps_the_permissions_of_the_last_and_may_go_to_standard_output() {
+    let home = Home::new();
+    home.write("a.yaml", flow("- back"));
+    home.write("out/index.html", "old");
+    fs::set_permissions(home.path("out/index.html"), fs::Permissions::from_mode(0o600)).unwrap();
+    assert_has(home.run("test a.yaml -d virtual --report out --junit /dev/stdout", 0), "</testsuites>");
+    assert_has(fs::read_to_string(home.path("out/index.html")).unwrap(), "1 passed");
+    assert_eq!(home.path("out/index.html").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn no_file_name_or_argument_commands_the_terminal() {
+    let (home, odd) = (Home::new(), "x\u{1b}]0;y\u{7}\u{9b}\r\u{202e}");
+    home.write(&format!("{odd}/a.yaml"), flow("- back"));
+    for (line, exit) in [("test --check", 0), ("test --check --workspace", 2), ("test --shard", 2)] {
+        let output = finish(home.command(line).args([odd, odd]).env("CLICOLOR_FORCE", "1"), exit);
+        assert!(!output.contains(['\u{1b}', '\u{7}', '\u{9b}', '\r', '\u{202e}']), "{output:?}");
+    }
 }
