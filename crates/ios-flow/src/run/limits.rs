@@ -13,6 +13,9 @@ const MAX_STEPS: usize = 100_000;
 const MAX_VARIABLE_BYTES: usize = 1 << 20;
 /// A session takes far more memory to recognise a secret than to hold it.
 const MAX_SECRET_BYTES: usize = 256 << 10;
+/// Finding a secret in a text that repeats its start takes the product of their lengths.
+const LONGEST_SECRET: usize = 8 << 10;
+pub(super) const LONGEST_LINE: usize = 16 << 10;
 const MAX_SECRETS: usize = 1000;
 const MAX_REPORT_BYTES: usize = 32 << 20;
 /// What it takes to keep a line, besides its text.
@@ -51,6 +54,8 @@ impl Runner<'_> {
                 format!("{} MB of variables", MAX_VARIABLE_BYTES >> 20),
                 "Keep large values in a script's `output`.",
             )
+        } else if self.concealed.iter().any(|secret| secret.len() > LONGEST_SECRET) {
+            (format!("{} kB for a secret", LONGEST_SECRET >> 10), "Rename the variable if it is not secret.")
         } else if secrets > MAX_SECRET_BYTES || self.concealed.len() > MAX_SECRETS {
             let limit = format!("{MAX_SECRETS} secrets, or {} kB of them", MAX_SECRET_BYTES >> 10);
             (limit, "Rename the variables that are not secret.")

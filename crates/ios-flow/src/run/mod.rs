@@ -20,7 +20,7 @@ use ios_session::screen::one_line;
 use ios_session::{Call, Code, Failure, SafeText, Session};
 use tokio::time::Instant;
 
-use self::limits::Used;
+use self::limits::{LONGEST_LINE, Used};
 pub use self::resume::Resume;
 pub(crate) use self::variables::SECRET_PREFIX;
 use crate::report::{Attempt, FlowFailure, FlowReport, StepRecord};
@@ -160,8 +160,11 @@ impl<'a> Runner<'a> {
         Failure { code, message: self.safe(message), hint: self.safe(hint), screen: self.safe("") }
     }
 
-    /// One redacted line.
+    /// One redacted line. It is never cut, since half a secret might not be recognised.
     fn safe(&self, text: &str) -> SafeText {
+        if text.len() > LONGEST_LINE {
+            return self.session.redact(&format!("({} bytes, too long to show)", text.len()));
+        }
         self.session.redact(&one_line(&self.session.redact(text)))
     }
 

@@ -17,6 +17,7 @@ use crate::Access;
 
 /// How long one script may wait for servers in all.
 const MAX_WAIT: Duration = Duration::from_secs(60);
+const TOO_LATE: &str = "the script has waited past the limit of 60 s";
 const MAX_BODY_BYTES: usize = 16 << 20;
 const MAX_REDIRECTS: usize = 10;
 
@@ -50,9 +51,10 @@ impl Client {
     /// Blocks until the response has come, and gives it as JSON. `waited` is what the script has spent so far.
     pub fn send(&self, request: &str, folder: &Path, waited: Duration) -> Result<String, String> {
         let exchange = async {
-            let left = MAX_WAIT.checked_sub(waited).ok_or("the script has waited past the limit of 60 s")?;
             let request = self.prepare(serde_json::from_str(request)?, folder)?;
-            read(request.timeout(left).send().await.map_err(reqwest::Error::without_url)?).await
+            let response = async { read(request.send().await.map_err(reqwest::Error::without_url)?).await };
+            let left = MAX_WAIT.checked_sub(waited).ok_or(TOO_LATE)?;
+            tokio::time::timeout(left, response).await.map_err(|_| TOO_LATE)?
         };
         let response = self.runtime.block_on(self.cancel.run_until_cancelled(exchange));
         response.unwrap_or_else(|| Err("cancelled".into())).map_err(|error| {

@@ -78,10 +78,12 @@ impl Pattern {
 
     /// What compiling it would cost, found without doing so.
     fn size(&self) -> usize {
-        if self.is_plain() {
-            return 0;
+        if !self.is_plain()
+            && let Ok(ast) = Parser::new().parse(&ESCAPE.replace_all(&self.source, as_java_means))
+        {
+            return size(&ast, 1);
         }
-        Parser::new().parse(&ESCAPE.replace_all(&self.source, as_java_means)).map_or(0, |ast| size(&ast, 1))
+        self.source.chars().count()
     }
 
     fn fits(&self, text: &str) -> bool {

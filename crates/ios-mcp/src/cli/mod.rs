@@ -91,6 +91,7 @@ impl Globals {
 
 /// What each program does before it reads its arguments.
 pub fn start() {
+    #[cfg(feature = "flows")]
     ios_flow::isolate_scripts();
     output::print_panics();
 }

@@ -19,7 +19,7 @@ fn text_of(bytes: usize) -> String {
 async fn each_way_of_growing_is_refused_by_the_name_of_its_limit() {
     let (bench, most) = (Bench::new().await, 256 << 10);
     let tenfold = |level| if level == 0 { "A: x".into() } else { format!("A: '{}'", "${A}".repeat(10)) };
-    let secrets = "[runFlow: {env: {TOKEN: \"${String(Math.random()).padEnd(70000, 'x')}\"}, commands: []}]";
+    let secrets = "[runFlow: {env: {TOKEN: \"${String(Math.random()).padEnd(8000, 'x')}\"}, commands: []}]";
     for (commands, limit) in [
         (nested(10, tenfold, "back"), "variables used here are past the limit of 256 kB"),
         (nested(1, |_| format!("A: {}", text_of(most)), "setClipboard: '${A}${A}'"), "limit of 256 kB"),
@@ -28,6 +28,8 @@ async fn each_way_of_growing_is_refused_by_the_name_of_its_limit() {
         ("- evalScript: ${maestro.copiedText = 'x'.repeat(1e6)}".into(), "limit of 256 kB"),
         (nested(4, |level| format!("A{level}: {}", text_of(most)), "back"), "limit of 1 MB of variables"),
         (format!("- repeat: {{commands: {secrets}}}"), "256 kB of them"),
+        (nested(1, |_| format!("TOKEN: {}", text_of(8193)), "back"), "limit of 8 kB for a secret"),
+        (format!("- assertVisible: {}", text_of(10_001)), "limit of 10000 characters"),
         ("- repeat: {commands: []}".into(), "limit of 100000 steps"),
         ("- assertNotVisible: .{${10000 + 1}".to_owned() + "${'\\x7d'}", "limit of 10000 characters"),
     ] {
