@@ -1,9 +1,8 @@
 //! The agent: one conversation on one session.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
-use ios_mcp::{Approver, By, Config, Desk, Session};
+use ios_mcp::{Approver, Config, Session};
 
 use crate::conversation::Conversation;
 use crate::event::Watchers;
@@ -34,7 +33,9 @@ impl Agent {
     pub fn new(session: Session, setup: Setup) -> Self {
         let watchers = Watchers::default();
         let witness = Witness::attach(&session, watchers.clone());
-        setup.desk.iter().for_each(|desk| watchers.add(Box::new(heed(desk.clone(), session.clone()))));
+        if let Some(desk) = &setup.desk {
+            session.heed_halt_file(desk.halt_file());
+        }
         let exporter = setup.collector.clone().map(Exporter::new);
         exporter.iter().for_each(|exporter| watchers.add(Box::new(exporter.watcher())));
         Self {
@@ -67,20 +68,5 @@ impl Agent {
             self.watchers.tell(Event::Note(self.session.redact(&format!("the trace was not sent: {cause}"))));
         }
         report
-    }
-}
-
-/// Carries a halt at the desk, or its lifting, over to the session before anything further is done.
-fn heed(desk: Arc<Desk>, session: Session) -> impl Fn(&Event) + Send {
-    let was_halted = Cell::new(false);
-    move |event| {
-        if matches!(event, Event::Started(_) | Event::Planned(_) | Event::Step(_)) {
-            let is_halted = desk.is_halted();
-            match (was_halted.replace(is_halted), is_halted) {
-                (false, true) => session.halt("`ios-agent approve --halt` was run", By::Person),
-                (true, false) => drop(session.resume(By::Person)),
-                _ => {}
-            }
-        }
     }
 }

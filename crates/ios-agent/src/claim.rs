@@ -9,7 +9,6 @@ mod sighting;
 mod words;
 
 use ios_mcp::screen::{Element, one_line};
-use ios_mcp::session::holds_value;
 use ios_mcp::{Check, Code, Expectation, Failure, Outcome, Session};
 
 pub(crate) use ledger::Ledger;
@@ -39,22 +38,20 @@ pub(crate) fn verdict(findings: &[Finding]) -> Verdict {
 impl Judge<'_> {
     /// A check on a control that has gone out of view, judged as it was last seen. `None` leaves it to the device.
     pub fn past_check(&self, check: &Expectation) -> Option<Finding> {
-        let (seen, finding) = match &check.check {
-            Check::Value(wanted) => {
-                let (seen, control) = self.latest(0, |seen| seen.holder(&check.target))?;
-                let holds = holds_value(control, wanted);
-                (seen, self.value_finding(Source::Check, seen, control, holds, &format!("not {wanted:?}")))
-            }
-            Check::Selected(wanted) => {
-                let (seen, choice) = self.latest(0, |seen| seen.choice(&check.target))?;
-                let state = if choice.selected { "selected" } else { "not selected" };
-                let fact = format!("{} {:?} was {state}{}", choice.role, choice.name(), place(seen));
-                (
-                    seen,
-                    self.sighted(Source::Check, seen, fact, choice.selected == *wanted, "against the check"),
-                )
-            }
-            _ => return None,
+        if !matches!(check.check, Check::Value(_) | Check::Selected(_)) {
+            return None;
+        }
+        // The latest screen that showed the control.
+        let answered = self.ledger.sightings.iter().rev().map(|seen| (seen, check.query().ask(&seen.screen)));
+        let mut shown = answered.filter_map(|(seen, answer)| Some((seen, answer.subject()?, answer.holds())));
+        let (seen, control, holds) =
+            shown.find(|(_, it, _)| it.role.is_control() || reading(it).1.is_some())?;
+        let finding = if let Check::Value(wanted) = &check.check {
+            self.value_finding(Source::Check, seen, control, holds, &format!("not {wanted:?}"))
+        } else {
+            let state = if control.selected { "selected" } else { "not selected" };
+            let fact = format!("{} {:?} was {state}{}", control.role, control.name(), place(seen));
+            self.sighted(Source::Check, seen, fact, holds, "against the check")
         };
         (!self.is_now(seen)).then(|| self.weigh(finding, check, seen))
     }
@@ -65,7 +62,7 @@ impl Judge<'_> {
             (Ok(outcome), Some(now)) => {
                 self.weigh(self.finding(Source::Check, Standing::Holds, &outcome.summary), check, now)
             }
-            (Err(failure), _) if failure.code == Code::ExpectationFailed => {
+            (Err(failure), _) if failure.code == Code::ExpectationFailed && !failure.cannot_tell => {
                 self.finding(Source::Check, Standing::Fails, &failure.message)
             }
             (Err(failure), _) => {
@@ -145,13 +142,18 @@ impl Judge<'_> {
         let aside = if is_proof { "" } else { " (which does not show that the goal was met)" };
         Finding {
             is_proof,
-            evidence: self.session.redact(&format!("{}{aside}", finding.evidence)),
+            evidence: self.session.redact_reply(&format!("{}{aside}", finding.evidence)),
             ..finding
         }
     }
 
     fn finding(&self, source: Source, standing: Standing, evidence: &str) -> Finding {
-        Finding { source, standing, is_proof: false, evidence: self.session.redact(&one_line(evidence)) }
+        Finding {
+            source,
+            standing,
+            is_proof: false,
+            evidence: self.session.redact_reply(&one_line(evidence)),
+        }
     }
 }
 

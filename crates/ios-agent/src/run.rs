@@ -252,7 +252,7 @@ impl<'a> Run<'a> {
     }
 
     fn safe(&self, text: &str) -> SafeText {
-        self.agent.session.redact(text)
+        self.agent.session.redact_reply(text)
     }
 
     /// A model's or a server's words, which must not be able to forge a line of the report.

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use ios_mcp::session::Stated;
 use ios_mcp::session::batch::MAX_STEPS;
-use ios_mcp::tools::{parse_step, step_schema};
+use ios_mcp::tools::{parse_step_with_effect, step_schema};
 use ios_mcp::{Expectation, Step};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -22,7 +23,7 @@ scrolled to for you. A wrong guess is safe: the route stops and shows you the sc
 the goal, add `done` to the same call.
 Use set_value, not tap, for switches, sliders and wheels, and type_secret for passwords. launch_app takes an \
 app's name too. To go back, tap Back.
-Sending, paying and deleting wait for the user's approval. Never work around a refusal.
+Always give `effect` on a step that sends, pays, deletes or signs out: it waits for the user's approval. Never work around a refusal.
 
 Always end with an `act` that has `done`. The device is checked, so give `checks` that show each part of the goal \
 was met: a control's value or state, even on a page you have left, or text that appeared on the last screen, or \
@@ -61,7 +62,7 @@ pub(crate) static SPECS: LazyLock<[ToolSpec; 4]> = LazyLock::new(|| {
 /// A tool call that makes sense.
 #[derive(Debug)]
 pub(crate) enum Command {
-    Act { steps: Vec<Step>, done: Option<Done> },
+    Act { steps: Vec<Step>, effects: Vec<Option<Stated>>, done: Option<Done> },
     Find(String),
     Look(Option<String>),
     Screenshot,
@@ -133,11 +134,11 @@ fn filled(text: Option<String>) -> Option<String> {
 }
 
 fn act(ActArguments { steps, done }: ActArguments) -> Result<Command, String> {
-    let steps = parse_all("step", steps.unwrap_or_default())?;
+    let (steps, effects): (Vec<_>, _) = parse_all("step", steps.unwrap_or_default())?.into_iter().unzip();
     if steps.is_empty() && done.is_none() {
         return Err("act needs steps, done or both".into());
     }
-    Ok(Command::Act { steps, done: done.map(claim).transpose()? })
+    Ok(Command::Act { steps, effects, done: done.map(claim).transpose()? })
 }
 
 fn claim(DoneArguments { success, summary, checks, answer }: DoneArguments) -> Result<Done, String> {
@@ -151,7 +152,7 @@ fn claim(DoneArguments { success, summary, checks, answer }: DoneArguments) -> R
         Value::Object(check)
     };
     let steps = parse_all("check", checks.into_iter().flatten().map(as_step).collect())?;
-    let checks = steps.into_iter().filter_map(|step| match step {
+    let checks = steps.into_iter().filter_map(|(step, _)| match step {
         Step::Expect(check) => Some(Expectation { timeout: check.timeout.min(MAX_CHECK_WAIT), ..check }),
         Step::Act(_) => None,
     });
@@ -166,22 +167,25 @@ fn claim(DoneArguments { success, summary, checks, answer }: DoneArguments) -> R
 /// Every verb shares one schema, and some models fill in the other verbs' fields too.
 fn without_blanks(mut step: Value) -> Value {
     if let Some(fields) = step.as_object_mut() {
-        fields.retain(|_, value| !(value.is_null() || *value == "" || *value == false || *value == 0));
+        // To expect none of something is no blank.
+        let counts = fields.get("do").is_some_and(|verb| verb == "expect");
+        let is_blank = |value: &Value| value.is_null() || *value == "" || *value == false || *value == 0;
+        fields.retain(|name, value| !is_blank(value) || (counts && name == "count" && *value == 0));
     }
     step
 }
 
-fn parse_all(noun: &str, steps: Vec<Value>) -> Result<Vec<Step>, String> {
+fn parse_all(noun: &str, steps: Vec<Value>) -> Result<Vec<(Step, Option<Stated>)>, String> {
     if steps.len() > MAX_STEPS {
         return Err(format!("a call takes at most {MAX_STEPS} {noun}s"));
     }
     let parse = |(step, number): (Value, u32)| {
-        let step = parse_step(step.clone())
-            .or_else(|failure| parse_step(without_blanks(step)).map_err(|_| failure))
+        let step = parse_step_with_effect(step.clone())
+            .or_else(|failure| parse_step_with_effect(without_blanks(step)).map_err(|_| failure))
             .map_err(|failure| format!("{noun} {number}: {}. {}", failure.message, failure.hint))?;
         match step {
             // The catalogue has more, such as installing an app, which a goal typed on a phone never needs.
-            Step::Act(ios_mcp::Action::Device(action)) => {
+            (Step::Act(ios_mcp::Action::Device(action)), _) => {
                 Err(format!("{noun} {number}: you cannot {action}"))
             }
             step => Ok(step),

@@ -91,7 +91,7 @@ impl Witness {
     /// Renders the screen that the session has read anyway, so watching costs no request.
     fn show(&self, screen: &Screen) {
         let digest =
-            screen::digest(screen, &self.session.view(), &|text| self.session.redact(text).to_string());
+            screen::digest(screen, &self.session.view(), &|text| self.session.redact_reply(text).to_string());
         self.watchers.tell(Event::Screen(self.session.reply(&digest)));
     }
 }

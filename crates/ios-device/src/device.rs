@@ -11,6 +11,7 @@ use async_trait::async_trait;
 use ios_wda::Transport;
 use serde::{Deserialize, Serialize};
 
+use crate::driver::{Driver, WdaDriver};
 use crate::{Capability, DeviceInfo, error::Result};
 
 /// Receives a line whenever slow work moves on.
@@ -49,6 +50,11 @@ pub trait Device: Send + Sync {
 
     /// The way to WebDriverAgent. It outlives restarts of the runner.
     fn transport(&self) -> Arc<dyn Transport>;
+
+    /// A new driver for the device, whose requests may each take this long.
+    fn driver(&self, request_timeout: Duration) -> Arc<dyn Driver> {
+        Arc::new(WdaDriver::new(self.transport(), request_timeout))
+    }
 
     /// Brings back a WebDriverAgent that stopped answering, or says why it cannot.
     async fn revive(&self) -> Result<()>;

@@ -2,12 +2,13 @@
 
 use std::{io, path::Path};
 
-use serde::{Serialize, Serializer, ser::SerializeStruct};
+use serde::Serialize;
 
 pub(crate) type Result<T, E = DeviceError> = std::result::Result<T, E>;
 
 /// The kinds of failure that callers tell apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum ErrorKind {
     /// A tool, a runtime or WebDriverAgent's build is absent.
     ToolchainMissing,
@@ -43,9 +44,10 @@ impl ErrorKind {
 }
 
 /// A failure. It displays as its cause; [`remedy`](Self::remedy) is the next step.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[error("{cause}")]
 pub struct DeviceError {
+    #[serde(rename = "code")]
     kind: ErrorKind,
     cause: String,
     remedy: String,
@@ -57,37 +59,9 @@ impl DeviceError {
         self.kind
     }
 
-    /// The stable code that tools report.
-    pub fn code(&self) -> &'static str {
-        match self.kind {
-            ErrorKind::ToolchainMissing => "toolchain_missing",
-            ErrorKind::DeviceUnavailable => "device_unavailable",
-            ErrorKind::DeviceNotReady => "device_not_ready",
-            ErrorKind::DeviceLocked => "device_locked",
-            ErrorKind::AppNotFound => "app_not_found",
-            ErrorKind::TunnelDown => "tunnel_down",
-            ErrorKind::SigningInvalid => "signing_invalid",
-            ErrorKind::RunnerCrashed => "runner_crashed",
-            ErrorKind::Timeout => "timeout",
-            ErrorKind::NotSupported => "not_supported",
-            ErrorKind::InvalidArgument => "invalid_argument",
-            ErrorKind::Internal => "internal",
-        }
-    }
-
     /// What to do next.
     pub fn remedy(&self) -> &str {
         &self.remedy
-    }
-}
-
-impl Serialize for DeviceError {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("DeviceError", 3)?;
-        fields.serialize_field("code", self.code())?;
-        fields.serialize_field("cause", &self.cause)?;
-        fields.serialize_field("remedy", &self.remedy)?;
-        fields.end()
     }
 }
 

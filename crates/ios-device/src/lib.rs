@@ -14,6 +14,7 @@ mod crash;
 mod device;
 mod diagnosis;
 mod doctor;
+pub mod driver;
 mod error;
 mod files;
 mod info;
@@ -35,6 +36,7 @@ pub use device::{App, AppKind, CrashReport, Device, DeviceSource, LogQuery, Prog
 pub use doctor::{Check, CheckStatus, Report, check_ports, doctor};
 pub use error::{DeviceError, ErrorKind};
 pub use info::{Blocker, DeviceInfo, DeviceKind, Route};
+pub use ios_wda as wda;
 pub use pool::{Lease, Listing, Pool, PoolOptions};
 pub use quickstart::{Quickstart, Repair, quickstart};
 pub use reset::{Leftover, Leftovers, Verdict, reset};

@@ -1,5 +1,7 @@
 //! Turns what a user typed into one device, without guessing.
 
+use ios_screen::fold;
+
 use crate::{DeviceError, DeviceInfo, DeviceKind, ErrorKind, error::Result};
 
 pub(crate) const TRY_VIRTUAL: &str = "To try the virtual iPhone, pass `--device virtual`.";
@@ -57,9 +59,4 @@ fn unknown(selector: &str, devices: &[&DeviceInfo], problems: &[DeviceError]) ->
 
 pub(crate) fn candidates<'a>(devices: impl Iterator<Item = &'a DeviceInfo>) -> String {
     devices.take(MOST_CANDIDATES).map(DeviceInfo::brief).collect::<Vec<_>>().join("; ")
-}
-
-/// iOS names phones with a curly apostrophe that nobody types.
-fn fold(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").replace('’', "'").to_lowercase()
 }

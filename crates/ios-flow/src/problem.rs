@@ -104,7 +104,5 @@ pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> String {
 
 /// The known word that `word` is most likely a slip for.
 pub(crate) fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
-    let word = word.chars().take(64).collect::<String>().to_lowercase();
-    let scored = known.into_iter().map(|key| (strsim::jaro_winkler(&word, &key.to_lowercase()), key));
-    scored.filter(|(score, _)| *score > 0.82).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, key)| key)
+    ios_session::screen::most_alike(word, known, |key| key).next()
 }

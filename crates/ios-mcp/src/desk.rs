@@ -62,15 +62,20 @@ impl Desk {
     pub fn set_halted(&self, halted: bool) -> io::Result<()> {
         private_dir(&self.dir)?;
         match (halted, self.is_halted()) {
-            (true, _) => fs::write(self.dir.join(HALT), ""),
-            (false, true) => fs::remove_file(self.dir.join(HALT)),
+            (true, _) => fs::write(self.halt_file(), ""),
+            (false, true) => fs::remove_file(self.halt_file()),
             (false, false) => Ok(()),
         }
     }
 
     /// Whether a person has halted every client.
     pub fn is_halted(&self) -> bool {
-        self.dir.join(HALT).exists()
+        self.halt_file().exists()
+    }
+
+    /// The file that stands for that halt, for [`Session::heed_halt_file`](ios_session::Session::heed_halt_file).
+    pub fn halt_file(&self) -> PathBuf {
+        self.dir.join(HALT)
     }
 
     /// Removes what has expired, and lists the rest.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ios_session::device::{Apple, Attached, DeviceKind, DeviceSource, Lease, Listing, Pool, PoolOptions};
 use ios_session::{Action, Call, Code, Failure, LaunchOptions, Session, Settings};
 
-use crate::{Config, SelfTest, selftest};
+use crate::{Config, Desk, SelfTest, selftest};
 
 /// Every device that this machine can reach. Clones share them.
 #[derive(Clone)]
@@ -71,7 +71,9 @@ impl Devices {
 
     async fn connect(&self, device: Option<&str>, call: &Call) -> Result<Session, Failure> {
         let (lease, settings) = self.lease(device, call).await?;
-        Session::open(lease, settings).await
+        let session = Session::open(lease, settings).await?;
+        session.heed_halt_file(Desk::new(&self.config).halt_file());
+        Ok(session)
     }
 
     /// A device, and the settings for its kind.

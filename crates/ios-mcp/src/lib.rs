@@ -40,7 +40,6 @@ mod reply;
 mod selftest;
 #[cfg(feature = "server")]
 mod server;
-mod spelling;
 mod toolbox;
 pub mod tools;
 #[cfg(feature = "virtual")]
@@ -56,9 +55,10 @@ pub use devices::Devices;
 #[cfg(feature = "flows")]
 pub use ios_flow as flow;
 pub use ios_session as session;
+pub use ios_session::device::wda;
 pub use ios_session::{
     Action, Answer, ApprovalRequest, Approver, By, Call, CancellationToken, Check, Code, Expectation,
-    Failure, Outcome, SafeText, Session, Step, Target, device, policy, screen, wda,
+    Failure, Outcome, SafeText, Session, Step, Target, device, policy, screen,
 };
 pub use reply::Reply;
 pub use selftest::{SelfTest, selftest};

@@ -1,8 +1,6 @@
 //! Runs tools by name for one client, and keeps that client's session.
 
-use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
 
 use ios_session::device::DeviceInfo;
 use ios_session::screen::Ref;
@@ -11,9 +9,6 @@ use serde_json::Value;
 
 use crate::tools::{self, Context};
 use crate::{Desk, Devices, Reply, lock};
-
-const HALT_POLL: Duration = Duration::from_millis(200);
-const HALTED_AT_DESK: &str = "stopped with `ios-agent approve --halt`";
 
 /// Every tool, on one client's device. Clones share the session.
 #[derive(Clone)]
@@ -32,15 +27,13 @@ struct State {
     session: Option<Session>,
     /// The steps of the latest session, which can still be saved once it is closed.
     #[cfg(feature = "flows")]
-    tape: Option<Arc<tools::Tape>>,
+    recorder: Option<Arc<ios_flow::Recorder>>,
     /// The device last asked for. If it failed to open, later calls must not fall to another.
     wanted: Option<String>,
     /// The highest ref that a closed session gave this client.
     last_ref: Ref,
     /// The caller's own halt, which outlasts the session.
     halt: Option<String>,
-    /// Whether the session has been told of the halt at the desk.
-    halted_at_desk: bool,
 }
 
 impl Toolbox {
@@ -59,11 +52,7 @@ impl Toolbox {
 
     /// Runs a tool. If the call has no approver, questions wait at the [`Desk`].
     pub async fn run(&self, tool: &str, arguments: Value, call: &Call) -> Reply {
-        self.heed_desk();
-        tokio::select! {
-            result = self.try_run(tool, arguments, call.clone()) => result.unwrap_or_else(Reply::from),
-            never = self.watch_desk() => match never {},
-        }
+        self.try_run(tool, arguments, call.clone()).await.unwrap_or_else(Reply::from)
     }
 
     /// The session, if one is open.
@@ -98,8 +87,8 @@ impl Toolbox {
     }
 
     #[cfg(feature = "flows")]
-    pub(crate) fn tape(&self) -> Option<Arc<tools::Tape>> {
-        self.state().tape.clone()
+    pub(crate) fn recorder(&self) -> Option<Arc<ios_flow::Recorder>> {
+        self.state().recorder.clone()
     }
 
     pub(crate) fn desk(&self) -> &Arc<Desk> {
@@ -156,40 +145,22 @@ impl Toolbox {
             session.halt(reason, By::Caller);
         }
         #[cfg(feature = "flows")]
-        state.tape.replace(tools::Tape::attach(&session));
-        (state.session, state.halted_at_desk) = (Some(session), false);
-        drop(state);
-        self.heed_desk();
+        state.recorder.replace(Arc::new(ios_flow::Recorder::attach(&session)));
+        session.heed_halt_file(self.desk().halt_file());
+        state.session = Some(session);
     }
 
     async fn release(&self) -> Option<DeviceInfo> {
         let session = self.state().session.take()?;
         let last_ref = session.last_ref().await;
         self.state().last_ref = last_ref;
+        if session.status().halted.is_none() {
+            // A person's resuming has lifted the caller's halt too.
+            self.state().halt = None;
+        }
         session.close().await;
         self.desk().withdraw();
         Some(session.device().clone())
-    }
-
-    /// Passes on a halt that a person has set or lifted from another terminal.
-    fn heed_desk(&self) {
-        let (is_halted, mut state) = (self.desk().is_halted(), self.state());
-        let Some(session) = state.session.as_ref().filter(|_| is_halted != state.halted_at_desk) else {
-            return;
-        };
-        if is_halted {
-            session.halt(HALTED_AT_DESK, By::Person);
-        } else if session.resume(By::Person).is_ok() {
-            state.halt = None;
-        }
-        state.halted_at_desk = is_halted;
-    }
-
-    async fn watch_desk(&self) -> Infallible {
-        loop {
-            tokio::time::sleep(HALT_POLL).await;
-            self.heed_desk();
-        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

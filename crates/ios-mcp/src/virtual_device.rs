@@ -5,11 +5,11 @@ use std::time::{Duration, SystemTime};
 
 use async_trait::async_trait;
 use bytes::Bytes;
+use ios_session::device::wda::{Frames, Transport, TransportError};
 use ios_session::device::{
     App, AppKind, Capability, CrashReport, Device, DeviceError, DeviceInfo, DeviceKind, DeviceSource,
     ErrorKind, Lease, LogQuery, Pool, PoolOptions, Progress, Route,
 };
-use ios_session::wda::{Frames, Transport, TransportError};
 use ios_session::{Failure, Session, Settings};
 use ios_virtual::{Dropped, Fault, Options, VirtualPhone};
 use tokio::time::Instant;

@@ -7,15 +7,29 @@ use ios_screen::{Element, Screen, has_price, one_line};
 
 use crate::binding::{Binding, binding};
 use crate::judge::{Concern, is_prose, prose};
-use crate::{Intent, Risk};
+use crate::{Intent, Refusal, Risk};
 
 /// How many of a page's prices a question quotes.
 const MOST_AMOUNTS: usize = 3;
 
-/// Leave to perform one action. Only the gate makes one.
+/// Leave to make one gesture, on the screen that it was judged on. Only the gate makes one.
 #[derive(Debug)]
 #[must_use]
-pub struct Permit(pub(crate) ());
+pub struct Permit<'g, G> {
+    gesture: &'g G,
+    screen: u64,
+}
+
+impl<'g, G> Permit<'g, G> {
+    pub(crate) fn new(gesture: &'g G, screen: &Screen) -> Self {
+        Self { gesture, screen: screen.layout_hash() }
+    }
+
+    /// Gives up the permit for its gesture, if `latest` is still the screen that was judged.
+    pub fn spend(self, latest: &Screen) -> Result<&'g G, Refusal> {
+        if latest.layout_hash() == self.screen { Ok(self.gesture) } else { Err(Refusal::ScreenChanged) }
+    }
+}
 
 /// What a person must be asked. It quotes the screen, so redact it before showing it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,6 +58,13 @@ impl Question {
             context: if intent.is_in_app() { context(intent, screen, concern.risk) } else { String::new() },
             binding: binding(intent, screen),
         }
+    }
+
+    /// The same question in the words of the same screen with its secrets masked.
+    #[must_use]
+    pub fn masked(self, intent: &Intent, screen: &Screen) -> Self {
+        let concern = Concern { risk: self.risk, clue: "" };
+        Self { reason: self.reason, binding: self.binding, ..Self::new(intent, screen, concern) }
     }
 
     /// Names this action on this screen's content. A retry has the same key until either changes.

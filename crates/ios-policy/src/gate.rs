@@ -7,15 +7,15 @@ use ios_screen::Screen;
 use crate::binding::binding;
 use crate::judge::{Concern, Judge};
 use crate::{
-    Approval, Halt, Hardware, Intent, Permit, Question, Refusal, Risk, Settings, Signs, link, scope,
+    Approval, Gesture, Halt, Hardware, Intent, Permit, Question, Refusal, Risk, Settings, Signs, link, scope,
 };
 
 /// The gate's answer.
 #[derive(Debug)]
 #[must_use]
-pub enum Verdict {
+pub enum Verdict<'g, G> {
     /// Perform it.
-    Go(Permit),
+    Go(Permit<'g, G>),
     /// A person must agree first.
     Ask(Question),
     /// Nobody's yes can allow it.
@@ -54,12 +54,19 @@ impl Gate {
     }
 
     /// Decides on an action.
-    pub fn authorise(&self, intent: &Intent, screen: &Screen, halt: &Halt, signs: Signs) -> Verdict {
+    pub fn authorise<'g, G: Gesture>(
+        &self,
+        gesture: &'g G,
+        screen: &Screen,
+        halt: &Halt,
+        signs: Signs,
+    ) -> Verdict<'g, G> {
+        let intent = &gesture.intent();
         if let Err(refusal) = self.admit(intent, screen, halt) {
             return Verdict::Refuse(refusal);
         }
         if !self.settings.enabled || self.is_trusted(intent, screen) {
-            return Verdict::Go(Permit(()));
+            return Verdict::Go(Permit::new(gesture, screen));
         }
         let asked = self.concerns(intent, screen, signs).filter(|concern| match concern.risk {
             Risk::Contact => self.settings.confirm_reaching_a_person,
@@ -68,7 +75,7 @@ impl Gate {
         });
         match asked.min_by_key(|concern| std::cmp::Reverse(concern.risk)) {
             Some(concern) => Verdict::Ask(Question::new(intent, screen, concern)),
-            None => Verdict::Go(Permit(())),
+            None => Verdict::Go(Permit::new(gesture, screen)),
         }
     }
 
@@ -78,14 +85,15 @@ impl Gate {
     }
 
     /// Spends an approval on the action, resolved again on a screen read after the person answered.
-    pub fn redeem(
+    pub fn redeem<'g, G: Gesture>(
         &self,
         approval: Approval,
-        intent: &Intent,
+        gesture: &'g G,
         screen: &Screen,
         halt: &Halt,
         now: Instant,
-    ) -> Result<Permit, Refusal> {
+    ) -> Result<Permit<'g, G>, Refusal> {
+        let intent = &gesture.intent();
         self.admit(intent, screen, halt)?;
         if now.saturating_duration_since(approval.given) > Duration::from_secs(self.settings.approval_ttl_s) {
             return Err(Refusal::ApprovalExpired);
@@ -93,7 +101,7 @@ impl Gate {
         if !approval.binding.holds_for(&binding(intent, screen)) {
             return Err(Refusal::ScreenChanged);
         }
-        Ok(Permit(()))
+        Ok(Permit::new(gesture, screen))
     }
 
     fn admit(&self, intent: &Intent, screen: &Screen, halt: &Halt) -> Result<(), Refusal> {

@@ -78,7 +78,32 @@ pub enum Intent<'a> {
     Device,
 }
 
+/// Something that can be done to a device, and that knows how the gate should judge it.
+pub trait Gesture {
+    /// What it does.
+    fn intent(&self) -> Intent<'_>;
+}
+
+impl Gesture for Intent<'_> {
+    fn intent(&self) -> Intent<'_> {
+        *self
+    }
+}
+
 impl<'a> Intent<'a> {
+    /// The same intent, on other elements.
+    pub fn map(self, other: impl Fn(&'a Element) -> &'a Element) -> Self {
+        match self {
+            Self::Press(element) => Self::Press(other(element)),
+            Self::Type { field, text } => Self::Type { field: field.map(other), text },
+            Self::Return { field } => Self::Return { field: field.map(other) },
+            Self::Set { element, value } => Self::Set { element: other(element), value },
+            Self::Swipe { element, from, to } => Self::Swipe { element: element.map(other), from, to },
+            Self::Drag { from, to } => Self::Drag { from: other(from), to: other(to) },
+            _ => self,
+        }
+    }
+
     /// Whether it acts on the app in front.
     pub(crate) fn is_in_app(&self) -> bool {
         use Intent::*;

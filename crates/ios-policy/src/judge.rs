@@ -54,6 +54,9 @@ impl Judge<'_> {
         if intent.may_commit() {
             concerns.extend(because("what the caller says it does", self.signs.stated.map(Risk::from)));
         }
+        if self.signs.submits_secret {
+            concerns.extend(because("the secret in the field", [Risk::Disclose]));
+        }
         let is_press = matches!(intent, Intent::Press(_) | Intent::PressAt(_));
         if self.signs.is_red
             && is_press

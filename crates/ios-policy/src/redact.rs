@@ -6,23 +6,24 @@ mod escape;
 mod secret;
 mod trie;
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
+use ios_screen::{is_masked, one_line};
 use regex::Regex;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 
 use self::secret::Secrets;
-pub use self::secret::secret_marker;
 use crate::{Hardware, Settings};
 
-/// Stands for a damaged or partial copy of a secret.
-pub const PART_OF_A_SECRET: &str = "[part of a secret]";
 /// Stands for a card number that has been edited past recognition.
 pub const PART_OF_A_CARD: &str = "[part of a card number]";
 const REDACTED: &str = "[redacted]";
+/// How many of the latest typed texts are remembered.
+const MOST_TYPED: usize = 256;
 
 /// A stretch of text, and what is shown in its place.
 type Mask = (Range<usize>, String);
@@ -33,9 +34,16 @@ type Mask = (Range<usize>, String);
 pub struct BadPattern(#[from] regex::Error);
 
 /// Replaces what must not be shown by markers.
-#[derive(Debug)]
+///
+/// A stored secret is taken out of what the device says, by [`scrub`](Self::scrub). It is never taken out of a
+/// caller's own words, since that would tell the caller which of its guesses was right.
+#[derive(Debug, Default)]
 pub struct Redactor {
-    secrets: Secrets,
+    stored: Secrets,
+    /// Values that the caller knows and wants kept out of replies, such as a flow's variables.
+    callers: Secrets,
+    /// What the caller has put on the device, in ASCII lower case, the latest last.
+    typed: VecDeque<String>,
     patterns: Vec<Regex>,
     hides_emails: bool,
 }
@@ -44,43 +52,90 @@ impl Redactor {
     /// A redactor that knows no secret yet.
     pub fn new(settings: &Settings, hardware: Hardware) -> Result<Self, BadPattern> {
         let patterns = settings.redact_patterns.iter().map(|p| Regex::new(p)).collect::<Result<_, _>>()?;
-        Ok(Self { secrets: Secrets::default(), patterns, hides_emails: hardware == Hardware::Phone })
+        Ok(Self { patterns, hides_emails: hardware == Hardware::Phone, ..Self::default() })
     }
 
-    /// Hides this secret from now on, as `[secret NAME]`. An earlier value of the name stays hidden too.
+    /// Hides this stored secret from now on, as `[secret NAME]`. An earlier value of the name stays hidden too.
     pub fn remember(&mut self, name: &str, secret: &SecretString) {
-        self.secrets.add(name, secret.expose_secret());
+        self.stored.add(name, secret.expose_secret());
     }
 
-    /// The text without its secrets, or `None` if it has none.
+    /// Hides a value that the caller knows, in replies only.
+    pub fn remember_callers(&mut self, name: &str, secret: &SecretString) {
+        self.callers.add(name, secret.expose_secret());
+    }
+
+    /// Notes text that the caller has put on the device, so that its echo is not scrubbed.
+    pub fn note_typed(&mut self, text: &str) {
+        let text = one_line(text).to_ascii_lowercase();
+        self.typed.retain(|earlier| !text.starts_with(earlier.as_str()));
+        if self.typed.len() == MOST_TYPED {
+            self.typed.pop_front();
+        }
+        self.typed.push_back(text);
+    }
+
+    /// Whether there is a stored secret to scrub.
+    pub fn has_secrets(&self) -> bool {
+        !self.stored.is_empty()
+    }
+
+    /// The device's text without stored secrets, or `None` if it has none.
     pub fn scrub(&self, text: &str) -> Option<String> {
-        apply(text, self.secrets.masks(text))
+        apply(text, self.stored_masks(text))
     }
 
-    /// The text without secrets, card numbers, configured patterns and, on a phone, email addresses.
+    /// The text without any secret, card numbers, configured patterns and, on a phone, email addresses.
     pub fn clean(&self, text: &str) -> String {
-        apply(text, self.masks(text)).unwrap_or_else(|| text.to_owned())
+        let masks = [self.stored_masks(text), self.reply_masks(text)].concat();
+        apply(text, masks).unwrap_or_else(|| text.to_owned())
+    }
+
+    /// The same for text that is made of scrubbed screens and the caller's own words.
+    pub fn clean_reply(&self, text: &str) -> String {
+        apply(text, self.reply_masks(text)).unwrap_or_else(|| text.to_owned())
     }
 
     /// Whether a picture of this text, scrubbed or not, would show something that is redacted.
     pub fn hides(&self, text: &str) -> bool {
-        let markers =
-            [secret::MARKER, PART_OF_A_SECRET, PART_OF_A_CARD, card::MARKER, email::MARKER, REDACTED];
-        markers.iter().any(|marker| text.contains(marker)) || !self.masks(text).is_empty()
+        let markers = [PART_OF_A_CARD, card::MARKER, email::MARKER, REDACTED];
+        is_masked(text) || markers.iter().any(|marker| text.contains(marker)) || self.clean(text) != text
     }
 
-    /// Cleans output of any number of lines, and strips the characters that could steer a terminal.
+    /// [Cleans](Self::clean) output of any number of lines, and strips the characters that could steer a terminal.
     pub fn seal(&self, text: &str) -> SafeText {
-        let mut sealed = self.clean(text);
-        if sealed.contains(steers) {
-            // Stripping can join the halves of something that must be hidden.
-            sealed = self.clean(&sealed.replace('\t', " ").replace(steers, ""));
-        }
-        SafeText(sealed.into())
+        SafeText::new(text, |text| self.clean(text))
     }
 
-    fn masks(&self, text: &str) -> Vec<Mask> {
-        let mut masks = self.secrets.masks(text);
+    /// The same by [`clean_reply`](Self::clean_reply).
+    pub fn seal_reply(&self, text: &str) -> SafeText {
+        SafeText::new(text, |text| self.clean_reply(text))
+    }
+
+    fn stored_masks(&self, text: &str) -> Vec<Mask> {
+        let mut masks = self.stored.masks(text);
+        masks.retain(|(range, _)| !self.is_echo(text, range));
+        masks
+    }
+
+    /// Whether the text up to the end of `range` repeats something that was typed, from its start.
+    ///
+    /// A part from further in does not count, or one long list of guesses would unmask the real thing.
+    fn is_echo(&self, text: &str, range: &Range<usize>) -> bool {
+        if self.typed.is_empty() {
+            return false;
+        }
+        let [part, so_far] =
+            [&text[range.clone()], &text[..range.end]].map(|text| one_line(text).to_ascii_lowercase());
+        let repeats = |typed: &String| {
+            (part.len()..=typed.len().min(so_far.len()))
+                .any(|end| so_far.as_bytes().ends_with(&typed.as_bytes()[..end]))
+        };
+        self.typed.iter().any(repeats)
+    }
+
+    fn reply_masks(&self, text: &str) -> Vec<Mask> {
+        let mut masks = self.callers.masks(text);
         masks.extend(card::masks(text));
         if self.hides_emails {
             masks.extend(email::masks(text));
@@ -122,9 +177,20 @@ fn steers(c: char) -> bool {
 }
 
 /// Text that has been through [`Redactor::seal`], and so may leave the session.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct SafeText(Arc<str>);
+
+impl SafeText {
+    fn new(text: &str, clean: impl Fn(&str) -> String) -> Self {
+        let mut sealed = clean(text);
+        if sealed.contains(steers) {
+            // Stripping can join the halves of something that must be hidden.
+            sealed = clean(&sealed.replace('\t', " ").replace(steers, ""));
+        }
+        Self(sealed.into())
+    }
+}
 
 impl Deref for SafeText {
     type Target = str;

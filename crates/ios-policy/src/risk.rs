@@ -16,6 +16,8 @@ pub enum Risk {
     Security,
     /// Hands over to Siri or a shortcut, which the gate cannot watch.
     Automation,
+    /// Submits a secret from a field that is not for passwords.
+    Disclose,
     /// Signs out.
     SignOut,
     /// Costs money, or changes something paid for.
@@ -31,6 +33,7 @@ impl fmt::Display for Risk {
             Self::Permission => "grant a permission",
             Self::Security => "change how the phone or an account is protected",
             Self::Automation => "do anything, unseen",
+            Self::Disclose => "give a secret away",
             Self::SignOut => "sign out",
             Self::Spend => "cost money or change something paid for",
             Self::Destroy => "destroy data",

@@ -11,6 +11,8 @@ pub struct Signs {
     pub stated: Option<Stated>,
     /// Whether a picture shows the control in the system's [destructive red](crate::is_destructive_red).
     pub is_red: bool,
+    /// Whether the key is return, in a field that shows a stored secret. A password field shows none.
+    pub submits_secret: bool,
 }
 
 /// A caller's own word for what an action does.

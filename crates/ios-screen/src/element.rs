@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use crate::{Point, Rect, Ref, Tier, fold};
+use crate::text::{Waiting, waiting};
+use crate::{Point, Rect, Ref, Tier};
 
 /// What kind of thing an element is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -241,11 +242,17 @@ impl Element {
 
     /// Whether it is a spinner, or a text that stands in for one.
     pub(crate) fn is_loading(&self) -> bool {
-        let says_so =
-            |label: String| label == "loading" || label.starts_with("loading") && label.ends_with("...");
-        let is_text =
-            matches!(self.role, Role::Text | Role::Other | Role::Cell | Role::Seen) && !self.navigates;
-        self.role == Role::Spinner || is_text && self.label.len() < 40 && says_so(fold(&self.label))
+        self.role == Role::Spinner || self.waiting() == Some(Waiting::Surely)
+    }
+
+    /// Whether it may be a status such as "Checking…", which is worth waiting out if it has only just come up.
+    pub fn may_be_status(&self) -> bool {
+        self.waiting().is_some()
+    }
+
+    fn waiting(&self) -> Option<Waiting> {
+        let is_text = matches!(self.role, Role::Text | Role::Other | Role::Cell | Role::Seen);
+        if is_text && !self.navigates { waiting(&self.label) } else { None }
     }
 
     /// Whether a node of the tree stands behind it, with a frame to trust.

@@ -3,53 +3,44 @@
 //! Every [`Action`] goes the same way: resolve its target, wait until that is usable, authorise, perform,
 //! settle, verify, record. A [`Session`] serialises calls, and all text leaves it as [`SafeText`].
 
-mod action;
-mod audit;
-mod authorise;
-pub mod batch;
-mod call;
-mod expect;
-mod failure;
-mod frames;
-mod gesture;
-mod link;
+// A module uses only those above it, which a test checks.
 mod ocr;
-mod outcome;
-mod phases;
-mod picture;
-mod pipeline;
-mod prompt;
-mod reading;
-mod replays;
-mod resolve;
-mod secrets;
-mod session;
-mod settings;
-mod settle;
-mod sight;
-mod source;
-mod target;
-mod verbs;
-mod viewer;
-mod voice;
 
-pub use action::{
-    Action, Button, DeviceAction, Direction, MAX_TYPED_CHARS, Scrolling, TapStyle, Text, Typing,
-};
-pub use audit::{AUDIT_VERSION, AuditEntry};
-pub use batch::{RouteReport, Step};
-pub use call::{Answer, ApprovalRequest, Approver, Call};
-pub use expect::{Check, Expectation};
-pub use failure::{Code, Failure};
-pub use ios_policy::{By, SafeText};
-pub use ios_wda::{Appearance, LaunchOptions, Orientation};
+mod api;
+
+mod wait;
+
+mod picture;
+
+mod report;
+
+mod link;
+
+mod reader;
+
+mod oversight;
+
+mod executor;
+
+mod verbs;
+
+mod turn;
+
+mod session;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use api::*;
+pub use ios_device::driver::{Appearance, LaunchOptions, Orientation};
+pub use ios_policy::{By, SafeText, Stated};
+pub use ios_screen::{Check, Selector, Target, holds_value};
 pub use ocr::{Ocr, OcrError, Phrase, SystemOcr};
-pub use outcome::{Effect, Observer, Outcome, StepEvent};
-pub use phases::Phases;
 pub use picture::{Layout as PictureLayout, Picture, PictureOptions};
 pub use session::{Session, Status};
-pub use settings::Settings;
-pub use target::{Selector, Target};
 pub use tokio_util::sync::CancellationToken;
-pub use verbs::holds_value;
-pub use {ios_device as device, ios_policy as policy, ios_screen as screen, ios_wda as wda};
+pub use {ios_device as device, ios_policy as policy, ios_screen as screen};
+
+/// The data behind this crate's locks stays valid if a holder panics.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,71 +1,94 @@
-//! The line to WebDriverAgent, and the recovery of requests that are safe to repeat.
+//! The line to the device's driver, and the recovery of calls that are safe to repeat.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use ios_device::{DeviceKind, ErrorKind, Lease};
-use ios_wda::{Wda, WdaError};
+use ios_device::driver::{Driver, DriverError, Trouble};
+use ios_device::{Device, DeviceKind, ErrorKind, Lease};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::failure::Fault;
+use crate::api::Fault;
+use crate::report::Redaction;
+use crate::wait::{BACKOFF, PERSON_UNLOCKS, RUNNER_ANSWERS, UNLOCK_POLL, Wait};
 
-/// What one request's failures may add up to, each weighed by how long it took to find and to mend.
+/// What one call's failures may add up to, each weighed by how long it took to find and to mend.
 const PATIENCE: u32 = 12;
 const SESSION_WEIGHT: u32 = 1;
 const FAULT_WEIGHT: u32 = 3;
 const TIMEOUT_WEIGHT: u32 = 7;
-const BACKOFF: Duration = Duration::from_millis(50);
-/// How long a person gets to unlock their phone before a call gives up.
-const UNLOCK_POLLS: u32 = 10;
-const UNLOCK_POLL: Duration = Duration::from_millis(500);
-/// How long an answer takes from a runner that is up, or known to be down.
-const PROMPT_ANSWER: Duration = Duration::from_secs(2);
 
-pub(crate) struct Link {
-    pub device: Lease,
-    pub wda: Arc<Wda>,
+pub struct Link {
+    device: Lease,
+    driver: Arc<dyn Driver>,
+    redaction: Arc<Redaction>,
+}
+
+/// How much has gone wrong with one call so far.
+#[derive(Default)]
+pub struct Setbacks(u32);
+
+impl Setbacks {
+    pub fn any(&self) -> bool {
+        self.0 > 0
+    }
 }
 
 impl Link {
-    pub fn new(device: Lease, request_timeout: Duration) -> Self {
-        let wda = Arc::new(Wda::new(device.transport()).with_timeout(request_timeout));
-        Self { device, wda }
+    pub fn new(device: Lease, request_timeout: Duration, redaction: Arc<Redaction>) -> Self {
+        Self { driver: device.driver(request_timeout), device, redaction }
     }
 
-    /// Makes a request that changes nothing, again if need be.
-    pub async fn ask<T, F>(&self, request: impl Fn() -> F) -> Result<T, Fault>
+    pub fn device(&self) -> &dyn Device {
+        &*self.device
+    }
+
+    pub fn driver(&self) -> &Arc<dyn Driver> {
+        &self.driver
+    }
+
+    /// Makes a call once. An error's message may quote the screen or the keys, so it is scrubbed.
+    pub async fn once<'a, T, F>(&'a self, call: impl FnOnce(&'a dyn Driver) -> F) -> Result<T, DriverError>
     where
-        F: Future<Output = Result<T, WdaError>>,
+        F: Future<Output = Result<T, DriverError>>,
     {
-        let mut failures = 0;
+        let reply = call(&*self.driver).await;
+        reply.map_err(|error| DriverError { message: self.redaction.scrub(&error.message), ..error })
+    }
+
+    /// Makes a call that changes nothing, again if need be.
+    pub async fn ask<'a, T, F>(&'a self, call: impl Fn(&'a dyn Driver) -> F) -> Result<T, Fault>
+    where
+        F: Future<Output = Result<T, DriverError>>,
+    {
+        let mut setbacks = Setbacks::default();
         loop {
-            match request().await {
+            match self.once(&call).await {
                 Ok(reply) => return Ok(reply),
-                Err(error) => self.recover(error, &mut failures).await?,
+                Err(error) => self.recover(error, &mut setbacks).await?,
             }
         }
     }
 
-    /// Gets ready to try again after `error`, or gives up. `failures` counts towards the bound.
-    pub async fn recover(&self, error: WdaError, failures: &mut u32) -> Result<(), Fault> {
-        *failures += match error {
-            WdaError::NoSession | WdaError::SessionEnded => SESSION_WEIGHT,
-            WdaError::TimedOut(_) => TIMEOUT_WEIGHT,
+    /// Gets ready to try again after `error`, or gives up.
+    pub async fn recover(&self, error: DriverError, Setbacks(weight): &mut Setbacks) -> Result<(), Fault> {
+        *weight += match error.trouble {
+            Trouble::NoSession | Trouble::SessionEnded => SESSION_WEIGHT,
+            Trouble::TimedOut => TIMEOUT_WEIGHT,
             _ => FAULT_WEIGHT,
         };
-        if *failures > PATIENCE {
+        if *weight > PATIENCE {
             return Err(error.into());
         }
-        let backoff = BACKOFF * failures.pow(2) / FAULT_WEIGHT;
-        match error {
-            // The client opens a new session by itself.
-            WdaError::NoSession | WdaError::SessionEnded => Ok(()),
-            WdaError::Locked => self.unlock().await,
-            WdaError::Stale(_) | WdaError::Failed(_) => {
+        let backoff = BACKOFF * weight.pow(2) / FAULT_WEIGHT;
+        match error.trouble {
+            // The driver opens a new session by itself.
+            Trouble::NoSession | Trouble::SessionEnded => Ok(()),
+            Trouble::Locked => self.unlock().await,
+            Trouble::NoSnapshot | Trouble::Failed => {
                 sleep(backoff).await;
                 Ok(())
             }
-            WdaError::Unreachable(_) | WdaError::ReplyLost(_) | WdaError::TimedOut(_) => {
+            Trouble::Unreachable | Trouble::ReplyLost | Trouble::TimedOut => {
                 sleep(backoff).await;
                 let began = Instant::now();
                 let Err(cause) = self.device.revive().await else { return Ok(()) };
@@ -73,33 +96,34 @@ impl Link {
                 let may_return =
                     matches!(cause.kind(), ErrorKind::RunnerCrashed | ErrorKind::DeviceUnavailable);
                 let is_worth_a_retry =
-                    may_return && began.elapsed() < PROMPT_ANSWER && *failures + FAULT_WEIGHT <= PATIENCE;
+                    may_return && began.elapsed() < RUNNER_ANSWERS && *weight + FAULT_WEIGHT <= PATIENCE;
                 if is_worth_a_retry { Ok(()) } else { Err(cause.into()) }
             }
-            WdaError::BadUrl(_) | WdaError::NotWda(_) | WdaError::Missing(_) | WdaError::Invalid(_) => {
+            Trouble::BadAddress | Trouble::Garbled | Trouble::Missing | Trouble::Rejected => {
                 Err(error.into())
             }
         }
     }
 
     /// Unlocks a simulator. A phone is its owner's to unlock, so that is only waited for.
-    async fn unlock(&self) -> Result<(), Fault> {
-        if self.device.info().kind != DeviceKind::Phone && self.wda.unlock().await.is_ok() {
+    pub async fn unlock(&self) -> Result<(), Fault> {
+        if self.device.info().kind != DeviceKind::Phone && self.driver.unlock().await.is_ok() {
             return Ok(());
         }
-        for _ in 0..UNLOCK_POLLS {
-            sleep(UNLOCK_POLL).await;
-            if !self.wda.is_locked().await? {
+        let mut wait = Wait::up_to(PERSON_UNLOCKS);
+        while wait.again_after("locked", UNLOCK_POLL).await {
+            if !self.once(Driver::is_locked).await? {
                 return Ok(());
             }
         }
-        Err(WdaError::Locked.into())
+        Err(wait
+            .fail(DriverError { trouble: Trouble::Locked, message: "the device is locked".into() }.into()))
     }
 
-    pub async fn close(self) {
+    pub async fn close(&self) {
         // A runner that does not answer has no session worth ending.
-        if !matches!(timeout(PROMPT_ANSWER, self.wda.end_session()).await, Ok(Ok(()))) {
-            tracing::debug!("WebDriverAgent did not confirm the end of the session");
+        if !matches!(timeout(RUNNER_ANSWERS, self.driver.close()).await, Ok(Ok(()))) {
+            tracing::debug!("the driver did not confirm the end of the session");
         }
     }
 }

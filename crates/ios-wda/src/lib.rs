@@ -20,6 +20,3 @@ pub use routes::{
 };
 pub use stroke::Stroke;
 pub use transport::{Frames, Transport, TransportError};
-
-/// The bundle id of the home screen, which also shows system prompts.
-pub const SPRINGBOARD: &str = "com.apple.springboard";

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ios_mcp::screen::Element;
+use ios_mcp::screen::{Element, has_words};
 
 use super::sighting::{Sighting, reading, wording};
 use super::{Judge, place, words};
@@ -51,8 +51,8 @@ impl Judge<'_> {
 
     /// Whether a line holds this part of an answer, as the model read it: redacted, with an `=` before the value.
     pub(super) fn holds_part(&self, line: &str, part: &str) -> bool {
-        let line = self.session.redact(line);
-        words::quotes(&line, part) || words::quotes(&line, &part.replacen(" =", " ", 1))
+        let line = self.session.redact_reply(line);
+        has_words(&line, part) || has_words(&line, &part.replacen(" =", " ", 1))
     }
 
     /// The row that the goal names, or else the newest line. Text that has changed since, or that the run typed
@@ -60,7 +60,7 @@ impl Judge<'_> {
     fn quotation(&self, part: &str) -> Option<Quotation<'_>> {
         let (mut superseded, mut newest) = (HashSet::new(), None);
         for seen in self.ledger.sightings.iter().rev() {
-            let lines = seen.elements.iter().map(|it| {
+            let lines = seen.screen.visible().map(|it| {
                 let is_source = superseded.insert(it.reference) && !self.is_own_doing(seen, it);
                 (wording(it), reading(it), it.row.as_str(), is_source)
             });
@@ -71,7 +71,7 @@ impl Judge<'_> {
                 if is_source && self.holds_part(&line, part) {
                     let surroundings =
                         format!("{} {} {previous} {row} {line}", seen.app_name, seen.page.title);
-                    let is_quoted = |value| self.holds_part(value, part) || words::quotes(part, value);
+                    let is_quoted = |value| self.holds_part(value, part) || has_words(part, value);
                     let is_asked_for = words::says(&self.ledger.goal, name) && value.is_some_and(is_quoted);
                     let quotation = Quotation { seen, line: line.clone(), is_asked_for, surroundings };
                     if is_asked_for {

@@ -107,7 +107,7 @@ impl Judge<'_> {
             } else if matches!(element.role, Role::Switch | Role::Slider | Role::Stepper) {
                 !english.switches(name)
             } else {
-                !element.navigates && seen.elements.iter().any(is_chosen) && !was_selected()
+                !element.navigates && seen.screen.visible().any(is_chosen) && !was_selected()
             }
         };
         let (standing, aside) = if english.has_exceptions() || ledger.is_amended() {

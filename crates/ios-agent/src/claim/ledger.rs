@@ -76,7 +76,7 @@ impl Ledger {
         self.sightings.push(Sighting {
             page: self.pages.of(screen),
             app_name: screen.app_name().to_owned(),
-            elements: screen.visible().cloned().collect(),
+            screen: screen.clone(),
             changes_so_far: self.changes,
             follows_change: self.follows_change,
             is_void: false,
@@ -141,7 +141,7 @@ impl Ledger {
 
     /// Every element that was in view, newest first.
     pub(super) fn shown(&self) -> impl Iterator<Item = (&Sighting, &Element)> {
-        self.sightings.iter().rev().flat_map(|seen| seen.elements.iter().map(move |element| (seen, element)))
+        self.sightings.iter().rev().flat_map(|seen| seen.screen.visible().map(move |element| (seen, element)))
     }
 
     /// Whether the goal orders a change, and the run has only moved about.

@@ -2,7 +2,7 @@
 //!
 //! It does if the run brought it about, or if the goal names it. A model can always find something true.
 
-use ios_mcp::screen::{Element, Role, fold};
+use ios_mcp::screen::{Element, Role, fold, has_words};
 use ios_mcp::{Check, Expectation, Target};
 
 use super::Ledger;
@@ -61,7 +61,7 @@ impl Ledger {
             || matches.iter().any(|element| self.names(element))
             || words::names(&self.goal, &seen.page.title);
         // Reaching a switch that the goal names is not setting it.
-        let stops_short = seen.elements.iter().any(|it| it.role == Role::Switch && self.names(it));
+        let stops_short = seen.screen.visible().any(|it| it.role == Role::Switch && self.names(it));
         (is_named && !was_there && !stops_short && !self.owes_change())
             || self.came_about(|other| other.shows(target), |_, _| true)
     }
@@ -69,7 +69,7 @@ impl Ledger {
     /// Whether a quotation found among `surroundings` can be what the goal asked for.
     pub(super) fn answers(&self, quotation: &str, surroundings: &str) -> bool {
         let is_related = self.english().asks() || words::touches(&self.goal, surroundings);
-        !self.owes_change() && (self.is_question() || (is_related && !words::quotes(&self.goal, quotation)))
+        !self.owes_change() && (self.is_question() || (is_related && !has_words(&self.goal, quotation)))
     }
 
     /// Whether the goal only gives orders, so that no answer is owed.

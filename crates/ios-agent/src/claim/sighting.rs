@@ -1,7 +1,7 @@
 //! What was in view at one moment of a run.
 
 use ios_mcp::Target;
-use ios_mcp::screen::{Element, Screen, fold};
+use ios_mcp::screen::{Check, Element, Query, Screen, has_words, only};
 
 /// Tells one page from another.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,12 +18,12 @@ pub struct Page {
 #[derive(Debug, Default)]
 pub struct Pages(Vec<Screen>);
 
-/// One screen, reduced to what a person could see.
+/// One screen of the run.
 #[derive(Debug, Clone)]
 pub struct Sighting {
     pub page: Page,
     pub app_name: String,
-    pub elements: Vec<Element>,
+    pub screen: Screen,
     /// How many steps had changed something, rather than only moved about.
     pub changes_so_far: usize,
     /// Whether the latest action was one of those.
@@ -64,21 +64,12 @@ impl Pages {
 impl Sighting {
     /// The elements in view that a check's target describes.
     pub fn matches(&self, target: &Target) -> Vec<&Element> {
-        let text = if let Target::Text { text, .. } = target { Some(fold(text)) } else { None };
-        let describes = |element: &&Element| match (target, &text) {
-            (Target::Ref(reference), _) => element.reference == *reference,
-            (_, Some(text)) => {
-                fold(&wording(element)).contains(text)
-                    || element.id.iter().chain(&element.placeholder).any(|name| fold(name) == *text)
-            }
-            _ => false,
-        };
-        self.elements.iter().filter(describes).collect()
+        target.shown_on(&self.screen)
     }
 
     /// Whether the target is in view, be it only as the title or a dialog's text.
     pub fn shows(&self, target: &Target) -> bool {
-        let in_heading = |text: &str| self.headings().any(|heading| fold(heading).contains(&fold(text)));
+        let in_heading = |text: &str| self.headings().any(|heading| has_words(heading, text));
         matches!(target, Target::Text { text, .. } if in_heading(text)) || !self.matches(target).is_empty()
     }
 
@@ -86,23 +77,10 @@ impl Sighting {
         [self.page.title.as_str()].into_iter().chain(self.page.dialog.as_deref())
     }
 
-    /// The one element with a value that the target names, in full or else in part.
+    /// The one element with a value that the target names.
     pub fn holder(&self, target: &Target) -> Option<&Element> {
-        let mut found = self.matches(target);
-        found.retain(|element| reading(element).1.is_some() || element.role.takes_text());
-        if let Target::Text { text, .. } = target
-            && found.len() > 1
-        {
-            found.retain(|element| fold(reading(element).0) == fold(text));
-        }
-        only(found.into_iter())
-    }
-
-    /// The one control that the target names in full.
-    pub fn choice(&self, target: &Target) -> Option<&Element> {
-        let is_whole =
-            |it: &Element| !matches!(target, Target::Text { text, .. } if fold(it.name()) != fold(text));
-        only(self.matches(target).into_iter().filter(|it| it.role.is_control() && is_whole(it)))
+        let named = Query { target, check: &Check::Enabled(true) }.ask(&self.screen).subject();
+        named.filter(|element| reading(element).1.is_some() || element.role.takes_text())
     }
 }
 
@@ -114,8 +92,8 @@ impl Tracked {
 
     /// The control as a sighting shows it. A page that is opened again has new refs, so there its name decides.
     pub fn find_in<'s>(&self, sighting: &'s Sighting) -> Option<&'s Element> {
-        let by_ref = sighting.elements.iter().find(|element| element.reference == self.element.reference);
-        let by_name = || only(sighting.elements.iter().filter(|other| is_namesake(&self.element, other)));
+        let by_ref = sighting.screen.visible().find(|element| element.reference == self.element.reference);
+        let by_name = || only(sighting.screen.visible().filter(|other| is_namesake(&self.element, other)));
         by_ref.or_else(|| (self.is_unique && self.page == sighting.page).then(by_name).flatten())
     }
 
@@ -143,8 +121,4 @@ pub fn wording(element: &Element) -> String {
 
 fn is_namesake(one: &Element, other: &Element) -> bool {
     one.role == other.role && one.name() == other.name()
-}
-
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ios_mcp::session::batch::guard;
-use ios_mcp::session::{PictureOptions, RouteReport};
+use ios_mcp::session::{PictureOptions, RouteReport, Stated};
 use ios_mcp::{Call, Code, Failure, Step, Target};
 
 use super::{End, Run};
@@ -55,7 +55,7 @@ impl Run<'_> {
         let (session, reading) = (self.agent.session.clone(), self.reading());
         let passage = match Command::parse(call) {
             Err(problem) => return Ok(self.send_back(&problem, out)),
-            Ok(Command::Act { steps, done }) => return self.act(steps, done, out).await,
+            Ok(Command::Act { steps, effects, done }) => return self.act(steps, effects, done, out).await,
             Ok(Command::Find(text)) => {
                 self.remark(&format!("find {text:?}"));
                 self.passage(session.find(&text, FIND_LIMIT, &reading).await).await?
@@ -94,6 +94,7 @@ impl Run<'_> {
     async fn act(
         &mut self,
         steps: Vec<Step>,
+        effects: Vec<Option<Stated>>,
         done: Option<Done>,
         out: &mut Vec<Passage>,
     ) -> Result<Next, End> {
@@ -101,7 +102,7 @@ impl Run<'_> {
         if let Some(objection) = objection {
             return Ok(self.send_back(&format!("{objection}. Find another way, or report the failure."), out));
         }
-        let next = if steps.is_empty() { Next::Go } else { self.follow(steps, out).await? };
+        let next = if steps.is_empty() { Next::Go } else { self.follow(steps, effects, out).await? };
         match done {
             Some(done) if next == Next::Go && !self.control.interrupts() => self.judge(done, out).await,
             Some(_) => {
@@ -113,7 +114,12 @@ impl Run<'_> {
     }
 
     /// Runs a route. One that would cross the limit of actions does not start, so that none is left half done.
-    async fn follow(&mut self, steps: Vec<Step>, out: &mut Vec<Passage>) -> Result<Next, End> {
+    async fn follow(
+        &mut self,
+        steps: Vec<Step>,
+        effects: Vec<Option<Stated>>,
+        out: &mut Vec<Passage>,
+    ) -> Result<Next, End> {
         let (limit, used) = (self.agent.setup.limits.actions, self.agent.witness.record().counters.actions);
         if steps.iter().filter(|step| matches!(step, Step::Act(_))).count()
             > limit.saturating_sub(used) as usize
@@ -122,7 +128,7 @@ impl Run<'_> {
         }
         self.judgement = None;
         self.tell(Event::Planned(steps.iter().map(|step| self.safe(&step.to_string())).collect()));
-        let mut report = match self.route(steps).await {
+        let mut report = match self.route(steps, effects).await {
             Ok(report) => report,
             Err(failure) => return self.survive(&failure).map(|()| self.send_back(&failure.summary(), out)),
         };
@@ -140,10 +146,11 @@ impl Run<'_> {
         Ok(if last.and_then(|played| guard(played, false)).is_some() { Next::Skip } else { Next::Go })
     }
 
-    async fn route(&self, steps: Vec<Step>) -> Result<RouteReport, Failure> {
+    async fn route(&self, steps: Vec<Step>, effects: Vec<Option<Stated>>) -> Result<RouteReport, Failure> {
         let Self { agent, control, .. } = self;
         let cancel = control.aborting.child_token();
-        let call = Call { cancel: cancel.clone(), approver: agent.approver.clone(), ..Call::default() };
+        let call =
+            Call { cancel: cancel.clone(), approver: agent.approver.clone(), effects, ..Call::default() };
         agent.witness.record().phase = Phase::Route { control: Clone::clone(control), cancel };
         let cut_short = async {
             control.stopping.cancelled().await;

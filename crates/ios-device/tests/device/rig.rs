@@ -134,7 +134,10 @@ pub async fn eventually(mut condition: impl AsyncFnMut() -> bool) {
 pub fn assert_fails<T: Debug>(outcome: Result<T, DeviceError>, code: &str, words: &str) {
     let error = outcome.unwrap_err();
     let said = format!("{error}. {}", error.remedy());
-    assert!(error.code() == code && said.contains(words), "expected {code} with {words:?}, got {error:?}");
+    assert!(
+        serde_json::json!(error.kind()) == code && said.contains(words),
+        "expected {code} with {words:?}, got {error:?}"
+    );
 }
 
 pub async fn shows(device: &dyn Device, text: &str) -> bool {

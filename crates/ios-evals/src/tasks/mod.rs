@@ -47,8 +47,7 @@ pub fn find(id: &str) -> Result<Task, Error> {
 /// The item with this id, or an error that names the nearest.
 pub(crate) fn pick<T: Clone>(items: &[T], id: &str, id_of: fn(&T) -> &str) -> Result<T, Error> {
     items.iter().find(|item| id_of(item) == id).cloned().ok_or_else(|| {
-        let nearest =
-            items.iter().map(id_of).min_by_key(|known| strsim::levenshtein(id, known)).unwrap_or_default();
+        let nearest = ios_mcp::screen::nearest(id, items.iter().map(id_of)).unwrap_or_default();
         Error::Usage(format!(
             "there is no {id:?} here; the nearest is {nearest}, and `cargo evals list` has them all"
         ))

@@ -115,7 +115,7 @@ impl Finisher<'_> {
 
     fn is_public(&self, text: &str) -> bool {
         let text = text.replace(char::is_control, " ");
-        (self.redact)(&text) == text && !crate::selector::MASK.is_match(&text)
+        (self.redact)(&text) == text && !ios_session::screen::is_masked(&text)
     }
 
     fn variable(&mut self, key: String, hint: &str) -> Value {

@@ -122,7 +122,7 @@ impl Recorder {
     pub fn recording(&self, name: Option<&str>) -> Result<Recording, RecordError> {
         let log = self.watcher.log();
         let opening = log.opening.as_ref().ok_or(RecordError::Empty)?;
-        let redact = |text: &str| self.session.redact(text).to_string();
+        let redact = |text: &str| self.session.redact_reply(text).to_string();
         let mut finisher = Finisher { redact: &redact, variables: Default::default(), notes: Vec::new() };
         if opening.is_deep {
             finisher.notes.push(

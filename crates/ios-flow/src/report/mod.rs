@@ -94,12 +94,13 @@ impl fmt::Display for FlowFailure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}: {}", self.place(), self.step)?;
         self.chain.iter().rev().skip(1).try_for_each(|place| write!(f, "\n  from {place}"))?;
-        let Failure { code, message, hint, screen } = &self.cause;
+        let Failure { code, message, hint, waited, screen, .. } = &self.cause;
         write!(f, "\n{code}: {message}")?;
         // The session's hint for a missed element speaks of refs, which a flow does not have.
         if self.nearest.is_empty() && !hint.is_empty() && !hint.contains(" ref ") {
             write!(f, "\n{hint}")?;
         }
+        waited.iter().try_for_each(|log| write!(f, "\n{log}"))?;
         self.nearest.iter().try_for_each(|candidate| write!(f, "\nnearest: {candidate}"))?;
         if !screen.is_empty() {
             write!(f, "\nscreen:\n{}", indented(screen))?;

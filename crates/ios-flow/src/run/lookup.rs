@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ios_session::screen::{Rect, Screen};
+use ios_session::screen::{Answer, Doubt, Query, Rect, Screen};
 use ios_session::{Action, Call, Check, Code, Direction, Expectation, Failure, SafeText, Scrolling, Target};
 use tokio::time::Instant;
 
@@ -36,13 +36,11 @@ impl Runner<'_> {
         to_show: bool,
         deadline: Instant,
     ) -> Result<Arc<Lookup>, Failure> {
-        let mut selector = selector.clone();
-        selector.allow_for(&|text| self.session.redact(text).to_string());
         let mut focus = None;
         while selector.needs_focus() {
             focus = self.session.focus(&self.call).await?;
             let is_so = |screen: &Screen| {
-                (Scene::of(screen, focus).shown(&selector).is_empty() != to_show).then_some(())
+                (Scene::of(screen, focus).shown(selector).is_empty() != to_show).then_some(())
             };
             if self.session.inspect(Duration::ZERO, &self.call, is_so).await?.is_some()
                 || Instant::now() >= deadline
@@ -51,7 +49,7 @@ impl Runner<'_> {
             }
             self.pause(BREATHER).await?;
         }
-        Ok(self.sought.insert(Arc::new(Lookup::new(selector, focus))).clone())
+        Ok(self.sought.insert(Arc::new(Lookup::new(selector.clone(), focus))).clone())
     }
 
     /// An element for an action to wait for and use.
@@ -114,10 +112,9 @@ impl Runner<'_> {
         }
         let deadline = Instant::now() + condition.timeout.unwrap_or(self.left_of(OPTIONAL_WAIT));
         for (selector, to_show) in sightings(condition) {
-            let lookup = self.lookup(selector, to_show, deadline).await?;
-            let is_so = |screen: &Screen| {
-                if to_show { lookup.shown(screen).is_some() } else { is_absent(&lookup, screen) }
-            };
+            let target = Target::Selector(self.lookup(selector, to_show, deadline).await?);
+            let query = Query { target: &target, check: &presence(to_show) };
+            let is_so = |screen: &Screen| meets_condition(query, screen);
             let seen = self
                 .session
                 .inspect(deadline - Instant::now(), &self.call, |screen| is_so(screen).then_some(()));
@@ -150,8 +147,8 @@ impl Runner<'_> {
                 return Err(self.failure(Code::ExpectationFailed, &message, "Correct it, or its variables."));
             }
             let lookup = self.lookup(selector, to_show, deadline).await?;
-            let target = Target::Selector(lookup.clone());
-            let expectation = Expectation::new(target, if to_show { Check::Present } else { Check::Absent });
+            let target = Target::Selector(lookup);
+            let expectation = Expectation::new(target, presence(to_show));
             let outcome = loop {
                 let left = deadline - Instant::now();
                 match self.session.expect(expectation.clone().within(left.min(ONE_WAIT)), &self.call).await {
@@ -159,24 +156,9 @@ impl Runner<'_> {
                     result => break result?,
                 }
             };
-            if !to_show {
-                self.require_gone(&lookup, deadline).await?;
-            }
             self.keep(outcome);
         }
         Ok(())
-    }
-
-    /// Fails if what does not show is still there, as a sign-in page is behind the alert that refuses it.
-    async fn require_gone(&self, lookup: &Lookup, deadline: Instant) -> Result<(), Failure> {
-        let found = self.session.inspect(Duration::ZERO, &self.call, |screen| lookup.cover(screen));
-        let Some(cover) = found.await? else { return Ok(()) };
-        let is_gone =
-            |screen: &Screen| (is_absent(lookup, screen) && lookup.cover(screen).is_none()).then_some(());
-        self.session.inspect(deadline - Instant::now(), &self.call, is_gone).await?.ok_or_else(|| {
-            let message = format!("{lookup} has not gone; {cover} only covered it");
-            self.failure(Code::ExpectationFailed, &message, "Close that first, or assert what should show.")
-        })
     }
 
     pub(super) async fn scroll_until(
@@ -213,19 +195,26 @@ impl Runner<'_> {
         let Some(lookup) = self.sought.as_ref().filter(|lookup| lookup.count() == 0) else {
             return Vec::new();
         };
-        let redact = |text: &str| self.session.redact(text).to_string();
+        let redact = |text: &str| self.session.redact_reply(text).to_string();
         let nearest = |screen: &Screen| Some(Scene::of(screen, None).nearest(&lookup.selector, &redact));
         let found = self.session.inspect(Duration::ZERO, &self.call, nearest).await;
-        found.ok().flatten().unwrap_or_default().iter().map(|line| self.session.redact(line)).collect()
+        found.ok().flatten().unwrap_or_default().iter().map(|line| self.session.redact_reply(line)).collect()
     }
 }
 
-/// A half-drawn screen lacks everything, so it proves nothing.
-fn is_absent(lookup: &Lookup, screen: &Screen) -> bool {
-    lookup.shown(screen).is_none()
-        && screen.unreadable().is_none()
-        && !screen.is_blank()
-        && !screen.is_mid_transition()
+fn presence(to_show: bool) -> Check {
+    if to_show { Check::Present } else { Check::Absent }
+}
+
+/// A condition only picks a branch, and must pick one. So what may be hidden counts as absent, unless it is seen
+/// under a cover, or the screen is half drawn and so lacks everything.
+fn meets_condition(query: Query, screen: &Screen) -> bool {
+    let is_so = match query.ask(screen) {
+        Answer::Holds(_) => true,
+        Answer::Fails(_) | Answer::CannotTell(Doubt::Unreadable(_) | Doubt::Covered(_)) => false,
+        Answer::CannotTell(_) => query.denies(),
+    };
+    is_so && !(query.denies() && (screen.is_blank() || screen.is_mid_transition()))
 }
 
 /// Each selector of a condition, and whether it should show.

@@ -137,7 +137,7 @@ impl<'a> Runner<'a> {
             ("MAESTRO_SHARD_INDEX", "0"),
         ];
         for (name, value) in built_in.into_iter().chain(self.options.env.iter().map(|(k, v)| (&**k, &**v))) {
-            self.set(name, value.to_owned()).await;
+            self.set(name, value.to_owned());
         }
         let mut result = self.flow(flow).await;
         if let Some(from) = self.skip_to.filter(|_| result.is_ok()) {
@@ -157,7 +157,7 @@ impl<'a> Runner<'a> {
 
     /// A failure of our own, as safe to show as the session's.
     fn failure(&self, code: Code, message: &str, hint: &str) -> Failure {
-        Failure { code, message: self.safe(message), hint: self.safe(hint), screen: self.safe("") }
+        Failure { message: self.safe(message), hint: self.safe(hint), ..Failure::new(code, "", "") }
     }
 
     /// One redacted line. It is never cut, since half a secret might not be recognised.
@@ -165,7 +165,7 @@ impl<'a> Runner<'a> {
         if text.len() > LONGEST_LINE {
             return self.session.redact(&format!("({} bytes, too long to show)", text.len()));
         }
-        self.session.redact(&one_line(&self.session.redact(text)))
+        self.session.redact_reply(&one_line(&self.session.redact_reply(text)))
     }
 
     fn heed_cancel(&self) -> Result<(), Failure> {

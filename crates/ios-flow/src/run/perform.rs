@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use ios_session::screen::{Point, Screen};
-use ios_session::{
-    Action, Appearance, Code, DeviceAction, Direction, Effect, Failure, Outcome, Target, Text,
-};
+use ios_session::{Action, Appearance, Code, DeviceAction, Direction, Effect, Failure, Outcome, Target};
 use tokio::time::Instant;
 
 use super::Runner;
@@ -34,17 +32,14 @@ impl Runner<'_> {
             Command::ScrollUntil { element, direction, timeout } => {
                 self.scroll_until(&element, direction, timeout).await?
             }
-            Command::SetValue { control, value } => {
-                let target = self.aim(&control, is_optional).await?;
-                self.act(Action::SetValue { target, value }, is_optional).await?;
-            }
+            Command::SetValue { control, value } => self.set_value(&control, value, step).await?,
             Command::Drag { from, to, duration } => {
                 let (to, from) =
                     (self.target(&to, is_optional).await?, self.target(&from, is_optional).await?);
                 self.act(Action::Drag { from, to, duration }, is_optional).await?;
             }
             Command::Type(text) => self.input(text, step).await?,
-            Command::TypeRandom(kind) => self.type_text(Text::Plain(kind.generate())).await?,
+            Command::TypeRandom(kind) => self.type_unwritten("random text", kind.generate()).await?,
             Command::Copy(selector) => {
                 let text =
                     self.read(&selector, is_optional, |item| item.texts().next().map(str::to_owned)).await?;
@@ -52,7 +47,7 @@ impl Runner<'_> {
             }
             Command::SetClipboard(text) => self.copied_text = Some(text),
             Command::Paste => match self.copied_text.clone() {
-                Some(text) => self.type_text(Text::Plain(text)).await?,
+                Some(text) => self.type_unwritten("pasted text", text).await?,
                 None => self.warn("nothing has been copied, so nothing was pasted"),
             },
             Command::Assert(condition) => self.assert(&condition, is_optional).await?,
@@ -125,7 +120,7 @@ impl Runner<'_> {
         outcome.effect
     }
 
-    async fn aim(&mut self, aim: &Aim, is_optional: bool) -> Result<Target, Failure> {
+    pub(super) async fn aim(&mut self, aim: &Aim, is_optional: bool) -> Result<Target, Failure> {
         match aim {
             Aim::Element(selector) => self.target(selector, is_optional).await,
             Aim::Place(position) => Ok(position.on_screen()),

@@ -2,46 +2,73 @@
 
 use std::time::Duration;
 
-use ios_session::screen::{Element, Rect, Role, Screen};
-use ios_session::{Action, Code, Failure, Selector, Text, Typing};
+use ios_session::screen::{Element, Rect, Role, Screen, is_masked};
+use ios_session::{Action, Code, Failure, Selector, Target, Text, Typing};
 use tokio::time::Instant;
 
 use super::Runner;
-use crate::selector::MASK;
+use crate::syntax::command::Aim;
 use crate::syntax::{Step, template};
 
 const FOCUS_WITHIN: Duration = Duration::from_secs(2);
 const FOCUS_POLL: Duration = Duration::from_millis(200);
 
 impl Runner<'_> {
-    /// Types `inputText`. An expression that goes into a password field is a secret, whatever its name.
+    /// Types `inputText`.
     pub(super) async fn input(&mut self, text: String, step: &Step) -> Result<(), Failure> {
-        let mut arguments = step.arguments.clone();
-        let Some(written) = arguments.pending().first().map(|scalar| scalar.text.clone()) else {
-            return self.type_text(Text::Plain(text)).await;
-        };
-        if let Some(name) = self.session_secret(&written) {
-            return self.type_text(Text::Secret(name)).await;
+        match template_of(step).map(|written| (self.session_secret(&written), written)) {
+            None => self.type_text(Text::Plain(text)).await,
+            Some((Some(name), _)) => self.type_text(Text::Secret(name)).await,
+            Some((None, written)) => {
+                self.type_unwritten(template::scripts(&written).next().unwrap_or_default(), text).await
+            }
         }
+    }
+
+    /// Types text that the flow's file does not hold. In a password field it is a secret, whatever its name.
+    pub(super) async fn type_unwritten(&mut self, name: &str, text: String) -> Result<(), Failure> {
         if !self.concealed.contains(&text) && self.is_password_focused().await? {
-            self.conceal(template::scripts(&written).next().unwrap_or_default(), &text).await;
+            self.conceal(name, &text);
         }
         self.type_text(Text::Plain(text)).await
     }
 
-    async fn is_password_focused(&self) -> Result<bool, Failure> {
-        let fields = |screen: &Screen| {
+    /// Sets a control. The same goes for an expression's value, if the control is a password field or its caption.
+    pub(super) async fn set_value(
+        &mut self,
+        control: &Aim,
+        value: String,
+        step: &Step,
+    ) -> Result<(), Failure> {
+        let target = self.aim(control, step.is_optional).await?;
+        if let Some(written) = template_of(step) {
+            let frame = |screen: &Screen| match &target {
+                Target::Selector(selector) => selector.select(screen).first().map(|element| element.rect),
+                place => place.point_on(screen).map(|point| Rect::new(point.x, point.y, 1.0, 1.0)),
+            };
+            let frame = self.session.inspect(self.patience(step.is_optional), &self.call, frame).await?;
+            let is_it = |field: &Rect| {
+                frame.is_some_and(|frame| field.y < frame.bottom() && frame.y < field.bottom())
+            };
+            if self.password_fields().await?.iter().any(is_it) {
+                self.conceal(template::scripts(&written).next().unwrap_or_default(), &value);
+            }
+        }
+        self.act(Action::SetValue { target, value }, step.is_optional).await.map(drop)
+    }
+
+    async fn password_fields(&self) -> Result<Vec<Rect>, Failure> {
+        let frames = |screen: &Screen| {
             let fields = screen.elements().iter().filter(|element| element.role == Role::SecureField);
-            Some(fields.map(|field| field.rect).collect::<Vec<_>>()).filter(|frames| !frames.is_empty())
+            Some(fields.map(|field| field.rect).collect())
         };
-        let Some(frames) = self.session.inspect(Duration::ZERO, &self.call, fields).await? else {
-            return Ok(false);
-        };
-        Ok(self
-            .session
-            .focus(&self.call)
-            .await?
-            .is_some_and(|focus| frames.iter().any(|frame| frame.contains(focus.centre()))))
+        Ok(self.session.inspect(Duration::ZERO, &self.call, frames).await?.unwrap_or_default())
+    }
+
+    async fn is_password_focused(&self) -> Result<bool, Failure> {
+        let fields = self.password_fields().await?;
+        let has_focus = |focus: Rect| fields.iter().any(|frame| frame.contains(focus.centre()));
+        Ok(!fields.is_empty() && self.session.focus(&self.call).await?.is_some_and(has_focus))
     }
 
     pub(super) async fn type_text(&mut self, text: Text) -> Result<(), Failure> {
@@ -52,7 +79,7 @@ impl Runner<'_> {
     pub(super) fn copy(&mut self, text: Option<String>) -> Result<(), Failure> {
         let why = match &text {
             None => "the element has no text to copy",
-            Some(text) if MASK.is_match(text) => "the element shows a secret, which cannot be copied",
+            Some(text) if is_masked(text) => "the element shows a secret, which cannot be copied",
             // Scripts can reshape text past any redaction, so under limits they never get what is private.
             Some(text) if self.options.access.is_limited() && self.hides(text) => {
                 "the element shows private data, which cannot be copied here"
@@ -67,7 +94,7 @@ impl Runner<'_> {
 
     fn hides(&self, text: &str) -> bool {
         let text = text.replace(char::is_control, " ");
-        *self.session.redact(&text) != text
+        *self.session.redact_reply(&text) != text
     }
 
     /// Fails if the last action tapped one field and another still has the focus, where the keys would go.
@@ -98,4 +125,9 @@ impl Runner<'_> {
         }
         Ok(())
     }
+}
+
+/// The step's last argument that holds an expression, as it is written.
+fn template_of(step: &Step) -> Option<String> {
+    step.arguments.clone().pending().last().map(|scalar| scalar.text.clone())
 }

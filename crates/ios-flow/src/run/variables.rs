@@ -34,16 +34,16 @@ fn is_secret(name: &str, value: &str) -> bool {
 }
 
 impl Runner<'_> {
-    pub(super) async fn set(&mut self, name: &str, value: String) {
+    pub(super) fn set(&mut self, name: &str, value: String) {
         if is_secret(name, &value) {
-            self.conceal(name, &value).await;
+            self.conceal(name, &value);
         }
         self.variables.insert(name.to_owned(), value);
     }
 
-    pub(super) async fn conceal(&mut self, name: &str, value: &str) {
+    pub(super) fn conceal(&mut self, name: &str, value: &str) {
         if self.concealed.insert(value.to_owned()) {
-            self.session.conceal(name, value.into()).await;
+            self.session.keep_out_of_replies(name, &value.into());
         }
     }
 
@@ -54,7 +54,7 @@ impl Runner<'_> {
             values.push((name, self.fill(template, file).await?));
         }
         for (name, value) in values {
-            self.set(name, value).await;
+            self.set(name, value);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use ios_session::screen::{Element, Reach, Role, one_line};
+use ios_session::screen::{Cover, Element, Reach, Role, most_alike, one_line};
 
 use super::pattern::Pattern;
 use super::{Item, Relation, Scene, Selector, State};
@@ -28,13 +28,13 @@ impl Scene<'_> {
     }
 
     /// The dialog or keyboard that lies over a match. Either will go and leave it, so it is not absent.
-    pub fn cover(&self, selector: &Selector) -> Option<&'static str> {
+    pub fn cover(&self, selector: &Selector) -> Option<Cover> {
         if self.screen.dialog().is_some() {
-            return (!self.seen_through().find(selector).is_empty()).then_some("a dialog");
+            return (!self.seen_through().find(selector).is_empty()).then_some(Cover::Dialog);
         }
         let keyboard = self.screen.keyboard()?.rect;
         let is_beneath = |&node: &usize| keyboard.contains(self.items[node].rect.centre());
-        self.find(selector).iter().any(is_beneath).then_some("the keyboard")
+        self.find(selector).iter().any(is_beneath).then_some(Cover::Keyboard)
     }
 
     fn find_in(&self, selector: &Selector, mut scope: Range<usize>) -> Vec<usize> {
@@ -155,23 +155,18 @@ impl Scene<'_> {
     pub fn nearest(&self, selector: &Selector, redact: &dyn Fn(&str) -> String) -> Vec<String> {
         let short = |text: &str| text.chars().take(CANDIDATE_CHARS).collect::<String>();
         let Some(wanted) = selector.text.as_ref().or(selector.id.as_ref()) else { return Vec::new() };
-        let wanted = short(wanted.source.trim_matches(['.', '*'])).to_lowercase();
-        let mut scored = Vec::new();
-        for (item, element) in self.items.iter().filter_map(|item| Some((item, item.element()?))) {
-            for (key, text) in item.texts().map(|text| ("text", text)).chain([("id", item.id)]) {
-                let lower = short(text).to_lowercase();
-                let bonus = if lower.contains(&wanted) { 0.5 } else { 0.0 };
-                scored.push((strsim::normalized_levenshtein(&wanted, &lower) + bonus, key, text, element));
-            }
-        }
-        scored.retain(|(score, _, text, _)| *score >= 0.4 && !text.is_empty());
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let drawn = self.items.iter().filter_map(|item| Some((item, item.element()?)));
+        let texts = drawn.flat_map(|(item, element)| {
+            let texts = item.texts().map(|text| ("text", text)).chain([("id", item.id)]);
+            texts.map(move |(key, text)| (key, redact(text), element))
+        });
         let mut seen = HashSet::new();
-        let lines =
-            scored.into_iter().filter(|(_, key, text, _)| seen.insert((*key, *text))).take(MAX_CANDIDATES);
+        let texts = texts.filter(|(key, text, _)| !text.is_empty() && seen.insert((*key, text.clone())));
+        let lines = most_alike(wanted.source.trim_matches(['.', '*']), texts, |(_, text, _)| text)
+            .take(MAX_CANDIDATES);
         lines
-            .map(|(_, key, text, element)| {
-                format!("{key} \"{}\" ({})", one_line(&short(&redact(text))), state_of(element))
+            .map(|(key, text, element)| {
+                format!("{key} \"{}\" ({})", one_line(&short(&text)), state_of(element))
             })
             .collect()
     }

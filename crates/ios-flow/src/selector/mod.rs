@@ -8,9 +8,8 @@ mod term;
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ios_session::screen::{Element, Rect, Screen, one_line};
+use ios_session::screen::{Cover, Element, Rect, Screen, one_line};
 
-pub(crate) use self::pattern::MASK;
 use self::pattern::Pattern;
 pub(crate) use self::scene::{Item, Scene};
 pub(crate) use self::term::Term;
@@ -120,12 +119,6 @@ impl Selector {
         self.states.iter().any(|(state, _)| *state == State::Focused)
             || self.relations.iter().any(|(_, other)| other.needs_focus())
     }
-
-    /// Makes it match where a session has masked a secret that it names.
-    pub fn allow_for(&mut self, redact: &dyn Fn(&str) -> String) {
-        self.text.iter_mut().chain(&mut self.id).for_each(|pattern| pattern.allow_for(redact));
-        self.relations.iter_mut().for_each(|(_, other)| other.allow_for(redact));
-    }
 }
 
 impl FromNode for Selector {
@@ -185,11 +178,6 @@ impl Lookup {
         shown.first().map(|&node| scene.items[node])
     }
 
-    /// What lies over a match, if that is all that keeps it from showing.
-    pub fn cover(&self, screen: &Screen) -> Option<&'static str> {
-        Scene::of(screen, self.focus).cover(&self.selector)
-    }
-
     fn note_count(&self, count: usize) {
         if self.count() == 0 {
             self.first_count.store(count, Ordering::Relaxed);
@@ -205,6 +193,14 @@ impl ios_session::Selector for Lookup {
         elements.sort_by_key(|element| !element.is_visible());
         self.note_count(elements.iter().filter(|element| element.is_visible()).count());
         elements
+    }
+
+    fn cover(&self, screen: &Screen) -> Option<Cover> {
+        Scene::of(screen, self.focus).cover(&self.selector)
+    }
+
+    fn could_match(&self, start: &str, end: &str) -> bool {
+        self.selector.text.as_ref().is_some_and(|text| text.could_match(start, end))
     }
 }
 

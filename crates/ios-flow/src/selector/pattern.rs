@@ -28,31 +28,27 @@ static JAVA_ONLY: LazyLock<Regex> = LazyLock::new(|| {
 static BARE_PRICE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(^|[^\\])\$(\d|\\d)").expect("a valid pattern"));
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\(.)").expect("a valid pattern"));
-/// What a session puts on its screens in place of a secret.
-pub(crate) static MASK: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\[(secret [^\]]*|part of a secret)\]").expect("a valid pattern"));
 
 #[derive(Debug, Clone)]
 pub(crate) struct Pattern {
     pub source: String,
     /// Compiled at first use, so that checking a large flow compiles nothing.
     regex: OnceLock<Option<Regex>>,
-    /// The source as a screen would show it if it holds a secret: as text, and as a pattern.
-    masked: Option<(String, Box<Pattern>)>,
 }
 
 impl Pattern {
     pub(super) fn new(source: String) -> Self {
-        Self { source, regex: OnceLock::new(), masked: None }
+        Self { source, regex: OnceLock::new() }
     }
 
-    /// Makes it match screens too on which a secret inside it has been masked.
-    pub fn allow_for(&mut self, redact: &dyn Fn(&str) -> String) {
-        let masked = redact(&self.source);
-        if masked != self.source && MASK.is_match(&masked) {
-            let pattern = Self::new(MASK.replace_all(&masked, r"\[$1\]").into_owned());
-            self.masked = Some((masked, Box::new(pattern)));
-        }
+    /// Whether it could match a text of which only the start and the end are known. Any pattern could.
+    pub fn could_match(&self, start: &str, end: &str) -> bool {
+        let is_alike =
+            |(wanted, known): (char, char)| wanted == '.' || known == '\n' || same_letter(wanted, known);
+        let source = || self.source.chars();
+        !self.is_plain()
+            || (source().count() > start.chars().count() + end.chars().count()
+                && source().zip(start.chars()).chain(source().rev().zip(end.chars().rev())).all(is_alike))
     }
 
     /// Why nothing matches it, if that is so. `$8.50` alone still matches as text, but not with a wildcard.
@@ -87,9 +83,7 @@ impl Pattern {
     }
 
     fn fits(&self, text: &str) -> bool {
-        if text == self.source
-            || self.masked.as_ref().is_some_and(|(masked, pattern)| text == masked || pattern.fits(text))
-        {
+        if text == self.source {
             return true;
         }
         let is_plain = self.is_plain();
@@ -97,12 +91,14 @@ impl Pattern {
             return regex.is_match(text);
         }
         let mut letters = text.chars();
-        let is_alike = |wanted: char, found: char| {
-            (is_plain && wanted == '.') || wanted.to_lowercase().eq(found.to_lowercase())
-        };
+        let is_alike = |wanted: char, found: char| (is_plain && wanted == '.') || same_letter(wanted, found);
         self.source.chars().all(|wanted| letters.next().is_some_and(|found| is_alike(wanted, found)))
             && letters.next().is_none()
     }
+}
+
+fn same_letter(a: char, b: char) -> bool {
+    a.to_lowercase().eq(b.to_lowercase())
 }
 
 impl Selector {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use ios_session::screen::{nearest, on_or_off};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -10,7 +11,6 @@ use serde_json::{Map, Value};
 use super::ConfigError;
 use super::keys::Keys;
 use super::layers::{Entry, expand_home, leaves};
-use crate::spelling::{nearest, parse_flag};
 
 /// Keys of the Python ios-mcp that tune work which is done differently here, each with its default there.
 /// None of them restricts anything.
@@ -79,7 +79,8 @@ pub(super) fn typed(mut entry: Entry, defaults: &BTreeMap<String, Value>) -> Res
         let example = entry.spell(inner);
         Err(entry.refuse(format!("this is a section; set each of its keys apart, such as {example}")))
     } else {
-        let nearest = entry.spell(nearest(&entry.key, defaults.keys().map(String::as_str)));
+        let nearest =
+            entry.spell(nearest(&entry.key, defaults.keys().map(String::as_str)).unwrap_or_default());
         Err(ConfigError::UnknownKey { setting: entry.to_string(), nearest })
     }
 }
@@ -106,9 +107,9 @@ fn default_table<T: Default + Serialize>() -> Map<String, Value> {
 /// Whether a value is the one that `word` spells, as `5.0` is `5` and `True` is `true`.
 fn means(value: &Value, word: &str) -> bool {
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    match (word.parse::<f64>(), parse_flag(word)) {
+    match (word.parse::<f64>(), on_or_off(word)) {
         (Ok(number), _) => text.parse() == Ok(number),
-        (_, Some(flag)) => parse_flag(&text) == Some(flag),
+        (_, Some(flag)) => on_or_off(&text) == Some(flag),
         _ => text == word,
     }
 }
@@ -123,7 +124,7 @@ fn expand_paths(value: &mut Value, home: &Path) {
 
 fn typed_like(default: &Value, text: &str) -> Result<Value, &'static str> {
     match default {
-        Value::Bool(_) => parse_flag(text).map(Value::from).ok_or("expected true or false"),
+        Value::Bool(_) => on_or_off(text).map(Value::from).ok_or("expected true or false"),
         Value::Number(_) => text.trim().parse().map(Value::Number).map_err(|_| "expected a number"),
         Value::Array(_) if text.contains(['[', '"', '\'']) => {
             serde_json::from_str(text).map_err(|_| r#"expected a list, as in ["a", "b"]"#)

@@ -5,8 +5,8 @@ mod reading;
 
 use std::fmt;
 
+use ios_session::device::wda::Wda;
 use ios_session::device::{Check, CheckStatus, DeviceInfo, Lease, Report, check_ports};
-use ios_session::wda::Wda;
 use ios_session::{Action, Call, Code, Failure, LaunchOptions, Session, Settings};
 use serde::Serialize;
 

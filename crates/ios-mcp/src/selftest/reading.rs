@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use ios_session::device::Check;
+use ios_session::device::wda::Detail;
 use ios_session::screen::{Screen, Tree};
-use ios_session::wda::Detail;
 use ios_session::{Failure, PictureOptions};
 use tokio::time::{Instant, timeout};
 

@@ -78,13 +78,13 @@ fn open_session(OpenSession { device, app, fresh }: OpenSession, context: Contex
 }
 
 async fn greeting(session: &Session, call: &Call) -> Result<Reply, Failure> {
-    let screen = match session.observe(&session.view(), call).await {
-        Ok(screen) => screen.to_string(),
+    let (screen, elements) = match session.observe_elements(&session.view(), call).await {
+        Ok(seen) => (seen.screen.to_string(), seen.elements),
         // The session is open and usable, though a blocked app happens to be in front.
-        Err(failure) if failure.code.is_refusal() => failure.summary(),
+        Err(failure) if failure.code.is_refusal() => (failure.summary(), Vec::new()),
         Err(failure) => return Err(failure),
     };
     let device = session.device();
     Ok(Reply::text(format!("opened {device}\n{screen}"))
-        .with_json(serde_json::json!({"device": device, "screen": screen})))
+        .with_json(serde_json::json!({"device": device, "screen": screen, "elements": elements})))
 }

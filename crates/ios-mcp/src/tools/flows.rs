@@ -1,16 +1,14 @@
 //! Tools that run and save flows. The caller is a model, so a flow reaches only what the operator has listed.
 
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 
-use ios_flow::{Flow, Recorder, Resume, RunOptions, Saved};
+use ios_flow::{Flow, Resume, RunOptions, Saved};
 use ios_session::{Code, Failure, Session};
 use serde_json::{Map, Value, json};
 
 use super::{Access, Context, Job, Tool, arguments, invalid, tool};
-use crate::{Config, Reply, Toolbox, lock};
+use crate::{Config, Reply, Toolbox};
 
 arguments! {
     struct RunFlow {
@@ -29,48 +27,6 @@ pub(super) fn tools() -> Vec<Tool> {
             .job(save_flow)
             .destructive(),
     ]
-}
-
-/// What a session's flow tools remember.
-pub(crate) struct Tape {
-    recorder: Recorder,
-    /// By `idem_key`: what was asked, and the reply once there is one.
-    runs: Mutex<HashMap<String, (String, Option<Reply>)>>,
-}
-
-impl Tape {
-    pub fn attach(session: &Session) -> Arc<Self> {
-        Arc::new(Self { recorder: Recorder::attach(session), runs: Mutex::default() })
-    }
-
-    /// Runs `work` at most once for a key.
-    async fn once(
-        &self,
-        key: &str,
-        request: String,
-        work: impl Future<Output = Reply>,
-    ) -> Result<Reply, Failure> {
-        let earlier = match lock(&self.runs).entry(key.to_owned()) {
-            Entry::Occupied(run) => Some(run.get().clone()),
-            Entry::Vacant(slot) => {
-                slot.insert((request.clone(), None));
-                None
-            }
-        };
-        match earlier {
-            Some((asked, _)) if asked != request => Err(invalid("that idem_key was used for another flow")),
-            Some((_, Some(reply))) => Ok(reply),
-            Some((_, None)) => {
-                let message = "a flow with that idem_key began and has not ended";
-                Err(Failure::new(Code::OutcomeUnknown, message, "Check the screen before running it again."))
-            }
-            None => {
-                let reply = work.await;
-                lock(&self.runs).insert(key.to_owned(), (request, Some(reply.clone())));
-                Ok(reply)
-            }
-        }
-    }
 }
 
 fn access(config: &Config) -> ios_flow::Access {
@@ -116,12 +72,10 @@ fn run_flow(RunFlow { path, yaml, env, from }: RunFlow, context: Context) -> Res
         ..RunOptions::default()
     };
     context.job(|toolbox, call| async move {
-        let (session, key) = (toolbox.session(&call).await?, call.idem_key.clone());
-        let work = play(&flow, &session, RunOptions { call, ..options });
-        match key.zip(toolbox.tape()) {
-            Some((key, tape)) => tape.once(&key, request, work).await,
-            None => Ok(work.await),
-        }
+        let session = toolbox.session(&call).await?;
+        session
+            .once(&request, &call, play(&flow, &session, RunOptions { call: call.clone(), ..options }))
+            .await
     })
 }
 
@@ -151,6 +105,6 @@ fn save(toolbox: &Toolbox, path: &Path, overwrite: bool) -> Result<Saved, String
     access(toolbox.devices().config())
         .admit(path)
         .map_err(|error| format!("cannot write {path:?}: {error}"))?;
-    let tape = toolbox.tape().ok_or("no session has been opened, so there is nothing to save")?;
-    tape.recorder.save(path, overwrite).map_err(|error| error.to_string())
+    let recorder = toolbox.recorder().ok_or("no session has been opened, so there is nothing to save")?;
+    recorder.save(path, overwrite).map_err(|error| error.to_string())
 }

@@ -18,21 +18,19 @@ mod state;
 use std::pin::Pin;
 use std::sync::LazyLock;
 
-use ios_session::{Action, Call, Code, DeviceAction, Failure, Session, Step};
+use ios_session::screen::nearest;
+use ios_session::{Action, Call, Code, DeviceAction, Failure, Session, Stated, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-#[cfg(feature = "flows")]
-pub(crate) use flows::Tape;
 pub use grammar::{ToolCall, split_words};
 pub use param::{Kind, Param};
 pub use reference::reference;
-pub use route::{parse_step, step_schema};
+pub use route::{parse_step, parse_step_with_effect, step_schema};
 
 use self::args::Args;
 use self::element::{Element, ElementWithRole};
 use self::field::{Conditional, Field, arguments, choice, fields};
-use crate::spelling::nearest;
 use crate::{Reply, Toolbox};
 
 /// What MCP puts before each tool's name.
@@ -54,9 +52,14 @@ static GROUPS: LazyLock<Vec<(&str, Vec<Tool>)>> = LazyLock::new(|| {
 arguments! {
     /// What every tool takes if it acts. These two belong to a whole call, so a step of a route refuses them.
     struct Common { #[rare] idem_key: Conditional<Option<String>>, #[rare] approve: Conditional<Option<String>> }
+    /// What a step takes if an app may answer it with anything.
+    struct Stating { effect: Option<Stated> }
 }
 
+choice! { Stated { "sends" => Sends, "pays" => Pays, "deletes" => Deletes, "signs_out" => SignsOut } }
+
 static COMMON_PARAMS: LazyLock<Vec<Param>> = LazyLock::new(|| Common::params(""));
+static STATING_PARAMS: LazyLock<Vec<Param>> = LazyLock::new(|| Stating::params(""));
 
 /// Every tool, opt-in ones included.
 pub fn all() -> impl Iterator<Item = &'static Tool> {
@@ -68,7 +71,7 @@ pub fn find(name: &str) -> Result<&'static Tool, Failure> {
     let name = name.to_lowercase().replace('-', "_");
     let name = name.strip_prefix(PREFIX).unwrap_or(&name);
     all().find(|tool| tool.name == name || tool.verb == name).ok_or_else(|| {
-        let nearest = nearest(name, all().flat_map(|tool| [tool.name, tool.verb]));
+        let nearest = nearest(name, all().flat_map(|tool| [tool.name, tool.verb])).unwrap_or_default();
         let hint = format!("The nearest is {nearest}.");
         Failure::new(Code::InvalidArgument, format!("there is no tool {name:?}"), hint)
     })
@@ -115,7 +118,7 @@ pub enum Toolset {
     Apps,
     /// Push notifications, media, Face ID and video.
     Simulator,
-    /// The accessibility audit and text size.
+    /// The page source, the accessibility audit and text size.
     Accessibility,
     /// Every set.
     All,
@@ -221,7 +224,10 @@ impl Tool {
         context.call.approve = approve.get()?.or(context.call.approve);
         let is_open = context.toolbox.current().is_some();
         let job = match &self.plan {
-            Plan::Step(plan) => context.step(plan(&args)?),
+            Plan::Step(plan) => {
+                context.call.effects = vec![Stating::read("", &args)?.effect];
+                context.step(plan(&args)?)
+            }
             Plan::Job(plan) => plan(&args, context),
         }?;
         args.finish()?;
@@ -236,7 +242,9 @@ impl Tool {
     /// Its arguments.
     pub fn params(&self) -> impl Iterator<Item = &'static Param> + Clone + use<> {
         let acts = matches!(self.access, Access::Adjusts | Access::Acts);
-        self.own_params.iter().chain(if acts { COMMON_PARAMS.as_slice() } else { &[] })
+        let is_stating = self.access == Access::Acts && matches!(self.plan, Plan::Step(_));
+        let stating = if is_stating { STATING_PARAMS.as_slice() } else { &[] };
+        self.own_params.iter().chain(stating).chain(if acts { COMMON_PARAMS.as_slice() } else { &[] })
     }
 
     /// Whether it is offered when these toolsets are enabled.

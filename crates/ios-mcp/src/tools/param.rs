@@ -1,8 +1,7 @@
 //! One argument of a tool: its schema, and the values that it accepts.
 
+use ios_session::screen::on_or_off;
 use serde_json::{Value, json};
-
-use crate::spelling::parse_flag;
 
 /// An argument.
 #[derive(Debug, Clone, Copy)]
@@ -96,7 +95,7 @@ impl Kind {
             (Self::Choice(words), Value::String(word)) => {
                 words.iter().find(|known| known.eq_ignore_ascii_case(&word)).map(|&known| known.into())
             }
-            (Self::Flag, Value::String(word)) => parse_flag(&word).map(Value::from),
+            (Self::Flag, Value::String(word)) => on_or_off(&word).map(Value::from),
             (Self::Count | Self::Number | Self::List(_) | Self::Object, Value::String(text)) => {
                 self.admit(serde_json::from_str(&text).ok().filter(|value: &Value| !value.is_string())?)
             }

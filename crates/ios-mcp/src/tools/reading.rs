@@ -23,7 +23,7 @@ arguments! {
         #[positional, note("keep only matches")] query: Option<String>,
         #[note("x, y, width, height")] region: Option<Vec<f64>>,
         #[note("tokens")] budget: Option<NonZero<usize>>,
-        #[note("add [x,y WxH]")] include_elements: bool,
+        #[note("add #id and [x,y WxH]")] include_elements: bool,
         #[note("also read the picture's words")] ocr: bool,
     }
     struct Screenshot { annotate_refs: bool, #[note("as a file")] full_size: bool }
@@ -43,6 +43,7 @@ pub(super) fn tools() -> Vec<Tool> {
             .job(logs)
             .verb("logs"),
         tool("export_trace", Reads, "This session's audit trail.").job(trace).verb("trace"),
+        tool("tree", Reads, "The page source as XML, redacted.").job(tree).opt_in(Toolset::Accessibility),
         tool("accessibility_audit", Reads, "Run XCTest's accessibility audit on this screen.")
             .job(audit)
             .opt_in(Toolset::Accessibility),
@@ -61,7 +62,8 @@ fn observe(args: Observe, context: Context) -> Result<Job, Failure> {
         }
         let budget = args.budget.map_or(session.view().budget, NonZero::get);
         let view = View { budget, query: args.query, region, coordinates: args.include_elements };
-        session.observe(&view, &call).await.map(Reply::text)
+        let seen = session.observe_elements(&view, &call).await?;
+        Ok(Reply::text(&seen.screen).with_json(json!(seen)))
     })
 }
 
@@ -105,6 +107,10 @@ fn logs(args: Logs, context: Context) -> Result<Job, Failure> {
         limit: args.limit.map_or(100, NonZero::get),
     };
     context.on_device(|session, call| async move { session.logs(query, &call).await.map(Reply::text) })
+}
+
+fn tree(_: Args, context: Context) -> Result<Job, Failure> {
+    context.on_device(|session, call| async move { session.page_source(&call).await.map(Reply::text) })
 }
 
 fn audit(_: Args, context: Context) -> Result<Job, Failure> {

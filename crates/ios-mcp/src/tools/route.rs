@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use ios_session::{Check, Code, Expectation, Failure, Step, Target};
+use ios_session::{Check, Code, Expectation, Failure, Stated, Step, Target};
 use serde_json::{Map, Value, json};
 
 use super::Access::{Acts, Reads};
 use super::{
-    Args, Conditional, ElementWithRole, Kind, Plan, Tool, ToolCall, arguments, choice, fields, invalid, tool,
+    Args, Conditional, Context, ElementWithRole, Field, Job, Kind, Plan, Stating, Tool, ToolCall, arguments,
+    choice, fields, invalid, tool,
 };
 
 /// The key that holds a step's verb.
@@ -28,7 +29,7 @@ const USUAL_VERBS: &[&str] = &[
 ];
 
 arguments! {
-    struct Steps { steps: Vec<Step> }
+    struct Steps { steps: Vec<(Step, Option<Stated>)> }
     struct Expect {
         element: ElementWithRole,
         absent: Conditional<bool>,
@@ -40,7 +41,7 @@ arguments! {
     struct WaitFor { text: String, timeout_s: Option<Duration>, absent: bool }
 }
 
-fields! { Vec<Step>: Kind::List(&Kind::Step) => read_steps; }
+fields! { Vec<(Step, Option<Stated>)>: Kind::List(&Kind::Step) => read_steps; }
 choice! { Check {
     "enabled" => Enabled(true), "disabled" => Enabled(false), "selected" => Selected(true), "unselected" => Selected(false),
 } }
@@ -49,7 +50,7 @@ pub(super) fn tools() -> Vec<Tool> {
     let summary = "Run a route in one call; returns a line a step and the last screen. Stops at a failure, an \
         unexpected alert or no change. Name targets on later screens by label.";
     vec![
-        tool("steps", Acts, summary).job(|Steps { steps }, context| context.route(steps)),
+        tool("steps", Acts, summary).job(steps),
         tool(
             "expect",
             Reads,
@@ -64,6 +65,11 @@ pub(super) fn tools() -> Vec<Tool> {
 
 /// Reads a step: `{"do": "tap", "target": "Wi-Fi"}`, or a line such as `"tap Wi-Fi"`.
 pub fn parse_step(step: Value) -> Result<Step, Failure> {
+    parse_step_with_effect(step).map(|(step, _)| step)
+}
+
+/// The same, with the step's `effect`, for [`Call::effects`](ios_session::Call::effects).
+pub fn parse_step_with_effect(step: Value) -> Result<(Step, Option<Stated>), Failure> {
     read_step(step).map(|(step, _)| step)
 }
 
@@ -72,7 +78,8 @@ pub fn step_schema() -> Value {
     let listed = || USUAL_VERBS.iter().filter_map(|verb| step_tools().find(|tool| tool.name == *verb));
     let common = |tool: &Tool| tool.params().filter(|param| !param.rare);
     let signature = |tool: &Tool| {
-        let names: Vec<_> = common(tool).map(|param| param.name).collect();
+        let names: Vec<_> =
+            tool.own_params.iter().filter(|param| !param.rare).map(|param| param.name).collect();
         format!("{}({})", tool.name, names.join(","))
     };
     let signatures: Vec<_> = listed().map(signature).collect();
@@ -87,7 +94,7 @@ pub(super) fn step_tools() -> impl Iterator<Item = &'static Tool> {
 }
 
 /// The step, and whether it names a ref.
-fn read_step(step: Value) -> Result<(Step, bool), Failure> {
+fn read_step(step: Value) -> Result<((Step, Option<Stated>), bool), Failure> {
     let ToolCall { tool, arguments } = match step {
         Value::String(line) => ToolCall::from_line(&line)?,
         Value::Object(mut arguments) => match arguments.shift_remove(VERB) {
@@ -100,7 +107,7 @@ fn read_step(step: Value) -> Result<(Step, bool), Failure> {
         return Err(not_a_step(format!("{} cannot be a step", tool.name)));
     };
     let args = Args::check(tool, arguments)?;
-    let step = plan(&args)?;
+    let step = (plan(&args)?, Stating::read("", &args)?.effect);
     args.finish().map(|()| (step, args.names_ref.get()))
 }
 
@@ -109,7 +116,13 @@ fn not_a_step(message: String) -> Failure {
     Failure::new(Code::InvalidArgument, message, format!("The verbs are {}.", verbs.join(", ")))
 }
 
-fn read_steps(args: &Args, name: &str) -> Result<Vec<Step>, Failure> {
+fn steps(Steps { steps }: Steps, mut context: Context) -> Result<Job, Failure> {
+    let (steps, effects) = steps.into_iter().unzip();
+    context.call.effects = effects;
+    context.route(steps)
+}
+
+fn read_steps(args: &Args, name: &str) -> Result<Vec<(Step, Option<Stated>)>, Failure> {
     let mut route = Vec::new();
     for (step, number) in args.take::<Vec<Value>>(name)?.into_iter().zip(1..) {
         let (step, names_ref) = read_step(step).map_err(|Failure { code, message, hint, .. }| {

@@ -5,21 +5,17 @@ use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 
-use super::trie::{Place, ROOT, Trie};
-use super::{Mask, PART_OF_A_SECRET, escape};
+use ios_screen::{PART_OF_A_SECRET, secret_marker};
 
-pub(super) const MARKER: &str = "[secret ";
+use super::trie::{Place, ROOT, Trie};
+use super::{Mask, escape};
+
 /// A secret shorter than this turns up by chance inside other words and numbers.
 const DISTINCTIVE: usize = 6;
 /// Fewer characters than this are no sign of a longer secret.
 const SHORTEST_PART: usize = 8;
 /// So many characters in a row are never there by chance, however long the secret.
 const LONGEST_CHANCE: usize = 12;
-
-/// What is shown in place of the secret with this name.
-pub fn secret_marker(name: &str) -> String {
-    format!("{MARKER}{name}]")
-}
 
 struct Secret {
     marker: String,
@@ -79,8 +75,12 @@ impl Secrets {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
     pub fn masks(&self, text: &str) -> Vec<Mask> {
-        if self.values.is_empty() {
+        if self.is_empty() {
             return Vec::new();
         }
         let mut masks = self.copies(text);

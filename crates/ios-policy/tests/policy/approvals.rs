@@ -143,7 +143,9 @@ proptest! {
     fn a_question_is_one_line_whatever_the_screen_says(text in "[\\PC\n]{0,30}", url in "\\PC{0,20}") {
         let screen = page().alert(&format!("{text}\nErase all?"), &["Cancel", "OK"]).screen();
         prop_assert!(!ask(&screen, "OK").to_string().contains(char::is_control));
-        let verdict = gate(Hardware::Phone).authorise(&Intent::OpenUrl(&format!("tel:{url}")), &screen, &running(), Signs::default());
+        let link = format!("tel:{url}");
+        let call = Intent::OpenUrl(&link);
+        let verdict = gate(Hardware::Phone).authorise(&call, &screen, &running(), Signs::default());
         prop_assert!(matches!(verdict, Verdict::Ask(_)));
     }
 }

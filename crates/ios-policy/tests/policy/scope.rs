@@ -39,7 +39,6 @@ fn an_allowlist_keeps_the_system_usable_and_the_blocklist_wins() {
 fn a_blocked_app_can_only_be_left() {
     let gate = gate(Hardware::Simulator);
     let wallet = page().app("com.apple.Passbook").row("link", "Card").screen();
-    let verdict = |intent| gate.authorise(&intent, &wallet, &running(), Signs::default());
     for intent in [
         Intent::Press(element(&wallet, "Card")),
         Intent::Scroll,
@@ -49,10 +48,19 @@ fn a_blocked_app_can_only_be_left() {
         Intent::OpenUrl("SHOEBOX://"),
         Intent::OpenUrl("App-prefs:root=PASSWORDS"),
     ] {
-        assert!(matches!(verdict(intent), Verdict::Refuse(Refusal::AppNotAllowed { .. })), "{intent:?}");
+        assert!(
+            matches!(
+                gate.authorise(&intent, &wallet, &running(), Signs::default()),
+                Verdict::Refuse(Refusal::AppNotAllowed { .. })
+            ),
+            "{intent:?}"
+        );
     }
     for intent in [Intent::Leave, Intent::OpenApp("com.example.app"), Intent::OpenUrl("example://")] {
-        assert!(matches!(verdict(intent), Verdict::Go(_)), "{intent:?}");
+        assert!(
+            matches!(gate.authorise(&intent, &wallet, &running(), Signs::default()), Verdict::Go(_)),
+            "{intent:?}"
+        );
     }
 }
 

@@ -1,19 +1,11 @@
 //! Matches that are not exact. Each errs towards refusing, and works on folded text.
 
 use crate::Element;
-use crate::text::{fold, occurrences, words};
+use crate::text::{NEGATIONS, occurrences, words};
 
-/// Words that turn a label into its opposite, in the commonest languages of iOS.
-const NEGATIONS: [&str; 44] = [
-    "no", "not", "t", "dont", "never", "without", "non", "cancel", "stop", "undo", "remove", "delete",
-    "disable", "deny", "decline", "reject", "block", "hide", "clear", "reset", "erase", "forget", "skip",
-    "off", "out", "nicht", "kein", "keine", "nie", "ohne", "ne", "pas", "jamais", "sans", "nunca", "sin",
-    "não", "sem", "niet", "geen", "не", "нет", "안", "لا",
-];
 /// A word shorter than this is too easily another word with one letter changed.
 const SHORTEST_SLIP: usize = 6;
 const LONGEST_COMPARED: usize = 120;
-const MAX_NEAR_MISSES: usize = 5;
 
 /// The words that a person sees; ids are never matched loosely.
 pub(super) fn label(element: &Element) -> &str {
@@ -65,22 +57,4 @@ fn is_typo(a: &str, b: &str) -> bool {
         && a.chars().chain(b.chars()).all(|c| c.len_utf8() <= 2)
         && strsim::osa_distance(a, b) == 1
         && (x != y || strsim::levenshtein(a, b) == 2)
-}
-
-/// The elements most like the wanted text, to offer in a refusal.
-pub(super) fn nearest(elements: &[Element], wanted: &str) -> Vec<Element> {
-    let short = |text: &str| text.chars().take(LONGEST_COMPARED).collect::<String>();
-    let wanted = short(wanted);
-    let likeness = |element: &Element| {
-        let name = fold(&short(element.name()));
-        let nested = name.len() > 2 && (name.contains(&wanted) || wanted.contains(&name));
-        strsim::sorensen_dice(&name, &wanted) + if nested { 0.5 } else { 0.0 }
-    };
-    let mut scored: Vec<(f64, &Element)> = elements
-        .iter()
-        .map(|element| (likeness(element), element))
-        .filter(|(score, _)| *score >= 0.4)
-        .collect();
-    scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    scored.into_iter().take(MAX_NEAR_MISSES).map(|(_, element)| element.clone()).collect()
 }

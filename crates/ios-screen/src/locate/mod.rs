@@ -1,29 +1,18 @@
 //! Finds the one element that a ref or some words mean, or says why there is none.
 
 mod loose;
+mod target;
 
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::text::{fold, whole_words};
-use crate::{Element, Ref, Refs, Role, Screen};
+pub use self::target::{Selector, Target, matching};
+use crate::text::{fold, most_alike};
+use crate::{Element, Refs, Role, Screen};
 
 const MAX_CANDIDATES: usize = 8;
-
-/// What to act on.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Target {
-    /// An element of a digest.
-    Ref(Ref),
-    /// A label, an id or a placeholder.
-    Text {
-        /// The words.
-        text: String,
-        /// The only role to consider.
-        role: Option<Role>,
-    },
-}
+const MAX_NEAR_MISSES: usize = 5;
 
 /// How a target was found, surest first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -80,8 +69,8 @@ impl Serialize for Tier {
 pub struct Located<'a> {
     /// The element.
     pub element: &'a Element,
-    /// How it was found.
-    pub tier: Tier,
+    /// How it was found, unless by a point or a selector.
+    pub tier: Option<Tier>,
 }
 
 /// A target that was not found.
@@ -111,9 +100,15 @@ pub fn locate<'a>(
     target: &Target,
     prefer: impl Fn(&Element) -> bool,
 ) -> Result<Located<'a>, Miss> {
+    let first = |found: Vec<&'a Element>| match found.first() {
+        Some(element) => Ok(Located { element, tier: None }),
+        None => Err(Miss::NotFound { candidates: Vec::new() }),
+    };
     match target {
+        Target::Selector(selector) => first(selector.select(screen)),
+        Target::Point(_) | Target::Fraction(_) => first(target.shown_on(screen)),
         Target::Ref(reference) => match screen.get(*reference) {
-            Some(element) => Ok(Located { element, tier: element.recognised }),
+            Some(element) => Ok(Located { element, tier: Some(element.recognised) }),
             None => Err(Miss::Stale { was: refs.name(*reference).cloned() }),
         },
         Target::Text { text, role } => by_text(screen, text, *role, &prefer),
@@ -167,7 +162,8 @@ fn by_text<'a>(
             return winner(hits, tier, &[prefer]);
         }
     }
-    Err(Miss::NotFound { candidates: loose::nearest(screen.elements(), &wanted) })
+    let nearest = most_alike(text, screen.elements(), |element| element.name());
+    Err(Miss::NotFound { candidates: nearest.take(MAX_NEAR_MISSES).cloned().collect() })
 }
 
 /// People say "button" of a tab and "field" of any text input.
@@ -191,27 +187,7 @@ fn winner<'a>(
         }
     }
     match hits[..] {
-        [element] => Ok(Located { element, tier }),
+        [element] => Ok(Located { element, tier: Some(tier) }),
         _ => Err(Miss::Ambiguous { candidates: hits.into_iter().take(MAX_CANDIDATES).cloned().collect() }),
     }
-}
-
-/// The visible elements whose label, value or id contains the text, without cutting a word or a number.
-pub fn matching<'a>(screen: &'a Screen, text: &str) -> Vec<&'a Element> {
-    let wanted = fold(text);
-    let contains = |whole: &str, part: &str| whole_words(whole, part).next().is_some();
-    let says = |element: &&Element| {
-        let hint = element.placeholder.as_ref().filter(|_| element.value.is_none());
-        let texts = [&element.label].into_iter().chain(&element.value).chain(hint).chain(&element.details);
-        // A segmented control's value is its segment's label, which is an element already.
-        let texts = texts.take(if element.role == Role::Segments { 1 } else { usize::MAX });
-        texts.map(|text| fold(text)).any(|text| contains(&text, &wanted))
-            || element.id.iter().any(|id| contains(id, text))
-            || element.inner_ids.iter().any(|id| id == text)
-    };
-    let hits: Vec<&Element> = screen.visible().filter(says).collect();
-    if !hits.is_empty() {
-        return hits;
-    }
-    screen.all.iter().filter(|element| element.is_visible() && element.id.as_deref() == Some(text)).collect()
 }

@@ -1,7 +1,7 @@
 //! What one node says about itself.
 
 use crate::scene::Scene;
-use crate::text::{fold, present};
+use crate::text::{fold, on_or_off, present};
 use crate::tree::{Kind, Node};
 use crate::{Element, Part, Role};
 
@@ -75,11 +75,12 @@ fn role(kind: Kind, bar: Option<Kind>) -> Role {
 
 /// React Native and Flutter spell a checkbox's state out, after its role.
 fn switch_state(value: &str) -> Option<&'static str> {
-    match fold(value).rsplit(", ").next()? {
-        "1" | "true" | "on" | "checked" => Some("on"),
-        "0" | "false" | "off" | "unchecked" => Some("off"),
-        _ => None,
-    }
+    let is_on = match fold(value).rsplit(", ").next()? {
+        "checked" => true,
+        "unchecked" => false,
+        word => on_or_off(word)?,
+    };
+    Some(if is_on { "on" } else { "off" })
 }
 
 /// An empty field reports its placeholder as its value.

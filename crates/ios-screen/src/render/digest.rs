@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Redact;
-use super::line::{Pen, could_mislead, quote};
+use super::line::{Pen, could_mislead, frame, quote};
 use crate::text::{contains, fold, words};
 use crate::{DialogKind, Element, Rect, Ref, Role, Screen, ScrollArea};
 
@@ -24,13 +24,34 @@ pub struct View {
     pub query: Option<String>,
     /// Only elements that reach into this area.
     pub region: Option<Rect>,
-    /// Whether to add each element's frame.
+    /// Whether to add each element's id and frame.
     pub coordinates: bool,
 }
 
 impl Default for View {
     fn default() -> Self {
         Self { budget: 1500, query: None, region: None, coordinates: false }
+    }
+}
+
+impl View {
+    /// The visible elements that its query and region keep.
+    pub fn select<'s>(&self, screen: &'s Screen, redact: Redact) -> Vec<&'s Element> {
+        screen.visible().filter(self.filter(Pen::new(redact))).collect()
+    }
+
+    fn filter(&self, pen: Pen) -> impl Fn(&&Element) -> bool {
+        let query = self.query.as_deref().map(fold).filter(|query| !query.is_empty());
+        move |element| {
+            // Against redacted text, or a query could spell out what redaction hides.
+            let says = |query: &String| {
+                let texts = element.texts().chain(element.id.as_deref()).chain([element.row.as_str()]);
+                query == element.role.as_str()
+                    || texts.map(|text| fold(&pen.clean(text))).any(|text| contains(&text, query))
+            };
+            self.region.is_none_or(|region| region.intersection(element.rect).is_some())
+                && query.as_ref().is_none_or(says)
+        }
     }
 }
 
@@ -77,20 +98,13 @@ fn difference(before: &Screen, after: &Screen, now: &[Line], view: &View, pen: P
         return None;
     }
     let heading = format!("{}, changes:", header(after, pen));
-    Some(
-        [heading]
-            .into_iter()
-            .chain(body)
-            .chain(notes(after, more(after), pen))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    )
+    Some([heading].into_iter().chain(body).chain(notes(after, pen)).collect::<Vec<_>>().join("\n"))
 }
 
 /// Joins the lines up with the header and notes, shortening and then dropping lines to meet the budget.
 fn fit<'a>(screen: &'a Screen, view: &View, pen: Pen, mut body: Vec<Line<'a>>) -> String {
     let head: Vec<String> = [header(screen, pen)].into_iter().chain(dialog(screen, pen)).collect();
-    let mut foot = notes(screen, more(screen).map(|sides| sides + &extent(screen, pen)), pen);
+    let mut foot = notes(screen, pen);
     if view.query.is_some() || view.region.is_some() {
         foot.push(format!("filtered: {} of {} elements", body.len(), listed(screen).count()));
     }
@@ -142,31 +156,19 @@ fn lines<'a>(screen: &'a Screen, view: &View, pen: Pen) -> Vec<Line<'a>> {
             told_by_id.insert(looks);
         }
     }
-    let query = view.query.as_deref().map(fold).filter(|query| !query.is_empty());
-    let wanted = |element: &&Element| {
-        // Against redacted text, or a query could spell out what redaction hides.
-        let says = |query: &String| {
-            let texts = element.texts().chain(element.id.as_deref()).chain([element.row.as_str()]);
-            query == element.role.as_str()
-                || texts.map(|text| fold(&pen.clean(text))).any(|text| contains(&text, query))
-        };
-        view.region.is_none_or(|region| region.intersection(element.rect).is_some())
-            && query.as_ref().is_none_or(says)
-    };
     let line = |element: &'a Element| {
-        let with_id = told_by_id.contains(&(element.role, element.label.as_str()));
+        let with_id = view.coordinates || told_by_id.contains(&(element.role, element.label.as_str()));
         let headless =
             element.label_out_of_view.then(|| Element { label: "…".to_owned(), ..element.clone() });
         let mut line = pen.element(headless.as_ref().unwrap_or(element), with_id);
-        let Rect { x, y, width, height } = element.rect;
         if view.coordinates {
-            line += &format!(" [{x:.0},{y:.0} {width:.0}x{height:.0}]");
+            line += &frame(element);
         } else if element.name().is_empty() && element.value.is_none() {
             line += &format!(" [{}]", whereabouts(element.rect, screen.bounds()));
         }
         (element, line)
     };
-    listed(screen).filter(wanted).map(line).collect()
+    listed(screen).filter(view.filter(pen)).map(line).collect()
 }
 
 /// All that can be said of a control with no name.
@@ -199,7 +201,7 @@ fn header(screen: &Screen, pen: Pen) -> String {
 
 /// The system's own screens have no name in the tree.
 fn nameless(screen: &Screen) -> &'static str {
-    match screen.bundle_id() == Some("com.apple.springboard") {
+    match screen.is_springboard() {
         true if screen.dialog().is_some() => "System prompt",
         true if screen.visible().any(|element| element.role == Role::Icon) => "Home Screen",
         _ => "Untitled",
@@ -218,7 +220,7 @@ fn dialog(screen: &Screen, pen: Pen) -> Option<String> {
     Some(format!("{mark} {}", text.as_deref().filter(|text| !text.is_empty()).unwrap_or("[in front]")))
 }
 
-fn notes(screen: &Screen, more: Option<String>, pen: Pen) -> Vec<String> {
+fn notes(screen: &Screen, pen: Pen) -> Vec<String> {
     let mut notes = Vec::new();
     if screen.pictured().next().is_some() {
         notes.push("read from the picture, which may miss words".to_owned());
@@ -227,7 +229,7 @@ fn notes(screen: &Screen, more: Option<String>, pen: Pen) -> Vec<String> {
     } else if screen.is_blank() {
         notes.push("no content".to_owned());
     }
-    notes.extend(more);
+    notes.extend(more(screen));
     notes.extend(screen.keyboard().map(|keyboard| match &keyboard.return_key {
         Some(key) => format!("keyboard up, return key: {}", pen.text(&key.label)),
         None => "keyboard up".to_owned(),
@@ -246,12 +248,6 @@ fn more(screen: &Screen) -> Option<String> {
     ];
     let sides: Vec<&str> = sides.into_iter().filter_map(|(more, side)| more.then_some(side)).collect();
     (!sides.is_empty()).then(|| sides.join(", "))
-}
-
-/// The page's length and position in the scroll bar's own, localised, words.
-fn extent(screen: &Screen, pen: Pen) -> String {
-    let bar = screen.scene.scroller(None).and_then(|scroller| screen.scene.scroll_bar(scroller));
-    bar.map(|bar| format!(" ({} ={})", pen.text(&bar.label), pen.text(&bar.value))).unwrap_or_default()
 }
 
 /// `e3 e7-e9`.

@@ -2,7 +2,7 @@
 
 use super::Redact;
 use crate::text::{USUAL_LENGTH, one_line, words};
-use crate::{Element, Ref, Role};
+use crate::{Element, Rect, Ref, Role};
 
 /// Prints screen text: redacted, on one line, cut to length, and quoted if it could pass for our marks.
 #[derive(Clone, Copy)]
@@ -77,6 +77,12 @@ impl<'a> Pen<'a> {
 /// An element as a digest lists it, such as `e22 switch Bold Text =off`.
 pub fn line(element: &Element, redact: Redact) -> String {
     Pen::new(redact).element(element, false)
+}
+
+/// An element's frame as a line's last mark.
+pub(super) fn frame(element: &Element) -> String {
+    let Rect { x, y, width, height } = element.rect;
+    format!(" [{x:.0},{y:.0} {width:.0}x{height:.0}]")
 }
 
 /// Whether the text holds one of a line's own marks, or a ref.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Redact;
-use super::line::Pen;
+use super::line::{Pen, frame};
 use crate::scene::Status;
 use crate::text::{contains, fold};
 use crate::tree::Kind;
@@ -36,8 +36,7 @@ pub fn find(screen: &Screen, text: &str, limit: usize, redact: Redact) -> String
     let strays = stray_hits(screen, &elements, says);
 
     let total = elements.len() + strays.len();
-    let with_refs =
-        elements.iter().map(|e| pen.element(e, e.id.as_deref().is_some_and(says)) + whereabouts(e));
+    let with_refs = elements.iter().map(|e| pen.element(e, true) + &frame(e) + whereabouts(e));
     let without =
         strays.iter().map(|&(index, text)| format!("no ref: {} [{}]", pen.text(text), state(screen, index)));
     let mut lines: Vec<String> = with_refs.chain(without).take(limit).collect();

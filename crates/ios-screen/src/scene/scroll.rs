@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Scene, Status};
 use crate::geometry::around;
+use crate::text::number_in;
 use crate::tree::{Kind, Node};
 use crate::{Point, Reach, Rect};
 
@@ -73,27 +74,26 @@ impl Scene {
         let content = self.contents[scroller].unwrap_or(Rect { width: 0.0, height: 0.0, ..window });
         let frame = self.places[scroller].clip;
         let recycles = self.node(scroller).kind == Kind::List && !content.is_empty();
-        let position =
-            self.scroll_bar(scroller).filter(|_| recycles).and_then(|bar| first_number(&bar.value));
+        let position = self.scroll_bar(scroller).filter(|_| recycles).and_then(|bar| number_in(&bar.value));
         // The position is rounded down, and may never reach 100.
-        let unlisted = |gap: f64, percents: RangeInclusive<u32>| {
+        let unlisted = |gap: f64, percents: RangeInclusive<f64>| {
             gap < NEAR_EDGE && position.is_some_and(|at| percents.contains(&at))
         };
         ScrollArea {
             window,
-            more_above: window.y - content.y > ROUNDING || unlisted(content.y - frame.y, 1..=100),
+            more_above: window.y - content.y > ROUNDING || unlisted(content.y - frame.y, 1.0..=100.0),
             more_below: content.bottom() - window.bottom() > ROUNDING
-                || unlisted(frame.bottom() - content.bottom(), 0..=98),
+                || unlisted(frame.bottom() - content.bottom(), 0.0..=98.0),
             more_left: window.x - content.x > ROUNDING,
             more_right: content.right() - window.right() > ROUNDING,
         }
     }
 
     /// The vertical scroll bar of a container several pages long.
-    pub(crate) fn scroll_bar(&self, scroller: usize) -> Option<&Node> {
+    fn scroll_bar(&self, scroller: usize) -> Option<&Node> {
         let bars = self.tree.children(scroller).filter(|&child| self.places[child].status == Status::Chrome);
         let bar = bars.map(|child| self.node(child)).find(|bar| bar.rect.height > bar.rect.width)?;
-        (first_number(&bar.label)? > 1).then_some(bar)
+        (number_in(&bar.label)? > 1.0).then_some(bar)
     }
 
     /// The drag that brings `target`, a part of the node, into `window` of the container that can.
@@ -136,10 +136,6 @@ impl Scene {
         )
         .clipped(self.bounds)
     }
-}
-
-fn first_number(text: &str) -> Option<u32> {
-    text.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok())
 }
 
 /// How far a span must move to lie inside another, or to fill it if it is the larger.

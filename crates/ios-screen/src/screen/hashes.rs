@@ -29,6 +29,13 @@ impl Screen {
         hasher.finish()
     }
 
+    /// Whether a person would see a difference, other than in a time.
+    pub fn differs_from(&self, other: &Screen) -> bool {
+        let only_times =
+            self.layout_hash() == other.layout_hash() && self.visible().count() == other.visible().count();
+        self.content_hash() != other.content_hash() && !only_times
+    }
+
     /// Changes with what a digest says, apart from refs and frames.
     pub fn content_hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();

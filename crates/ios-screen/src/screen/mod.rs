@@ -15,6 +15,9 @@ use crate::text::{fold, hash, present, without_digits, words};
 use crate::tree::{Kind, Node};
 use crate::{Element, Keyboard, Point, Reach, Rect, Ref, Role, ScrollArea, Tree, merge};
 
+/// A page with fewer elements than this, its title and back button included, may be only the start of one.
+const FULL_PAGE: usize = 7;
+
 /// What sort of dialog is in front.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum DialogKind {
@@ -66,6 +69,7 @@ pub struct Screen {
     dialog: Option<Dialog>,
     /// Whether a prompt from outside the tree covers it all.
     prompted: bool,
+    is_cut_short: bool,
     standings: OnceLock<Vec<nodes::Standing>>,
 }
 
@@ -77,7 +81,17 @@ impl Screen {
         let (mut all, containers) = merge::elements(&scene);
         let (titles, dialog, listed) = (title::titles(&scene, &all), dialog(&scene, &all), all.len());
         all.extend(containers);
-        Self { scene, all, listed, titles, dialog, prompted: false, standings: OnceLock::new() }.numbered()
+        Self {
+            scene,
+            all,
+            listed,
+            titles,
+            dialog,
+            prompted: false,
+            is_cut_short: false,
+            standings: OnceLock::new(),
+        }
+        .numbered()
     }
 
     /// The screen under a prompt that WebDriverAgent reports but the tree lacks.
@@ -98,6 +112,16 @@ impl Screen {
             .numbered()
     }
 
+    /// The screen as read under a `snapshotMaxDepth`, which may have cut its tree.
+    pub fn read_to_depth(self, max_depth: u32) -> Screen {
+        Self { is_cut_short: self.tree().reaches(max_depth), ..self }
+    }
+
+    /// Whether the device may have left out what lies deeper.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short
+    }
+
     fn numbered(mut self) -> Self {
         self.all_mut().iter_mut().zip(1..).for_each(|(element, number)| element.reference = Ref(number));
         self
@@ -116,6 +140,11 @@ impl Screen {
     /// The app's bundle id, if the source gave it.
     pub fn bundle_id(&self) -> Option<&str> {
         self.tree().bundle_id()
+    }
+
+    /// Whether it is the system's own: the home screen, the lock screen or a prompt.
+    pub fn is_springboard(&self) -> bool {
+        self.bundle_id() == Some(crate::SPRINGBOARD)
     }
 
     /// The app's name; empty for the home screen.
@@ -166,6 +195,15 @@ impl Screen {
         self.all.iter().find(|element| element.reference == reference)
     }
 
+    /// An element of `other`, which is this reading with some of its text replaced, as it is on this screen.
+    pub fn twin_of(&self, element: &Element, other: &Screen) -> Option<&Element> {
+        match (&element.reach, element.role) {
+            (Reach::ByName, _) => self.all.get(other.all.iter().position(|known| known == element)?),
+            (_, Role::Seen) => self.pictured().find(|twin| twin.rect == element.rect),
+            _ => self.element_for(element.node),
+        }
+    }
+
     /// The element that a touch here would meet: a control before plain text, and the frontmost.
     pub fn element_at(&self, point: Point) -> Option<&Element> {
         let met = |element: &&Element| {
@@ -190,6 +228,16 @@ impl Screen {
     /// Whether a spinner or a "Loading…" text shows.
     pub fn is_busy(&self) -> bool {
         self.visible().any(Element::is_loading)
+    }
+
+    /// Whether it shows enough to be a whole page, and not just the start of one.
+    pub fn is_full_page(&self) -> bool {
+        self.visible().count() >= FULL_PAGE
+    }
+
+    /// Whether it may be only half drawn: loading, empty or sliding.
+    pub fn is_unfinished(&self) -> bool {
+        self.is_busy() || self.is_blank() || self.is_mid_transition()
     }
 
     /// Whether the tree shows nothing but bars.
@@ -223,6 +271,11 @@ impl Screen {
             (!(has(Kind::List) || has(Kind::ScrollView)) || has(Kind::WebView))
                 .then_some(Unreadable::NothingExposed)
         }
+    }
+
+    /// Why neither the tree nor words read from the picture say anything of the screen.
+    pub fn wordless(&self) -> Option<Unreadable> {
+        if self.pictured().next().is_some() { None } else { self.unreadable() }
     }
 
     /// Whether the snapshot failed, so that any control may be on the screen unreported.

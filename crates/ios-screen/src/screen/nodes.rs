@@ -26,6 +26,8 @@ pub struct NodeInfo<'a> {
     pub selected: bool,
     /// Whether it is a switch, toggle or checkbox.
     pub is_switch: bool,
+    /// Whether text can be typed into it.
+    pub takes_text: bool,
     /// Its parent's index.
     pub parent: Option<usize>,
     /// One past the index of the last node below it.
@@ -53,6 +55,7 @@ impl Screen {
             enabled: node.enabled,
             selected: node.selected || node.kind == Kind::Button && node.value == "1",
             is_switch: node.kind == Kind::Switch,
+            takes_text: node.kind.takes_text(),
             parent: node.parent,
             end: node.end,
         })

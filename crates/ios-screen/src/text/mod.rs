@@ -1,14 +1,27 @@
 //! Comparing screen text, and making it safe to print.
 
 mod clock;
+mod mask;
 mod money;
+mod number;
+mod spelling;
+mod state;
+pub mod typed;
+mod words;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::clock::{Clock, has_time};
+pub use self::mask::{PART_OF_A_SECRET, is_masked, secret_marker, split_at_masks};
 pub use self::money::{has_amount, has_price};
+pub use self::number::{fraction_in, number_in};
+pub use self::spelling::{most_alike, nearest};
+pub use self::state::on_or_off;
+pub(crate) use self::state::{Waiting, waiting};
+pub use self::words::has_words;
+pub(crate) use self::words::{NEGATIONS, affirms, contains, occurrences, whole_words, words};
 
 /// Characters of one text that a digest shows.
 pub(crate) const USUAL_LENGTH: usize = 200;
@@ -59,11 +72,6 @@ pub fn fold(text: &str) -> String {
     }
 }
 
-/// The runs of letters and digits.
-pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
-}
-
 pub(crate) fn without_digits(text: &str) -> String {
     text.replace(char::is_numeric, "")
 }
@@ -73,46 +81,8 @@ pub(crate) fn present(text: &str) -> Option<String> {
     text.chars().any(|c| !(c.is_whitespace() || is_invisible(c) || c == '\u{fffc}')).then(|| text.to_owned())
 }
 
-/// Whether `part` occurs in `whole` without cutting a number: `row 1` is not in `row 10` or `row 1.5`.
-pub(crate) fn contains(whole: &str, part: &str) -> bool {
-    occurrences(whole, part).next().is_some()
-}
-
-/// What comes before and after each occurrence that [`contains`] accepts.
-pub(crate) fn occurrences<'a>(whole: &'a str, part: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-    let (starts, ends) = (part.starts_with(char::is_numeric), part.ends_with(char::is_numeric));
-    whole.match_indices(part).map(|(at, _)| (&whole[..at], &whole[at + part.len()..])).filter(
-        move |(before, after)| {
-            !(part.is_empty()
-                || starts && number_goes_on(before.chars().rev())
-                || ends && number_goes_on(after.chars()))
-        },
-    )
-}
-
-/// The [`occurrences`] that cut no word either: `paid` is not in `unpaid`.
-pub(crate) fn whole_words<'a>(whole: &'a str, part: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-    let joined =
-        |a: Option<char>, b: Option<char>| a.is_some_and(is_spaced_letter) && b.is_some_and(is_spaced_letter);
-    occurrences(whole, part).filter(move |(before, after)| {
-        !joined(before.chars().next_back(), part.chars().next())
-            && !joined(part.chars().next_back(), after.chars().next())
-    })
-}
-
-/// Thai to Myanmar, Khmer, Chinese and Japanese have no spaces, and Korean joins particles to its words.
-fn is_spaced_letter(c: char) -> bool {
-    c.is_alphabetic() && !matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..)
-}
-
-fn number_goes_on(mut rest: impl Iterator<Item = char>) -> bool {
-    match rest.next() {
-        Some('.' | ',') => rest.next().is_some_and(char::is_numeric),
-        next => next.is_some_and(char::is_numeric),
-    }
-}
-
-pub(crate) fn hash(value: impl Hash) -> u64 {
+/// A hash that lasts only within one process.
+pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()

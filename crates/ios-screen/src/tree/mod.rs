@@ -11,6 +11,8 @@ use std::ops::Range;
 
 pub(crate) use node::{Kind, Node};
 
+use crate::{Rect, Redact};
+
 const MAX_NODES: usize = 50_000;
 const MAX_DEPTH: usize = 512;
 
@@ -114,6 +116,31 @@ impl Tree {
                 field.value = replacement;
             }
         }
+    }
+
+    /// Replaces the label and value of one node, by its place in document order.
+    pub fn replace_text(&mut self, node: usize, text: &str) {
+        let Node { label, value, id, .. } = &mut self.nodes[node];
+        for said in [label, value].into_iter().filter(|said| !said.is_empty()) {
+            text.clone_into(said);
+        }
+        id.retain(|c| !c.is_numeric());
+    }
+
+    /// Each node but buttons and keys that shows a single character, as the boxes of a code do: its index, frame and character.
+    pub fn single_characters(&self) -> impl Iterator<Item = (usize, Rect, char)> {
+        let nodes = self.nodes.iter().enumerate();
+        nodes.filter(|(_, node)| !matches!(node.kind, Kind::Button | Kind::Key)).filter_map(
+            |(index, node)| {
+                let single = |text: &str| text.trim().parse::<char>().ok().filter(|c| c.is_alphanumeric());
+                Some((index, node.rect, single(&node.value).or(single(&node.label))?))
+            },
+        )
+    }
+
+    /// The XML `source` that this tree was read from, with the tree's own texts, each passed through `redact`.
+    pub fn rewrite_source(&self, source: &str, redact: Redact) -> Result<String, TreeError> {
+        xml::rewrite(source, &self.nodes, redact)
     }
 
     /// The node and all below it.

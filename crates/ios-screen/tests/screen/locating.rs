@@ -9,7 +9,8 @@ fn seek(
     prefer: fn(&Element) -> bool,
 ) -> Result<(Element, Tier), Miss> {
     let target = Target::Text { text: text.into(), role };
-    locate(screen, &Refs::default(), &target, prefer).map(|found| (found.element.clone(), found.tier))
+    locate(screen, &Refs::default(), &target, prefer)
+        .map(|found| (found.element.clone(), found.tier.unwrap()))
 }
 
 fn tier(label: &str, text: &str) -> Option<Tier> {

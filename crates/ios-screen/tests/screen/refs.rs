@@ -67,7 +67,7 @@ fn a_ref_outlives_a_change_of_label_under_a_stable_id() {
     let play = session.ref_of(player("Play"), "Play");
     let screen = session.see(player("Pause"));
     let found = locate(&screen, &session.0, &Target::Ref(play), |_| false).unwrap();
-    assert_eq!((found.element.name(), found.tier), ("Pause", Tier::Id));
+    assert_eq!((found.element.name(), found.tier.unwrap()), ("Pause", Tier::Id));
 
     let wifi = session.ref_of(list("Home", [with_id("Wi-Fi, Off", "wifi")]), "Wi-Fi, Off");
     assert_eq!(session.name(wifi, list("Home", [with_id("Wi-Fi, On", "wifi")])).unwrap(), "Wi-Fi, On");
@@ -189,7 +189,7 @@ fn nameless_twins_keep_their_refs_only_while_they_all_stay() {
     let minutes = session.see(wheels(&["5", "36", "PM"])).elements()[1].reference;
     let turned = session.see(wheels(&["6", "37", "PM"]));
     let found = locate(&turned, &session.0, &Target::Ref(minutes), |_| false).unwrap();
-    assert_eq!((found.element.value.as_deref(), found.tier), (Some("37"), Tier::Exact));
+    assert_eq!((found.element.value.as_deref(), found.tier.unwrap()), (Some("37"), Tier::Exact));
     assert_eq!(session.see(wheels(&["37", "PM"])).get(minutes), None);
 }
 

@@ -137,7 +137,7 @@ fn a_list_of_changes_leaves_the_scroll_bar_out() {
         let rows = [switch("Bold", bold)].into_iter().chain(numbered(20));
         list("Home", rows.chain([scroll_bar.moved(0, -LIST_TOP - 21 * ROW)]))
     };
-    assert!(shown(&long("0")).ends_with("more below (Vertical scroll bar, 9 pages =0%)"));
+    assert!(shown(&long("0")).ends_with("\nmore below"));
     assert_eq!(
         diff(long("0"), long("1")).unwrap(),
         "Home (com.example), changes:\ne2 switch Bold =on\nmore below"

@@ -109,7 +109,7 @@ fn the_scroll_bar_tells_of_rows_that_are_not_in_the_tree_yet() {
             node("Other", [369, 116, 30, 672]).label("Vertical scroll bar, 9 pages").value(percent);
         app([bar("Home"), node("Table", FULL).with([link("Last").moved(0, 874 - ROW), scroll_bar])]).lean()
     };
-    assert_eq!(body(&flush("40%")), ["button Last", "more below (Vertical scroll bar, 9 pages =40%)"]);
+    assert_eq!(body(&flush("40%")), ["button Last", "more below"]);
     assert_eq!(body(&flush("99%")), ["button Last"]);
 }
 

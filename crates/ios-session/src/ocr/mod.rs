@@ -1,6 +1,5 @@
 //! Reading words from the picture, for screens whose tree does not hold them.
 
-mod pictured;
 #[cfg(not(target_os = "macos"))]
 mod tesseract;
 #[cfg(target_os = "macos")]
@@ -9,8 +8,6 @@ mod vision;
 use std::fmt;
 
 use ios_screen::Rect;
-
-pub(crate) use pictured::Pictured;
 
 /// Finds text in a picture.
 pub trait Ocr: fmt::Debug + Send + Sync {

@@ -1,122 +1,109 @@
 //! Hardware buttons, single keys, and putting the keyboard away.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use ios_policy::Intent;
+use ios_device::driver::{HardwareButton, Trouble};
 use ios_screen::{Element, Point, Role, Screen};
-use ios_wda::{HardwareButton, SPRINGBOARD, WdaError};
 
-use super::typing::KEYS_PER_SECOND;
-use crate::failure::Fault;
-use crate::gesture::Gesture;
-use crate::outcome::Done;
-use crate::pipeline::Run;
-use crate::resolve::{not_interactable, touch_point};
-use crate::settle::{BRIEF, IN_PLACE, Watch};
-use crate::{Button, Code, Effect};
+use super::focus::existing_focus;
+use super::stroke::drag_content;
+use crate::api::{Button, Code, Done, Effect, Fault, TapStyle, Verb};
+use crate::executor::{Executor, Gesture, Watch, touch_point};
+use crate::reader::Keys;
+use crate::wait::{BRIEF_QUIET, KEYBOARD_LEAVES, QUIET};
 
+pub const KEYS_PER_SECOND: u32 = 60;
 /// How far above the keyboard its accessory bar reaches.
 const ACCESSORY_HEIGHT: f64 = 100.0;
-const KEYBOARD_LEAVES_WITHIN: Duration = Duration::from_millis(700);
 const SMALL_SCROLL: Point = Point::new(0.0, -40.0);
 
-impl Run<'_> {
-    pub(super) async fn press(&mut self, button: Button) -> Result<Done, Fault> {
-        let summary = format!("pressed {button}");
-        let screen = self.current().await?;
-        match button {
-            Button::Enter => self.press_return().await?,
-            Button::Tab => self.press_key("\t").await?,
-            Button::Delete => self.press_key("\u{8}").await?,
-            Button::Space => self.press_key(" ").await?,
-            Button::DismissKeyboard => return self.dismiss_keyboard(screen).await,
-            Button::Home => return self.go_home(&screen).await,
-            Button::Siri => {
-                let permit = self.authorise(&Intent::Siri, &screen).await?;
-                self.perform(&permit, Gesture::Siri).await?;
-                self.settle(Watch::ANYTHING.leaving_app()).await?;
+pub async fn press(executor: &mut Executor<'_>, button: Button) -> Result<Done, Fault> {
+    let done = Done::new(Verb::Press).value(button);
+    let key = match button {
+        Button::Enter => "\n",
+        Button::Tab => "\t",
+        Button::Delete => "\u{8}",
+        Button::Space => " ",
+        Button::DismissKeyboard => return dismiss_keyboard(executor).await,
+        Button::Home => return go_home(executor).await,
+        Button::Siri => {
+            return executor.perform(Gesture::siri(), Watch::ANYTHING.leaving_app()).await.and(Ok(done));
+        }
+        Button::VolumeUp => return press_volume(executor, HardwareButton::VolumeUp, done).await,
+        Button::VolumeDown => return press_volume(executor, HardwareButton::VolumeDown, done).await,
+    };
+    if matches!(button, Button::Delete | Button::Space) {
+        executor.expect_keys(Some(Keys::Plain(0)));
+    }
+    press_key(executor, key).await?;
+    Ok(done)
+}
+
+/// After other keys the whole action cannot start over, so a key that provably never ran starts over alone.
+pub async fn press_key(executor: &mut Executor<'_>, key: &str) -> Result<(), Fault> {
+    match try_key(executor, key).await {
+        Err(fault) if fault.never_sent().is_some_and(|error| error.trouble == Trouble::NoSession) => {
+            try_key(executor, key).await
+        }
+        pressed => pressed,
+    }
+}
+
+async fn try_key(executor: &mut Executor<'_>, key: &str) -> Result<(), Fault> {
+    let focus = existing_focus(executor).await?;
+    executor
+        .perform(Gesture::keys(focus.field.as_ref(), key, KEYS_PER_SECOND), Watch::ANYTHING)
+        .await
+        .map(drop)
+}
+
+async fn press_volume(
+    executor: &mut Executor<'_>,
+    button: HardwareButton,
+    done: Done,
+) -> Result<Done, Fault> {
+    if !executor.queries().is_phone() {
+        return Err(Fault::new(Code::NotSupported, "only a phone has volume buttons", "Use a phone."));
+    }
+    executor.perform(Gesture::hardware(button), Watch::ANYTHING.with_patience(Duration::ZERO)).await?;
+    Ok(done.effect(Effect::Unseen))
+}
+
+async fn go_home(executor: &mut Executor<'_>) -> Result<Done, Fault> {
+    let after =
+        executor.perform(Gesture::home(), Watch::until(&Screen::is_springboard, QUIET).leaving_app()).await?;
+    let done = Done::new(Verb::GoHome);
+    if !after.is_springboard() || after.dialog().is_some() {
+        return Ok(done);
+    }
+    let was_there = executor.before().is_some_and(|before| before.content_hash() == after.content_hash());
+    Ok(if was_there { done.effect(Effect::AlreadySo) } else { done }.read_back())
+}
+
+/// Tries what a person would, mildest first. Never the return key, which may send.
+async fn dismiss_keyboard(executor: &mut Executor<'_>) -> Result<Done, Fault> {
+    let (mut screen, done) = (executor.screen().await?, Done::new(Verb::DismissKeyboard).read_back());
+    let is_gone = |now: &Screen| now.keyboard().is_none();
+    if is_gone(&screen) {
+        return Ok(done.effect(Effect::AlreadySo));
+    }
+    for way in [Way::Key, Way::Scroll, Way::Title] {
+        screen = match (way, screen.scroll_area(None), way.point_on(&screen)) {
+            (Way::Scroll, Some(area), _) => {
+                drag_content(executor, &screen, SMALL_SCROLL, area.window).await?
             }
-            Button::VolumeUp | Button::VolumeDown => {
-                if self.shared.info.kind != ios_device::DeviceKind::Phone {
-                    return Err(Fault::new(
-                        Code::NotSupported,
-                        "only a phone has volume buttons",
-                        "Use a phone.",
-                    ));
-                }
-                let key = if button == Button::VolumeUp {
-                    HardwareButton::VolumeUp
-                } else {
-                    HardwareButton::VolumeDown
-                };
-                let permit = self.authorise(&Intent::Device, &screen).await?;
-                self.perform(&permit, Gesture::Hardware(key)).await?;
-                self.settle(Watch::ANYTHING.with_patience(Duration::ZERO)).await?;
-                return Ok(Done::with(Effect::Unseen, summary));
+            (_, _, Some(point)) => {
+                let watch = Watch::until(&is_gone, BRIEF_QUIET).with_patience(KEYBOARD_LEAVES);
+                executor.perform(Gesture::press_at(point, TapStyle::Single), watch).await?
             }
-        }
-        Ok(Done::new(summary))
-    }
-
-    pub(super) async fn press_return(&mut self) -> Result<(), Fault> {
-        self.press_key("\n").await
-    }
-
-    /// After other keys the whole action cannot start over, so a key that provably never ran starts over alone.
-    async fn press_key(&mut self, text: &str) -> Result<(), Fault> {
-        let pressed = self.try_key(text).await;
-        match self.unsent.take_if(|error| matches!(error, WdaError::NoSession)) {
-            Some(_) => self.try_key(text).await,
-            None => pressed,
+            _ => continue,
+        };
+        if is_gone(&screen) {
+            return Ok(done);
         }
     }
-
-    async fn try_key(&mut self, text: &str) -> Result<(), Fault> {
-        let focus = self.existing_focus().await?;
-        let field = focus.field.as_ref();
-        let intent = if text == "\n" { Intent::Return { field } } else { Intent::Type { field, text } };
-        let permit = self.authorise(&intent, &focus.screen).await?;
-        self.perform(&permit, Gesture::Keys { text, per_second: KEYS_PER_SECOND }).await?;
-        self.settle(Watch::ANYTHING).await.map(drop)
-    }
-
-    async fn go_home(&mut self, before: &Arc<Screen>) -> Result<Done, Fault> {
-        let at_home = |screen: &Screen| screen.bundle_id() == Some(SPRINGBOARD);
-        let permit = self.authorise(&Intent::Leave, before).await?;
-        self.perform(&permit, Gesture::Home).await?;
-        let after = self.settle(Watch::until(&at_home, IN_PLACE).leaving_app()).await?;
-        Ok(if at_home(&after) && after.dialog().is_none() && after.content_hash() == before.content_hash() {
-            Done::with(Effect::AlreadySo, "already on the home screen")
-        } else {
-            Done::new("pressed home")
-        })
-    }
-
-    /// Tries what a person would, mildest first. Never the return key, which may send.
-    async fn dismiss_keyboard(&mut self, mut screen: Arc<Screen>) -> Result<Done, Fault> {
-        self.shared.admit(&screen)?;
-        if screen.keyboard().is_none() {
-            return Ok(Done::with(Effect::AlreadySo, "no keyboard is showing"));
-        }
-        let is_gone = |now: &Screen| now.keyboard().is_none();
-        for way in [Way::Key, Way::Scroll, Way::Title] {
-            screen = match (way, screen.scroll_area(None)) {
-                (Way::Scroll, Some(area)) => self.drag_content(&screen, SMALL_SCROLL, area.window).await?,
-                _ => {
-                    let Some(point) = way.point_on(&screen) else { continue };
-                    let permit = self.authorise(&Intent::PressAt(point), &screen).await?;
-                    self.perform(&permit, Gesture::tap(point)).await?;
-                    self.settle(Watch::until(&is_gone, BRIEF).with_patience(KEYBOARD_LEAVES_WITHIN)).await?
-                }
-            };
-            if is_gone(&screen) {
-                return Ok(Done::new("dismissed the keyboard"));
-            }
-        }
-        let hint = "Taps scroll their target clear of it. Press enter only if that does what you want.";
-        Err(not_interactable("this app offers no harmless way to dismiss the keyboard".into(), hint))
-    }
+    let hint = "Taps scroll their target clear of it. Press enter only if that does what you want.";
+    Err(Fault::not_interactable("this app offers no harmless way to dismiss the keyboard", hint))
 }
 
 /// A way to put the keyboard away.

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
+use ios_session::device::wda::{Frames, Transport, TransportError};
 use ios_session::device::{
     Device, DeviceError, DeviceInfo, DeviceKind, DeviceSource, Pool, PoolOptions, Progress, Route,
 };
 use ios_session::screen::Ref;
-use ios_session::wda::{Frames, Transport, TransportError};
 use ios_session::{
     Action, Answer, ApprovalRequest, Approver, Call, Code, Failure, Outcome, Session, Settings,
 };

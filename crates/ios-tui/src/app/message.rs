@@ -31,8 +31,8 @@ pub enum Message {
     Screen(Option<Sight>),
     /// An event of the agent's run.
     Agent(Event),
-    /// An action was tried on the device, on this subject if on any. Its result follows.
-    Acted(Option<Subject>),
+    /// An action was tried on the device. Its result follows.
+    Acted,
     /// A tool's reply.
     Replied(Reply),
     /// The gate has stopped an action.
@@ -64,15 +64,6 @@ pub struct Control {
     /// Such as `button`.
     pub role: &'static str,
     /// Its label; empty if it has none that may be shown.
-    pub label: String,
-}
-
-/// What an action was done to.
-#[derive(Debug, Clone)]
-pub struct Subject {
-    /// The word that stands for it in a summary, such as `e7`.
-    pub mention: String,
-    /// What a person would call it; empty if that may not be shown.
     pub label: String,
 }
 

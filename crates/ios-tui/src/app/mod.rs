@@ -23,7 +23,7 @@ pub use canvas::Canvas;
 pub(crate) use host::file_picture;
 use ios_mcp::cli::DeviceArgs;
 use ios_mcp::{Code, Failure};
-pub use message::{Control, Effect, Job, Message, Sight, Subject};
+pub use message::{Control, Effect, Job, Message, Sight};
 pub use picture::{Picture, Protocol};
 pub use state::{App, Mode};
 

@@ -13,7 +13,7 @@ use ios_tui::app::{Launch, Message, Mode, Options, Protocol};
 use ratatui::crossterm::event::KeyCode;
 
 use self::script::{
-    MODEL, SETTINGS, TEXT_SIZE, THREAD, acted, finished, listing, opened, planned, replied, spent, step, turn,
+    MODEL, SETTINGS, TEXT_SIZE, THREAD, finished, listing, opened, planned, replied, spent, step, turn,
 };
 use crate::paint::LIGHT;
 use crate::stage::{Stage, safe};
@@ -63,8 +63,17 @@ fn on_the_way(launch: &Launch) -> Stage {
         .type_in("Turn on bold text\n")
         .agent(turn(1, reasoning))
         .agent(planned(&["tap e18", "tap \"Display & Text Size\"", "set \"Bold Text\" to on"]))
-        .hear([acted("e18", "Accessibility"), step("tapped e18", Ok(Effect::NewScreen))])
-        .hear([acted("e33", "Display & Text Size"), step("tapped e33 (text-exact)", Ok(Effect::NewScreen))])
+        .hear([
+            Message::Acted,
+            step("tapped button \"Accessibility\"; now on \"Accessibility\"", Ok(Effect::NewScreen)),
+        ])
+        .hear([
+            Message::Acted,
+            step(
+                "tapped button \"Display & Text Size\"; now on \"Display & Text Size\"",
+                Ok(Effect::NewScreen),
+            ),
+        ])
         .agent([Event::Counters(spent(1, 2))])
         .see(TEXT_SIZE)
         .wait(3)
@@ -72,7 +81,7 @@ fn on_the_way(launch: &Launch) -> Stage {
 
 fn switched_on(launch: &Launch) -> Stage {
     on_the_way(launch)
-        .hear([acted("e40", "Bold Text"), step("set e40 (text-exact) to on", Ok(Effect::Changed))])
+        .hear([Message::Acted, step("set switch \"Bold Text\" to on", Ok(Effect::Changed))])
         .agent([Event::Counters(spent(1, 3))])
         .see(&TEXT_SIZE.replace("Bold Text =off", "Bold Text =on"))
         .showing(apps::SETTINGS, "Display & Text Size", &[("bold_text", "1")])
@@ -107,9 +116,12 @@ fn approval() -> Stage {
         .type_in("Tell Maya that I am running ten minutes late\n")
         .agent(turn(1, "I will open her thread in Messages, write the text and send it."))
         .agent(planned(&route))
-        .hear([acted("app", "Messages"), step("launched the app", Ok(Effect::NewScreen))])
-        .hear([acted("e11", "Maya Patel"), step("tapped e11 (text-exact)", Ok(Effect::NewScreen))])
-        .hear([acted("e24", "iMessage"), step("typed in e24 (text-exact)", Ok(Effect::Changed))])
+        .hear([Message::Acted, step("launched \"Messages\"", Ok(Effect::NewScreen))])
+        .hear([
+            Message::Acted,
+            step("tapped cell \"Maya Patel\"; now on \"Maya Patel\"", Ok(Effect::NewScreen)),
+        ])
+        .hear([Message::Acted, step("typed in field \"iMessage\"", Ok(Effect::Changed))])
         .agent([Event::Counters(spent(1, 3))])
         .see(THREAD)
         .see(&THREAD.replace("[empty]", "=Running ten minutes late").replace(" [disabled]", ""))
@@ -142,9 +154,9 @@ fn manual() -> Stage {
     let done = |subject, summary| [subject, replied(summary, TEXT_SIZE), Message::Ended(true)];
     ready(&Launch { mode: Mode::Manual, ..Launch::default() })
         .type_in("tap Accessibility\n")
-        .hear(done(acted("e18", "Accessibility"), "tapped e18 (text-exact)"))
+        .hear(done(Message::Acted, "tapped button \"Accessibility\"; now on \"Accessibility\""))
         .type_in("tap e33\n")
-        .hear(done(acted("e33", "Display & Text Size"), "tapped e33"))
+        .hear(done(Message::Acted, "tapped button \"Display & Text Size\"; now on \"Display & Text Size\""))
         .see(TEXT_SIZE)
         .showing(apps::SETTINGS, "Display & Text Size", &[])
         .type_in("set b")

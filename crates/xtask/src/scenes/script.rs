@@ -7,7 +7,7 @@ use ios_mcp::device::{Blocker, DeviceInfo, DeviceKind, Listing, Route};
 use ios_mcp::session::batch::Played;
 use ios_mcp::session::{Effect, Status};
 use ios_mcp::{Code, Reply};
-use ios_tui::app::{Message, Subject};
+use ios_tui::app::Message;
 use serde_json::json;
 
 use crate::stage::safe;
@@ -119,10 +119,6 @@ pub fn turn(turn: u32, reasoning: &str) -> [Event; 2] {
 
 pub fn planned(steps: &[&str]) -> [Event; 2] {
     [Event::TurnEnded { usage: None }, Event::Planned(steps.iter().map(|step| safe(step)).collect())]
-}
-
-pub fn acted(mention: &str, label: &str) -> Message {
-    Message::Acted(Some(Subject { mention: mention.into(), label: label.into() }))
 }
 
 pub fn step(summary: &str, result: Result<Effect, Code>) -> Message {

@@ -4,12 +4,12 @@ use std::sync::{Arc, Weak};
 
 use ios_mcp::screen::{self, Element, Screen};
 use ios_mcp::session::{Observer, StepEvent};
-use ios_mcp::{Action, Code, Session, Step};
+use ios_mcp::{Code, Session, Step};
 use ratatui::layout::Size;
 use tokio::sync::watch;
 
 use super::Outbox;
-use crate::app::message::{Control, Message, Sight, Subject};
+use crate::app::message::{Control, Message, Sight};
 use crate::app::{Picture, Protocol};
 
 /// The longest edge of a picture, in pixels. A pane is seldom taller.
@@ -24,17 +24,14 @@ pub struct Framing {
 }
 
 /// Passes on each action, for as long as it is kept.
-pub struct Actions {
-    session: Session,
-    outbox: Outbox,
-}
+pub struct Actions(Outbox);
 
-/// A session keeps its observers for good, so this one must not keep the session.
+/// A session keeps its observers for good, and this one ends with the [`Actions`].
 struct Relay(Weak<Actions>);
 
 impl Actions {
     pub fn watch(session: &Session, outbox: Outbox) -> Arc<Self> {
-        let actions = Arc::new(Self { session: session.clone(), outbox });
+        let actions = Arc::new(Self(outbox));
         session.watch(Arc::new(Relay(Arc::downgrade(&actions))));
         actions
     }
@@ -43,8 +40,8 @@ impl Actions {
 impl Observer for Relay {
     fn step(&self, event: &StepEvent<'_>) {
         let was_tried = matches!(event.step, Step::Act(_)) && event.played.result != Err(Code::Cancelled);
-        if let Some(Actions { session, outbox }) = self.0.upgrade().filter(|_| was_tried).as_deref() {
-            outbox.send(Message::Acted(subject(session, event)));
+        if was_tried && let Some(actions) = self.0.upgrade() {
+            actions.0.send(Message::Acted);
         }
     }
 }
@@ -68,15 +65,6 @@ fn sight(session: &Session, screen: &Screen) -> Sight {
 fn control(session: &Session, element: &Element) -> Control {
     let label = public(session, element.display_name());
     Control { reference: element.reference.to_string(), role: element.role.as_str(), label }
-}
-
-fn subject(session: &Session, event: &StepEvent<'_>) -> Option<Subject> {
-    if let Step::Act(Action::Launch { .. }) = event.step {
-        let app = event.after.filter(|_| event.played.result.is_ok())?.app_name();
-        return Some(Subject { mention: "app".into(), label: public(session, app) });
-    }
-    let Control { reference, label, .. } = control(session, event.subject?.0);
-    Some(Subject { mention: reference, label })
 }
 
 /// Screen text on one line, or nothing if any of it is private.

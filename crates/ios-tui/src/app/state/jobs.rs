@@ -115,7 +115,6 @@ impl App {
     pub(super) fn on_ended(&mut self, succeeded: bool) {
         let Some(activity) = self.activity.take() else { return };
         self.transcript.end_stream();
-        self.subjects.clear();
         match activity.work {
             Work::Closing => self.is_over = true,
             Work::Opening if self.status.is_none() && activity.stops == 0 && !self.is_quitting => {

@@ -26,7 +26,7 @@ pub(super) use self::jobs::{Activity, Work};
 use self::menu::Menu;
 use self::transcript::{Kind, Transcript};
 use super::layout::{Beside, Panes};
-use super::message::{Effect, Message, Subject};
+use super::message::{Effect, Message};
 use super::{Launch, Protocol, view};
 
 const AGENT_WELCOME: &str = "\
@@ -87,8 +87,6 @@ pub struct App {
     streams: bool,
     /// Pieces of the model's reply, while it is not to be streamed.
     held: Vec<(Kind, String)>,
-    /// What was acted on, until its result is written.
-    subjects: Vec<Subject>,
     finished: Counters,
     running: Option<Counters>,
     effects: Vec<Effect>,
@@ -130,7 +128,6 @@ impl App {
             flow_file,
             streams: !options.no_stream,
             held: Vec::new(),
-            subjects: Vec::new(),
             finished: Counters { cost_usd: Some(0.0), ..Counters::default() },
             running: None,
             effects: Vec::new(),
@@ -164,8 +161,7 @@ impl App {
                 }
             }
             Message::Agent(event) => self.on_agent(event),
-            Message::Acted(subject) => {
-                self.subjects.extend(subject);
+            Message::Acted => {
                 let is_by_hand = self.activity.as_ref().is_some_and(|job| job.work == Work::Verb);
                 self.finished.actions += u32::from(is_by_hand);
             }

@@ -2,15 +2,12 @@
 
 use ios_agent::{Counters, Event, Report, StepRecord, Verdict};
 use ios_mcp::Reply;
-use ios_mcp::screen::{Tier, one_line};
+use ios_mcp::screen::one_line;
 use ios_mcp::session::Effect;
 
 use super::transcript::{Kind, Tone};
 use super::{App, Mode, Work};
-use crate::app::message::Subject;
-use crate::app::text::{sentence, shorten};
-
-const LONGEST_LABEL: usize = 60;
+use crate::app::text::sentence;
 
 impl App {
     pub(super) fn on_agent(&mut self, event: Event) {
@@ -71,28 +68,13 @@ impl App {
             Ok(_) => Kind::Done,
             Err(_) => Kind::Failed,
         };
-        let summary = self.for_a_person(&step.summary);
-        self.transcript.push(kind, &summary);
+        self.transcript.push(kind, &step.summary);
         if let Some(activity) = &mut self.activity {
             activity.plan.pop_front();
             if activity.plan.is_empty() {
                 self.set_phase("Checking", []);
             }
         }
-    }
-
-    /// A summary may name an element by ref alone, which suits a model. A person wants their labels, and only a loose tier.
-    fn for_a_person(&mut self, summary: &str) -> String {
-        let mut summary = summary.replace(&format!(" ({})", Tier::TextExact), "");
-        for Subject { mention, label } in self.subjects.drain(..) {
-            let mention = format!(" {mention}");
-            let mut mentions = summary.match_indices(&mention).map(|(at, found)| at + found.len());
-            let end = mentions.find(|&end| !summary[end..].starts_with(char::is_alphanumeric));
-            if let Some(end) = end.filter(|&end| !label.is_empty() && !summary[end..].starts_with(" \"")) {
-                summary.insert_str(end, &format!(" \"{}\"", shorten(&label, LONGEST_LABEL)));
-            }
-        }
-        summary
     }
 
     fn on_report(&mut self, report: Report) {
@@ -164,7 +146,6 @@ impl App {
     }
 
     fn push_summary(&mut self, summary: &str, Reply { is_error, json, .. }: &Reply) {
-        let summary = self.for_a_person(summary);
         if let Some(steps) = json["steps"].as_array() {
             let kinds = steps.iter().map(|step| match step["played"]["result"]["Ok"].as_str() {
                 Some("no_change") => Kind::Doubt,
@@ -175,12 +156,12 @@ impl App {
             return kinds.zip(summary.lines()).for_each(|(kind, line)| self.transcript.push(kind, line));
         }
         match json["device"]["name"].as_str() {
-            _ if *is_error => self.transcript.push(Kind::Failed, &summary),
+            _ if *is_error => self.transcript.push(Kind::Failed, summary),
             Some(device) => self.transcript.push(Kind::Done, &format!("opened {}", one_line(device))),
             None if json["effect"] == "no_change" => {
                 self.transcript.push(Kind::Doubt, &format!("{summary}: no change"))
             }
-            None => self.transcript.push(Kind::Done, &summary),
+            None => self.transcript.push(Kind::Done, summary),
         }
     }
 }

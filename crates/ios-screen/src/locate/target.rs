@@ -1,0 +1,168 @@
+//! How a caller names an element or a place.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::text::{affirms, fold, whole_words};
+use crate::{Cover, Element, Point, Ref, Role, Screen, one_line};
+
+/// An element or a place.
+#[derive(Debug, Clone)]
+pub enum Target {
+    /// The element with this ref.
+    Ref(Ref),
+    /// The one element with this label, id or placeholder.
+    Text {
+        /// The words.
+        text: String,
+        /// The only role to consider.
+        role: Option<Role>,
+    },
+    /// A point, in the screen's points.
+    Point(Point),
+    /// A point, in fractions of the screen's width and height.
+    Fraction(Point),
+    /// The first element that a caller's own rule picks.
+    Selector(Arc<dyn Selector>),
+}
+
+/// A caller's own way of picking elements, such as Maestro's.
+pub trait Selector: fmt::Debug + fmt::Display + Send + Sync {
+    /// Every match, best first.
+    fn select<'s>(&self, screen: &'s Screen) -> Vec<&'s Element>;
+
+    /// What lies over a match, if that is all that keeps it from showing.
+    fn cover(&self, _screen: &Screen) -> Option<Cover> {
+        None
+    }
+
+    /// Whether it could match a text of which only the start and the end are known.
+    fn could_match(&self, _start: &str, _end: &str) -> bool {
+        true
+    }
+}
+
+impl Target {
+    /// The element with this label or id, even if the text looks like a ref.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text { text: text.into(), role: None }
+    }
+
+    /// The place that it names, if it names no element.
+    pub fn point_on(&self, screen: &Screen) -> Option<Point> {
+        let bounds = screen.bounds();
+        match *self {
+            Self::Point(point) => Some(point),
+            // The far edge itself is outside the screen.
+            Self::Fraction(Point { x, y }) => {
+                Some(Point::new(x * (bounds.width - 1.0), y * (bounds.height - 1.0)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The visible elements that it describes. Text may be whole words of what an element says.
+    pub fn shown_on<'s>(&self, screen: &'s Screen) -> Vec<&'s Element> {
+        self.shown_by(screen, has_whole_words)
+    }
+
+    /// The same, without those that say the opposite.
+    pub(crate) fn affirmed_on<'s>(&self, screen: &'s Screen) -> Vec<&'s Element> {
+        self.shown_by(screen, affirms)
+    }
+
+    fn shown_by<'s>(&self, screen: &'s Screen, says: Says) -> Vec<&'s Element> {
+        let mut found = match self {
+            Self::Ref(reference) => screen.get(*reference).into_iter().collect(),
+            Self::Text { text, role } => {
+                let mut found = saying(screen, text, says);
+                match role {
+                    Some(role) => found.retain(|element| element.role == *role),
+                    None => drop_echoes(&mut found, text),
+                }
+                found
+            }
+            Self::Selector(selector) => selector.select(screen),
+            Self::Point(_) | Self::Fraction(_) => {
+                self.point_on(screen).and_then(|point| screen.element_at(point)).into_iter().collect()
+            }
+        };
+        found.retain(|element| element.is_visible());
+        found
+    }
+}
+
+/// Whether one folded text says another.
+type Says = fn(&str, &str) -> bool;
+
+fn has_whole_words(whole: &str, part: &str) -> bool {
+    whole_words(whole, part).next().is_some()
+}
+
+/// The visible elements whose label, value or id contains the text, without cutting a word or a number.
+pub fn matching<'s>(screen: &'s Screen, text: &str) -> Vec<&'s Element> {
+    saying(screen, text, has_whole_words)
+}
+
+fn saying<'s>(screen: &'s Screen, text: &str, says: Says) -> Vec<&'s Element> {
+    let wanted = fold(text);
+    let is_hit = |element: &&Element| {
+        let hint = if element.value.is_none() { element.placeholder.as_ref() } else { None };
+        let texts = [&element.label].into_iter().chain(&element.value).chain(hint).chain(&element.details);
+        // A segmented control's value is its segment's label, which is an element already.
+        let mut texts = texts.take(if element.role == Role::Segments { 1 } else { usize::MAX });
+        texts.any(|text| says(&fold(text), &wanted))
+            || element.id.iter().any(|id| says(id, text))
+            || element.inner_ids.iter().any(|id| id == text)
+    };
+    let hits: Vec<&Element> = screen.visible().filter(is_hit).collect();
+    if !hits.is_empty() {
+        return hits;
+    }
+    screen.all.iter().filter(|element| element.is_visible() && element.id.as_deref() == Some(text)).collect()
+}
+
+/// Text that was searched for is not found in the search box, nor in "No Results for “Bob”".
+fn drop_echoes(found: &mut Vec<&Element>, text: &str) {
+    let search_box = found.iter().find(|element| element.role == Role::SearchField);
+    let Some(query) = search_box.and_then(|element| element.value.as_deref()).map(fold) else { return };
+    let (text, quoted) = (fold(text), [format!("'{query}'"), format!("' {query} '")]);
+    if query.contains(&text) {
+        found.retain(|element| {
+            element.role != Role::SearchField
+                && !quoted.iter().any(|echo| fold(&element.label).contains(echo))
+        });
+    }
+}
+
+/// `e7` is a ref; anything else is a label or id.
+impl From<&str> for Target {
+    fn from(text: &str) -> Self {
+        text.parse().map_or_else(|_| Self::text(text), Self::Ref)
+    }
+}
+
+impl From<Ref> for Target {
+    fn from(reference: Ref) -> Self {
+        Self::Ref(reference)
+    }
+}
+
+impl From<Point> for Target {
+    fn from(point: Point) -> Self {
+        Self::Point(point)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Ref(reference) => reference.fmt(f),
+            Self::Text { text, role: None } => write!(f, "\"{}\"", one_line(text)),
+            Self::Text { text, role: Some(role) } => write!(f, "{role} \"{}\"", one_line(text)),
+            Self::Point(Point { x, y }) => write!(f, "({x:.0}, {y:.0})"),
+            Self::Fraction(Point { x, y }) => write!(f, "({:.0}%, {:.0}%)", x * 100.0, y * 100.0),
+            Self::Selector(selector) => fmt::Display::fmt(selector, f),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Whether a field shows what was typed. An app's own formatting is no failure; a lost character is.
+
+use super::fold;
+
+/// Whether a field that held `before` holds that and then `typed`, or only `typed` if focusing selected it all.
+pub fn took(before: &str, typed: &str, now: &str) -> bool {
+    shows(now, &format!("{before}{typed}")) || (now != before && !before.is_empty() && is_only(now, typed))
+}
+
+/// The same for a password field, which shows one dot a character and empties itself when edited again.
+pub fn took_hidden(before: &str, typed: &str, now: &str) -> bool {
+    let [before, typed, now] = [before, typed, now].map(|text| text.chars().count());
+    now == before + typed || now == typed
+}
+
+/// Whether `added` is what is left of `typed` when some keys, but not all, are dropped.
+pub fn lost_keys(typed: &str, added: &str) -> bool {
+    let [typed, added] = [typed, added].map(|text| meaning(&normal(text)));
+    let mut rest = typed.iter();
+    !added.is_empty() && added.len() <= typed.len() && added.iter().all(|c| rest.any(|typed| typed == c))
+}
+
+/// Whether `shown` is `wanted`, give or take formatting, with nothing else that has meaning.
+pub(crate) fn is_only(shown: &str, wanted: &str) -> bool {
+    shows(shown, wanted) && meaning(&normal(shown)) == meaning(&normal(wanted))
+}
+
+/// The letters and digits, and the marks that change a number's value.
+fn meaning(text: &[char]) -> Vec<char> {
+    let digits_after = |at: usize| text[at + 1..].iter().take_while(|c| c.is_numeric()).count();
+    let counts = |&(at, &c): &(usize, &char)| match c {
+        // Before exactly three digits a mark only groups thousands.
+        '.' => !matches!(digits_after(at), 0 | 3),
+        '-' => at == 0 && digits_after(at) > 0,
+        _ => c.is_alphanumeric(),
+    };
+    text.iter().enumerate().filter(counts).map(|(_, &c)| c).collect()
+}
+
+/// Whether all of `wanted` is in `shown` in order, with only punctuation added inside it. What stands
+/// apart from it, such as a dialling code or a unit, is the app's business.
+fn shows(shown: &str, wanted: &str) -> bool {
+    let (shown, mut wanted) = (normal(shown), normal(wanted));
+    // A mask regroups a number's digits as it likes.
+    if wanted.iter().all(|&c| c.is_numeric() || " -()/+".contains(c)) {
+        let signed = matches!(wanted.first(), Some('-' | '+'));
+        wanted = (0..)
+            .zip(wanted)
+            .filter(|&(at, c)| c.is_numeric() || (signed && at == 0))
+            .map(|(_, c)| c)
+            .collect();
+    }
+    let Some(first) = wanted.first() else { return true };
+    let starts = (0..shown.len()).filter(|&at| shown[at] == *first && !alters_start(&shown[..at], *first));
+    starts.filter_map(|at| rest_after(&shown[at..], &wanted)).any(|rest| !alters_end(&wanted, rest))
+}
+
+/// What follows `wanted`, if `shown` starts with it.
+fn rest_after<'a>(shown: &'a [char], wanted: &[char]) -> Option<&'a [char]> {
+    let mut shown = shown.iter();
+    // A space groups digits, but in a word it makes another word.
+    let is_prose = !wanted.iter().any(|c| c.is_numeric());
+    let matters = |c: &char| c.is_alphanumeric() || (is_prose && *c == ' ');
+    let found =
+        wanted.iter().all(|wanted| shown.find(|&next| next == wanted || matters(next)) == Some(wanted));
+    found.then_some(shown.as_slice())
+}
+
+/// Whether what comes before the text makes it another word or number.
+fn alters_start(before: &[char], first: char) -> bool {
+    match before {
+        [.., last] if last.is_alphanumeric() => true,
+        [.., '.'] | ['-'] => first.is_numeric(),
+        _ => false,
+    }
+}
+
+/// Whether what comes after the text does. Zeros that only pad a number's decimals do not.
+fn alters_end(text: &[char], rest: &[char]) -> bool {
+    let has_decimals = text.iter().rev().find(|c| !c.is_numeric()) == Some(&'.');
+    let decimals = match rest {
+        ['.', decimals @ ..] => decimals,
+        [next, ..] if has_decimals && next.is_numeric() => rest,
+        _ => return rest.first().is_some_and(|next| next.is_alphanumeric()),
+    };
+    decimals.iter().take_while(|c| c.is_numeric()).any(|&c| c != '0')
+}
+
+/// Undoes what the keyboard does by itself: capitals, curly quotes, long dashes, the local decimal mark.
+fn normal(text: &str) -> Vec<char> {
+    let text = fold(&text.replace("--", "—"));
+    let characters: Vec<char> = text.chars().collect();
+    let between_digits = |at: usize| {
+        at > 0 && characters[at - 1].is_numeric() && characters.get(at + 1).is_some_and(|c| c.is_numeric())
+    };
+    (0..characters.len())
+        .map(|at| if characters[at] == ',' && between_digits(at) { '.' } else { characters[at] })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn formatting_is_no_failure() {
+        for (typed, shown) in [
+            ("ada byron", "Ada Byron"),
+            ("5551234567", "+1 (555) 123-4567"),
+            ("555-123-4567", "(555) 123 4567"),
+            ("it's -- fine", "it’s — fine"),
+            ("12.5", "12,5 kg"),
+            ("done ", "done"),
+            ("25", "$25.00"),
+            ("1234.5", "$1,234.50"),
+            ("1050", "10.50"),
+        ] {
+            assert!(took("", typed, shown), "{typed} as {shown}");
+        }
+    }
+
+    #[test]
+    fn a_lost_or_added_character_is() {
+        for (typed, shown) in [
+            ("Lisbon", "sbon"),
+            ("book", "bok"),
+            ("5551234567", "(555) 123-456"),
+            ("ada@example.com", "adaexample.com"),
+            ("Ada Byron", "AdaByron"),
+            ("12.5", "125"),
+            ("-5", "5"),
+            ("?", ""),
+            ("100", "1000"),
+            ("25", "225"),
+            ("Jo", "Job"),
+            ("+4917123", "4917123"),
+            ("therapist", "the rapist"),
+            ("5", "-5"),
+            ("5", "0.5"),
+            ("5", "5.5"),
+        ] {
+            assert!(!took("", typed, shown), "{typed} as {shown}");
+        }
+    }
+
+    #[test]
+    fn an_assertion_minds_the_decimal_mark_and_the_sign() {
+        assert!(is_only("1,050", "1050") && is_only("(555) 123-4567", "5551234567") && is_only("", ""));
+        assert!(!is_only("10.50", "1050") && !is_only("-5", "5") && !is_only("12 kg", "12"));
+    }
+
+    #[test]
+    fn text_goes_after_what_was_there_or_replaces_it() {
+        assert!(took("hello", " there", "hello there"));
+        assert!(took("old.example", "new", "new"));
+        assert!(!took("hello", "hello", "hello"), "nothing arrived");
+        assert!(!took("hello", "X", "heXllo"), "the caret was in the middle");
+    }
+
+    #[test]
+    fn dropping_any_one_letter_is_noticed() {
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..500 {
+            let typed: String =
+                (0..random.usize(1..20)).map(|_| random.choice(['a', 'b', '1', 'é']).unwrap()).collect();
+            let lost = random.usize(..typed.chars().count());
+            let shown: String =
+                typed.chars().enumerate().filter(|(at, _)| *at != lost).map(|(_, c)| c).collect();
+            assert!(took("", &typed, &typed) && !took("", &typed, &shown), "{typed} as {shown}");
+        }
+    }
+}

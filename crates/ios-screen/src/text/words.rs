@@ -1,0 +1,136 @@
+//! Finding one text in another: as whole words, whole numbers, and not denied.
+
+use super::fold;
+
+/// Words that turn a label into its opposite, in the commonest languages of iOS.
+pub(crate) const NEGATIONS: [&str; 44] = [
+    "no", "not", "t", "dont", "never", "without", "non", "cancel", "stop", "undo", "remove", "delete",
+    "disable", "deny", "decline", "reject", "block", "hide", "clear", "reset", "erase", "forget", "skip",
+    "off", "out", "nicht", "kein", "keine", "nie", "ohne", "ne", "pas", "jamais", "sans", "nunca", "sin",
+    "não", "sem", "niet", "geen", "не", "нет", "안", "لا",
+];
+/// Words that deny the word after them. The `t` is the end of `isn't`.
+const DENIALS: [&str; 52] = [
+    "no", "not", "t", "cannot", "never", "without", "non", "un", "nicht", "kein", "keine", "keinen", "nie",
+    "ohne", "pas", "jamais", "sans", "aucun", "aucune", "nunca", "sin", "não", "sem", "nessun", "nessuna",
+    "senza", "niet", "geen", "ikke", "inte", "ej", "ingen", "ei", "nem", "nu", "nincs", "není", "brak",
+    "tidak", "belum", "không", "chưa", "не", "нет", "без", "δεν", "μη", "لا", "غير", "לא", "안", "못",
+];
+/// Words that deny the word before them.
+const LATE_DENIALS: [&str; 7] = ["değil", "yok", "नहीं", "않음", "않았습니다", "없음", "안됨"];
+/// What may stand between a denial and its word, as in "could not be sent".
+const HELPERS: [&str; 24] = [
+    "be",
+    "been",
+    "being",
+    "yet",
+    "longer",
+    "currently",
+    "fully",
+    "get",
+    "mehr",
+    "encore",
+    "été",
+    "se",
+    "ha",
+    "está",
+    "sido",
+    "foi",
+    "è",
+    "ancora",
+    "stato",
+    "meer",
+    "pudo",
+    "pu",
+    "être",
+    "ser",
+];
+/// The same for scripts without spaces, where a denial joins its word.
+const JOINED_DENIALS: [&str; 12] =
+    ["未", "不", "没", "没有", "沒", "沒有", "无", "無", "无法", "無法", "ไม่", "ไม่ได้"];
+const JOINED_LATE_DENIALS: [&str; 12] = [
+    "されていません",
+    "されませんでした",
+    "されません",
+    "していません",
+    "しませんでした",
+    "できません",
+    "しない",
+    "なし",
+    "되지 않",
+    "하지 않",
+    " 안 됨",
+    "失敗",
+];
+
+/// The runs of letters and digits.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Whether `part` occurs in `whole` without cutting a number: `row 1` is not in `row 10` or `row 1.5`, nor `5` in `-5`.
+pub(crate) fn contains(whole: &str, part: &str) -> bool {
+    occurrences(whole, part).next().is_some()
+}
+
+/// What comes before and after each occurrence that [`contains`] accepts.
+pub(crate) fn occurrences<'a>(whole: &'a str, part: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let (starts, ends) = (part.starts_with(char::is_numeric), part.ends_with(char::is_numeric));
+    whole.match_indices(part).map(|(at, _)| (&whole[..at], &whole[at + part.len()..])).filter(
+        move |(before, after)| {
+            !(part.is_empty()
+                || starts
+                    && (number_goes_on(before.chars().rev()) || *before == "-" || before.ends_with(" -"))
+                || ends && number_goes_on(after.chars()))
+        },
+    )
+}
+
+/// The [`occurrences`] that cut no word either: `paid` is not in `unpaid`.
+pub(crate) fn whole_words<'a>(whole: &'a str, part: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let joined =
+        |a: Option<char>, b: Option<char>| a.is_some_and(is_spaced_letter) && b.is_some_and(is_spaced_letter);
+    occurrences(whole, part).filter(move |(before, after)| {
+        !joined(before.chars().next_back(), part.chars().next())
+            && !joined(part.chars().next_back(), after.chars().next())
+    })
+}
+
+/// Thai to Myanmar, Khmer, Chinese and Japanese have no spaces, and Korean joins particles to its words.
+fn is_spaced_letter(c: char) -> bool {
+    c.is_alphabetic() && !matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..)
+}
+
+/// Whether `text` has `part` as whole words and whole numbers, whatever the case and the kind of quotes.
+pub fn has_words(text: &str, part: &str) -> bool {
+    whole_words(&fold(text), &fold(part)).next().is_some()
+}
+
+/// Whether folded text has `part` as [`whole_words`] that nothing denies: "Not Connected" does not say "Connected".
+pub(crate) fn affirms(whole: &str, part: &str) -> bool {
+    whole_words(whole, part).any(|(before, after)| !is_denied(before, after))
+}
+
+fn is_denied(before: &str, after: &str) -> bool {
+    let ends_clause = |c: char| !(c.is_alphanumeric() || matches!(c, ' ' | '\'' | '-'));
+    let clause = before.rsplit(ends_clause).next().unwrap_or_default();
+    let clause = clause.rsplit(" - ").next().unwrap_or_default();
+    let mut earlier = clause.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_denial = |word: &str| match word {
+        "t" => clause.contains("n't"),
+        "un" => clause.ends_with("un-"),
+        word => DENIALS.contains(&word),
+    };
+    let next_word = after.strip_prefix(' ').and_then(|rest| rest.split([' ', '.', ',', '!']).next());
+    earlier.find(|word| !HELPERS.contains(word)).is_some_and(is_denial)
+        || next_word.is_some_and(|word| LATE_DENIALS.contains(&word))
+        || JOINED_DENIALS.iter().any(|denial| before.ends_with(denial))
+        || JOINED_LATE_DENIALS.iter().any(|denial| after.starts_with(denial))
+}
+
+fn number_goes_on(mut rest: impl Iterator<Item = char>) -> bool {
+    match rest.next() {
+        Some('.' | ',' | ':') => rest.next().is_some_and(char::is_numeric),
+        next => next.is_some_and(char::is_numeric),
+    }
+}

@@ -1,0 +1,104 @@
+//! Asking the device about things other than its tree. None of these changes it.
+
+use std::time::SystemTime;
+
+use ios_device::driver::{Adjustable, AuditIssue, Driver, RemoteElement};
+use ios_device::{App, AppKind, Capability, DeviceError, DeviceKind, LogQuery};
+use ios_screen::{Point, Screen, only};
+
+use super::picture_words::oriented;
+use crate::api::{Code, Fault};
+use crate::link::Link;
+use crate::picture::Layout;
+use crate::report::Redaction;
+
+pub struct Queries<'a> {
+    link: &'a Link,
+    redaction: &'a Redaction,
+}
+
+impl<'a> Queries<'a> {
+    pub(super) fn new(link: &'a Link, redaction: &'a Redaction) -> Self {
+        Self { link, redaction }
+    }
+
+    pub fn is_phone(&self) -> bool {
+        self.link.device().info().kind == DeviceKind::Phone
+    }
+
+    pub fn supports(&self, capability: Capability) -> Result<(), DeviceError> {
+        self.link.device().supports(capability)
+    }
+
+    /// Restores the depth that a gesture may have cut, ahead of the read that needs it. That read retries it.
+    pub async fn prepare(&self) {
+        drop(self.link.once(Driver::prepare).await);
+    }
+
+    pub async fn focused(&self) -> Result<Option<RemoteElement>, Fault> {
+        self.link.ask(Driver::focused).await
+    }
+
+    /// The control of this kind at a point. Of two in one place, one is on a covered page, and nothing says which.
+    pub async fn control_at(&self, kind: Adjustable, point: Point) -> Result<Option<RemoteElement>, Fault> {
+        let controls = self.link.ask(|driver| driver.controls(kind)).await?;
+        Ok(only(controls.into_iter().filter(|control| control.rect.contains(point))))
+    }
+
+    pub async fn apps(&self, kind: AppKind) -> Result<Vec<App>, Fault> {
+        Ok(self.link.device().list_apps(kind).await?)
+    }
+
+    pub async fn is_running(&self, app: &str) -> Result<bool, Fault> {
+        self.link.ask(|driver| driver.is_running(app)).await
+    }
+
+    /// Fails, with its crash report where there is one, if an app has no process.
+    pub async fn require_running(&self, app: &str, since: SystemTime) -> Result<(), Fault> {
+        // System services that show sheets of their own come and go.
+        let is_service = app.starts_with("com.apple.") && (app.ends_with("Service") || app.ends_with("UI"));
+        if is_service || self.is_running(app).await? {
+            return Ok(());
+        }
+        let report = match self.link.device().crash_report(app, since).await {
+            Ok(Some(report)) => format!("\n{}", self.redaction.quote_lines(report.to_string().lines())),
+            _ => String::new(),
+        };
+        let hint = "Launch it again. The same step may crash it again.";
+        Err(Fault::new(Code::AppCrashed, format!("{app} has exited{report}"), hint))
+    }
+
+    pub async fn is_dark(&self) -> Result<bool, Fault> {
+        Ok(self.link.ask(Driver::identity).await?.user_interface_style == "dark")
+    }
+
+    /// The clipboard's text, secrets and all. `screen` must have been read with its prompts.
+    pub async fn clipboard(&self, screen: &Screen) -> Result<String, Fault> {
+        if screen.dialog().is_some() {
+            let message = "an alert is showing, and reading the clipboard would accept it";
+            return Err(Fault::new(Code::ActionRejectedByPolicy, message, "Answer the alert first."));
+        }
+        match self.supports(Capability::Clipboard) {
+            Ok(()) => Ok(self.link.device().clipboard().await?),
+            Err(_) => Ok(self.link.once(Driver::clipboard).await?),
+        }
+    }
+
+    /// Log lines, secrets and all.
+    pub async fn logs(&self, query: LogQuery) -> Result<Vec<String>, Fault> {
+        Ok(self.link.device().logs(query).await?)
+    }
+
+    pub async fn accessibility_audit(&self) -> Result<Vec<AuditIssue>, Fault> {
+        self.link.ask(Driver::accessibility_audit).await
+    }
+
+    /// A PNG of the screen, with nothing masked.
+    pub async fn screenshot(&self) -> Result<Vec<u8>, Fault> {
+        self.link.ask(Driver::screenshot).await
+    }
+
+    pub async fn oriented(&self, layout: Layout) -> Layout {
+        oriented(self.link, layout).await
+    }
+}

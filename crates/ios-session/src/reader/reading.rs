@@ -1,0 +1,65 @@
+//! One read of the screen, before and after its doubts are resolved.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ios_screen::{Element, Screen, Tree};
+use tokio::time::Instant;
+
+use crate::report::Shown;
+
+/// One tree, judged by geometry alone. It has no refs.
+pub struct Draft {
+    /// With its stored secrets masked.
+    pub screen: Screen,
+    /// When it was asked for.
+    pub began: Instant,
+    /// How long its layout had been the same by then.
+    pub held: Duration,
+    pub(super) ended: Instant,
+    pub(super) source: Arc<str>,
+    /// The tree with its secrets, if it had any.
+    pub(super) unmasked: Option<Tree>,
+}
+
+/// A finished read.
+#[derive(Clone)]
+pub struct Reading {
+    /// With its stored secrets masked. Targets and checks are matched on this, so that none can test a guess.
+    pub screen: Arc<Screen>,
+    /// As the device gave it. The gate and read-backs judge this, and it never leaves the session.
+    pub truth: Arc<Screen>,
+    /// Its draft, to compare later drafts with.
+    pub lean: Arc<Screen>,
+    /// Whether it was at rest.
+    pub is_steady: bool,
+    /// Whether the picture was moving by itself, as a video does.
+    pub is_playing: bool,
+    /// The page source that `screen` was made from, secrets and all.
+    pub source: Arc<str>,
+    pub(super) lean_source: Arc<str>,
+    pub(super) caveats: Vec<String>,
+    pub(super) began: Instant,
+    pub(super) ended: Instant,
+    /// Whether it was finished straight from its tree, and not after a wait on the live picture.
+    pub(super) is_undelayed: bool,
+    pub(super) has_unlisted_prompt: bool,
+    /// Whether the same source would give the same screen.
+    pub(super) is_from_the_tree: bool,
+}
+
+impl Reading {
+    /// One of its elements, secrets and all.
+    pub fn unmasked<'a>(&'a self, element: &'a Element) -> &'a Element {
+        if Arc::ptr_eq(&self.screen, &self.truth) {
+            return element;
+        }
+        let twin = self.truth.twin_of(element, &self.screen);
+        twin.filter(|twin| twin.rect == element.rect || twin.rect.intersection(element.rect).is_some())
+            .unwrap_or(element)
+    }
+
+    pub fn shown(&self) -> Shown {
+        Shown { screen: self.screen.clone(), caveats: self.caveats.clone() }
+    }
+}

@@ -1,0 +1,151 @@
+//! Taking stored secrets out of a tree, also where edits or boxes have broken them up.
+
+use std::collections::{HashMap, HashSet};
+
+use ios_policy::{PART_OF_A_CARD, Redactor, has_card};
+use ios_screen::{PART_OF_A_SECRET, Rect, Tree, hash, secret_marker};
+use secrecy::{ExposeSecret, SecretString};
+
+use crate::report::Redaction;
+
+/// The boxes of one code lie within this many nodes of each other.
+const BOX_GAP: usize = 6;
+
+/// The keys that the current action is sending.
+pub enum Keys {
+    Secret {
+        name: String,
+        value: SecretString,
+    },
+    /// At most this many of the caller's own characters. Deleting is none.
+    Plain(usize),
+}
+
+/// Remembers where secrets have gone.
+///
+/// A field that a secret went into is hidden whatever it holds, until it is empty again. Were it hidden only while it
+/// resembled the secret, deleting and retyping characters would spell the secret out. The same goes for a code's
+/// boxes, and for a field whose card number or secret an edit has left no longer recognisable.
+#[derive(Default)]
+pub struct SecretPlaces {
+    keys: Option<Keys>,
+    /// The hidden fields by name, and what to show instead.
+    hidden: HashMap<String, String>,
+    /// What the fields of each name held at the last read.
+    fields: HashMap<String, Held>,
+    /// The hidden boxes, by place.
+    boxes: HashSet<u64>,
+    /// Each single character at the last read, with its place.
+    characters: HashSet<u64>,
+}
+
+#[derive(Default)]
+struct Held {
+    /// Hashes, since the texts may be secret.
+    texts: Vec<u64>,
+    most_letters: usize,
+    has_secret: bool,
+}
+
+impl SecretPlaces {
+    pub fn expect(&mut self, keys: Option<Keys>) {
+        self.keys = keys;
+    }
+
+    /// Takes the secrets out of a tree. Gives the tree as it was, if that changed it.
+    pub fn scrub(&mut self, tree: &mut Tree, redaction: &Redaction) -> Option<Tree> {
+        let has_secrets = redaction.rules().has_secrets();
+        let original = (has_secrets || !self.hidden.is_empty()).then(|| tree.clone());
+        self.hide_fields(tree, &mut redaction.change_rules());
+        if has_secrets {
+            let rules = redaction.rules();
+            self.hide_boxes(tree, &rules);
+            tree.rewrite_text(|text| rules.scrub(text));
+        }
+        original.filter(|original| original != tree)
+    }
+
+    fn hide_fields(&mut self, tree: &mut Tree, rules: &mut Redactor) {
+        let (before, none) = (std::mem::take(&mut self.fields), Held::default());
+        let mut filled = HashSet::new();
+        tree.rewrite_field_values(|field, text| {
+            let was = before.get(field).unwrap_or(&none);
+            let letters = text.chars().filter(|c| c.is_alphanumeric()).count();
+            match &self.keys {
+                _ if was.texts.contains(&hash(text)) => {}
+                Some(Keys::Secret { name, .. }) => {
+                    drop(self.hidden.insert(field.into(), secret_marker(name)))
+                }
+                Some(Keys::Plain(_)) if was.has_secret && rules.scrub(text).is_none() => {
+                    self.hidden.entry(field.into()).or_insert_with(|| PART_OF_A_SECRET.into());
+                }
+                // However the app has formatted it, this is the caller's text, unless the app has added to it.
+                Some(Keys::Plain(typed))
+                    if letters <= was.most_letters + typed
+                        && !was.has_secret
+                        && !self.hidden.contains_key(field) =>
+                {
+                    rules.note_typed(text);
+                }
+                _ => {}
+            }
+            let now = self.fields.entry(field.into()).or_default();
+            now.texts.push(hash(text));
+            now.most_letters = now.most_letters.max(letters);
+            now.has_secret |= rules.scrub(text).is_some();
+            filled.extend((!text.is_empty()).then(|| field.to_owned()));
+
+            let is_card = has_card(text);
+            if is_card {
+                self.hidden.entry(field.into()).or_insert_with(|| PART_OF_A_CARD.into());
+            }
+            let marker = self.hidden.get(field)?;
+            // A whole card stays in the tree, for assertions, and is redacted on its way out.
+            let stays = text.chars().all(|c| c == '•') || (is_card && marker == PART_OF_A_CARD);
+            (!stays).then(|| marker.clone())
+        });
+        self.hidden.retain(|field, _| filled.contains(field) || !self.fields.contains_key(field));
+    }
+
+    fn hide_boxes(&mut self, tree: &mut Tree, rules: &Redactor) {
+        let place = |rect: &Rect| hash([rect.x, rect.y].map(f64::to_bits));
+        let singles: Vec<_> = tree.single_characters().collect();
+        let before = std::mem::take(&mut self.characters);
+        self.characters.extend(singles.iter().map(|(_, rect, c)| hash((place(rect), c))));
+        self.boxes.retain(|known| singles.iter().any(|(_, rect, _)| place(rect) == *known));
+
+        for run in singles.chunk_by(|a, b| b.0 - a.0 <= BOX_GAP) {
+            let new: Vec<_> =
+                run.iter().filter(|(_, rect, c)| !before.contains(&hash((place(rect), c)))).collect();
+            let is_typed =
+                matches!(&self.keys, Some(Keys::Secret { value, .. }) if is_code(&spell(&new), value));
+            let whole = spell(&run.iter().collect::<Vec<_>>());
+            if is_typed {
+                self.boxes.extend(new.iter().map(|(_, rect, _)| place(rect)));
+            } else if !is_keypad(&whole) && rules.scrub(&whole).is_some() {
+                self.boxes.extend(run.iter().map(|(_, rect, _)| place(rect)));
+            }
+        }
+        for (node, rect, _) in singles {
+            if self.boxes.contains(&place(&rect)) {
+                tree.replace_text(node, PART_OF_A_SECRET);
+            }
+        }
+    }
+}
+
+/// What some boxes spell. A box and the text inside it both say its character.
+fn spell(boxes: &[&(usize, Rect, char)]) -> String {
+    let drawn = boxes.chunk_by(|(_, outer, a), (_, inner, b)| a == b && outer.contains(inner.centre()));
+    drawn.map(|same| same[0].2).collect()
+}
+
+/// Whether characters that came up as a secret was typed are of it, rather than a badge or a new keypad.
+fn is_code(spelled: &str, secret: &SecretString) -> bool {
+    let secret = secret.expose_secret().to_lowercase();
+    !is_keypad(spelled) && spelled.to_lowercase().chars().filter(|&c| secret.contains(c)).count() > 1
+}
+
+fn is_keypad(spelled: &str) -> bool {
+    ('0'..='9').all(|digit| spelled.contains(digit))
+}

@@ -1,0 +1,12 @@
+//! What leaves a session: its wording, redaction, audit trail and remembered results.
+
+mod audit;
+mod redaction;
+mod replays;
+mod replies;
+pub mod wording;
+
+pub use audit::{Audit, Line};
+pub use redaction::Redaction;
+pub use replays::{Claim, Replays};
+pub use replies::{Replies, Shown};

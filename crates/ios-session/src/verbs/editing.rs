@@ -1,0 +1,100 @@
+//! Clearing and erasing, each read back from the field.
+
+use ios_screen::{Element, Screen};
+
+use super::focus::{Focus, existing_focus};
+use super::keys::KEYS_PER_SECOND;
+use super::target::{counterpart, same_control};
+use crate::api::{Code, Done, Effect, Fault, Verb};
+use crate::executor::{Executor, Gesture, Watch};
+use crate::reader::Keys;
+use crate::wait::{BRIEF_QUIET, QUIET};
+
+const CLEAR_TRIES: usize = 3;
+
+pub async fn erase(executor: &mut Executor<'_>, count: usize) -> Result<Done, Fault> {
+    let focus = existing_focus(executor).await?;
+    executor.expect_keys(Some(Keys::Plain(0)));
+    let length = |executor: &Executor, field: &Element| executor.true_value(field).chars().count();
+    let done = Done::new(Verb::Erase).value(count);
+    let Some(held) = focus.field.as_ref().map(|field| length(executor, field)) else {
+        return backspace(executor, focus, count).await.and(Ok(done));
+    };
+    if held == 0 {
+        return Ok(Done::new(Verb::Clear).effect(Effect::AlreadySo));
+    }
+    if count >= held {
+        return clear(executor, focus).await.and(Ok(Done::new(Verb::Clear).read_back()));
+    }
+    match backspace(executor, focus, count).await?.field {
+        Some(field) if length(executor, &field) > held - count => {
+            Err(mismatch(executor, &field, &format!("{count} characters fewer")))
+        }
+        Some(_) => Ok(done.read_back()),
+        None => Ok(done),
+    }
+}
+
+pub async fn clear(executor: &mut Executor<'_>, mut focus: Focus) -> Result<Focus, Fault> {
+    for tries in 0..=CLEAR_TRIES {
+        let Some(field) = &focus.field else {
+            return Err(Fault::new(
+                Code::ElementNotFound,
+                "the field is not in the tree, so cannot be cleared",
+                "Name it.",
+            ));
+        };
+        let held = executor.true_value(field);
+        if held.is_empty() || (tries > 1 && is_empty_mask(&held)) {
+            break;
+        }
+        if tries == CLEAR_TRIES {
+            return Err(mismatch(executor, field, "nothing, as it should after clearing"));
+        }
+        // Backspace and forward delete together, since the caret may be anywhere.
+        let keys = "\u{8}\u{7f}".repeat(held.chars().count());
+        let gesture = match &focus.handle {
+            Some(handle) if tries == 0 => Gesture::clear(Some(field), handle),
+            _ => Gesture::keys(Some(field), &keys, KEYS_PER_SECOND),
+        };
+        focus = shorten(executor, &focus, gesture).await?;
+    }
+    Ok(focus)
+}
+
+pub async fn backspace(executor: &mut Executor<'_>, focus: Focus, count: usize) -> Result<Focus, Fault> {
+    if count == 0 {
+        return Ok(focus);
+    }
+    shorten(executor, &focus, Gesture::keys(focus.field.as_ref(), &"\u{8}".repeat(count), KEYS_PER_SECOND))
+        .await
+}
+
+/// Sends a gesture that shortens the field, and finds the field again.
+async fn shorten(executor: &mut Executor<'_>, focus: &Focus, gesture: Gesture<'_>) -> Result<Focus, Fault> {
+    let field = focus.field.as_ref();
+    let is_shorter = |now: &Screen| {
+        field.is_none_or(|was| counterpart(now, was).is_some_and(|now| now.value != was.value))
+    };
+    let screen =
+        executor.perform(gesture, Watch::until(&is_shorter, BRIEF_QUIET).with_patience(QUIET)).await?;
+    let field = field.and_then(|field| same_control(&screen, &focus.screen, field)).cloned();
+    Ok(Focus { screen, field, handle: focus.handle.clone() })
+}
+
+pub fn mismatch(executor: &Executor, field: &Element, wanted: &str) -> Fault {
+    let redaction = executor.redaction();
+    let holds = redaction.quote(field.value.as_deref().unwrap_or_default());
+    let message = format!("{} holds {holds}, not {wanted}", redaction.name(field));
+    Fault::new(
+        Code::TextMismatch,
+        message,
+        "The field may limit or filter its text. Retype with clear_first.",
+    )
+}
+
+/// What a masked field keeps however often it is cleared: its brackets and zeros, or a dialling code.
+fn is_empty_mask(held: &str) -> bool {
+    let kept: String = held.chars().filter(|&c| c.is_alphanumeric() || c == '•').collect();
+    kept.chars().all(|c| c == '0') || (held.starts_with('+') && kept.len() <= 3)
+}

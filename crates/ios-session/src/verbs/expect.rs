@@ -1,0 +1,51 @@
+//! Putting a query to the screen until it holds, up to a deadline.
+
+use std::sync::Arc;
+
+use ios_screen::{Answer, Check, Doubt, Target};
+
+use super::target::require_named;
+use crate::api::{Done, Expectation, Fault, Verb};
+use crate::executor::{Executor, Found};
+use crate::reader::{Freshness, Reading};
+use crate::report::wording;
+use crate::wait::{LONGEST_EXPECTATION, Wait};
+
+pub async fn expect(executor: &mut Executor<'_>, expectation: &Expectation) -> Result<Done, Fault> {
+    if expectation.timeout > LONGEST_EXPECTATION {
+        return Err(Fault::invalid(format!("a wait lasts at most {} s", LONGEST_EXPECTATION.as_secs())));
+    }
+    require_named(&expectation.target)?;
+    let (query, mut wait) = (expectation.query(), Wait::up_to(expectation.timeout));
+    let mut reading = executor.read(Freshness::Recent).await?;
+    loop {
+        executor.check_departed_app(true).await?;
+        let (screen, answer) = (&reading.screen, ask(expectation, &reading));
+        let saw = wording::answer(query, &answer, screen, executor.redaction());
+        let is_final = !(query.denies() && screen.is_unfinished()) || wait.is_over();
+        if answer.holds() && is_final {
+            if let Some(element) = answer.subject().cloned() {
+                executor.set_subject(Found { element, screen: screen.clone() }, None);
+            }
+            return Ok(Done::new(Verb::Check).value(saw));
+        }
+        executor.report_progress("waiting for the screen");
+        match executor.read_again(&mut wait, if answer.holds() { "a half-drawn page" } else { &saw }).await? {
+            Some(next) => reading = next,
+            // Time ran out just now, and a page that is always like this has had its chance.
+            None if answer.holds() => {}
+            None => return Err(wait.fail(wording::unmet(expectation, &answer, &saw))),
+        }
+    }
+}
+
+/// What holds only because a secret has been masked does not hold.
+fn ask<'s>(expectation: &Expectation, Reading { screen, truth, .. }: &'s Reading) -> Answer<'s> {
+    let answer = expectation.query().ask(screen);
+    let goes_by_words = matches!(expectation.target, Target::Text { .. } | Target::Selector(_));
+    let may_differ = goes_by_words && expectation.check == Check::Present && !Arc::ptr_eq(screen, truth);
+    if answer.holds() && may_differ && !expectation.query().ask(truth).holds() {
+        return Answer::CannotTell(Doubt::Secret);
+    }
+    answer
+}
