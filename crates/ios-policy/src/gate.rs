@@ -27,7 +27,6 @@ pub enum Verdict<'g, G> {
 pub struct Gate {
     settings: Settings,
     hardware: Hardware,
-    #[expect(dead_code, reason = "no judgement goes by it yet")]
     locale: String,
 }
 
@@ -70,7 +69,9 @@ impl Gate {
         }
         let asked = self.concerns(intent, screen, signs).filter(|concern| match concern.risk {
             Risk::Contact => self.settings.confirm_reaching_a_person,
-            Risk::Automation => self.settings.confirm_reaching_a_person || self.settings.confirm_destructive,
+            Risk::Automation | Risk::Unknown => {
+                self.settings.confirm_reaching_a_person || self.settings.confirm_destructive
+            }
             _ => self.settings.confirm_destructive,
         });
         match asked.min_by_key(|concern| std::cmp::Reverse(concern.risk)) {
@@ -125,7 +126,9 @@ impl Gate {
         let on_phone = self.hardware == Hardware::Phone;
         let is_housekeeping =
             matches!(intent, Intent::Uninstall(_) | Intent::ResetData(_) | Intent::ResetKeychain);
-        let concerns = Judge { settings: &self.settings, screen, signs }.concerns(intent).into_iter();
+        let concerns = Judge { settings: &self.settings, screen, signs, locale: &self.locale }
+            .concerns(intent)
+            .into_iter();
         concerns.filter(move |c| {
             on_phone || !(is_housekeeping || matches!(c.risk, Risk::Permission | Risk::Security))
         })

@@ -1,6 +1,7 @@
 //! Works out what an action may do, from the control and all that surrounds it.
 
 mod answer;
+mod composer;
 mod gesture;
 mod typing;
 
@@ -11,7 +12,7 @@ use crate::lexicon::Sense;
 use crate::reading::{Reading, Stance, stance};
 use crate::text::{spell_out, words};
 use crate::wording::{self, Look};
-use crate::{Intent, Risk, Settings, Signs, link};
+use crate::{Intent, Risk, Settings, Signs, language, link};
 
 /// A button with a price and more words than this is a product's card.
 const PRICE_TAG: usize = 7;
@@ -45,6 +46,7 @@ pub(crate) struct Judge<'a> {
     pub settings: &'a Settings,
     pub screen: &'a Screen,
     pub signs: Signs,
+    pub locale: &'a str,
 }
 
 impl Judge<'_> {
@@ -80,7 +82,7 @@ impl Judge<'_> {
             Intent::Type { field, text } => self.typing(field, text),
             Intent::Return { field } => self.return_key(field),
             Intent::Set { element, value } if element.role.takes_text() => self.typing(Some(element), value),
-            Intent::Set { element, .. } => self.control(element),
+            Intent::Set { element, .. } => self.touch(element),
             Intent::Swipe { from, to, .. } => self.swipe(intent.target(self.screen), from, to),
             Intent::Drag { from, to } => self.drag(from, to),
             Intent::OpenUrl(url) => because("the link", link::risks(url)),
@@ -96,7 +98,7 @@ impl Judge<'_> {
 
     /// The finger may land on another control than the one that was named.
     fn press(&self, element: &Element) -> Vec<Concern> {
-        let mut concerns = self.control(element);
+        let mut concerns = self.touch(element);
         if let Reach::Touch(point) = element.reach {
             let beneath = self.screen.element_at(point).filter(|other| *other != element);
             concerns.extend(beneath.into_iter().flat_map(|other| self.control(other)));
@@ -109,7 +111,26 @@ impl Judge<'_> {
         if keyboard.and_then(|k| k.return_key.as_ref()).is_some_and(|key| key.rect.contains(point)) {
             return self.return_key(None);
         }
-        touched(self.screen, point).into_iter().flat_map(|element| self.control(element)).collect()
+        touched(self.screen, point).into_iter().flat_map(|element| self.touch(element)).collect()
+    }
+
+    /// What its words say, and failing that, what can be told without them.
+    fn touch(&self, element: &Element) -> Vec<Concern> {
+        let mut concerns = self.control(element);
+        if self.only_navigates(element) {
+            return concerns;
+        }
+        concerns.extend(self.beside_a_draft(element));
+        let has_words = element.label.contains(char::is_alphabetic) || self.is_dialog_button(element);
+        if has_words && !element.navigates && element.role != Role::Slider {
+            concerns.extend(self.unread(element));
+        }
+        concerns
+    }
+
+    fn unread(&self, element: &Element) -> Vec<Concern> {
+        let is_unread = !language::is_readable(element, self.screen, self.locale);
+        because("its words, whose language the gate cannot read", is_unread.then_some(Risk::Unknown))
     }
 
     fn control(&self, element: &Element) -> Vec<Concern> {
@@ -134,7 +155,7 @@ impl Judge<'_> {
             _ if element.id.as_deref() == Some("BackButton") => None,
             _ if self.is_dialog_button(element) => Some(Look::Button),
             _ if self.is_keypad_key(element) => None,
-            Role::Text if self.screen.title() == Some(&element.label) => None,
+            Role::Text if self.screen.is_title(element) => None,
             Role::Text | Role::Switch | Role::Spinner | Role::Progress => Some(Look::Inert),
             _ if element.navigates => Some(Look::Disclosure),
             Role::Cell => Some(Look::Row),

@@ -1,24 +1,28 @@
 //! The word files as a table. `words/README.md` describes their format.
 
+mod files;
 mod inflection;
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
+pub(crate) use self::files::{FILES, WordFile, entries};
 use self::inflection::Inflections;
 use crate::Risk;
-use crate::text::{THAI, has_other_script, is_unspaced, words};
+use crate::text::{Script, THAI, is_unspaced, words};
 
-macro_rules! table {
-    ($($name:literal)*) => {
-        LazyLock::new(|| Table::new(&[$(($name, include_str!(concat!("../words/", $name, ".txt")))),*]))
-    };
+/// The phrases of a script's languages. They are read when a text first needs them.
+fn table(script: Script) -> &'static Table {
+    static TABLES: [OnceLock<Table>; Script::COUNT] = [const { OnceLock::new() }; Script::COUNT];
+    TABLES[script as usize].get_or_init(|| {
+        let mut table = Table::default();
+        for file in FILES.iter().filter(|file| file.script == script) {
+            table.read(file);
+        }
+        table
+    })
 }
-static LATIN: LazyLock<Table> =
-    table!("en" "cs" "da-nb" "de" "es" "fi" "fr" "hu" "id-ms" "it" "nl" "pl" "pt" "ro" "sv" "tr" "vi");
-/// Apart, so that it is read only once a text needs it.
-static OTHER_SCRIPTS: LazyLock<Table> = table!("ar" "el" "he" "hi" "ja" "ko" "ru" "th" "uk" "zh");
 
 /// Where a language's commands put their verb.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,6 +44,7 @@ pub(crate) enum Form {
     Verb,
     Noun,
     Alone,
+    Deed,
     Mention,
     Warning,
     Symbol,
@@ -49,12 +54,14 @@ pub(crate) enum Form {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sense {
     Risky(Risk, Form),
+    Address,
     Ago,
     Allow,
     Always,
     Aside,
     And,
     Bin,
+    Channel,
     Composer,
     Confirm,
     Decline,
@@ -89,12 +96,14 @@ pub(crate) enum Sense {
 impl Sense {
     fn parse(key: &str) -> Option<Self> {
         Some(match key {
+            "address" => Self::Address,
             "ago" => Self::Ago,
             "allow" => Self::Allow,
             "always" => Self::Always,
             "and" => Self::And,
             "aside" => Self::Aside,
             "bin" => Self::Bin,
+            "channel" => Self::Channel,
             "composer" => Self::Composer,
             "confirm" => Self::Confirm,
             "decline" => Self::Decline,
@@ -142,6 +151,7 @@ impl Sense {
             "" => Form::Verb,
             "noun" => Form::Noun,
             "alone" => Form::Alone,
+            "deed" => Form::Deed,
             "mention" => Form::Mention,
             "warning" => Form::Warning,
             "symbol" => Form::Symbol,
@@ -235,24 +245,18 @@ struct Table {
 }
 
 impl Table {
-    fn new(files: &[(&'static str, &str)]) -> Self {
-        let mut table = Self::default();
-        files.iter().for_each(|(file, source)| table.read(file, source));
-        table
-    }
-
-    fn read(&mut self, file: &'static str, source: &str) {
-        let mut language = Language { file, verbs: Verbs::First };
-        for line in source.lines().filter(|line| !line.starts_with('#')) {
-            let (key, list) = line.split_once(": ").unwrap_or((line, ""));
+    fn read(&mut self, file: &WordFile) {
+        let mut language = Language { file: file.name, verbs: Verbs::First };
+        for (key, list) in entries(file.source) {
             match (key, list, Sense::parse(key)) {
                 ("verbs", "first", _) => language.verbs = Verbs::First,
                 ("verbs", "last", _) => language.verbs = Verbs::Last,
                 ("verbs", "either", _) => language.verbs = Verbs::Either,
+                ("common", ..) => {}
                 ("commands", ..) => self.inflections.read(list, language, Form::Noun),
                 ("mentions", ..) => self.inflections.read(list, language, Form::Mention),
                 (_, _, Some(sense)) => list.split(',').for_each(|entry| self.add(entry, sense, language)),
-                _ => debug_assert!(false, "not a line of a word file: {line}"),
+                _ => debug_assert!(false, "not a line of a word file: {key}: {list}"),
             }
         }
     }
@@ -276,7 +280,9 @@ impl Table {
         let word = text[start].as_str();
         let stems = word.char_indices().skip(1).take(LONGEST_STEM).map(|(end, _)| &word[..end]);
         let filed = self.under(word);
-        let written = stems.flat_map(|stem| self.under(stem)).chain(filed);
+        let is_unrelated =
+            |stem: &Phrase| filed.iter().any(|p| p.sense == Sense::Unrelated && p.language == stem.language);
+        let written = stems.flat_map(|stem| self.under(stem)).filter(|stem| !is_unrelated(stem)).chain(filed);
         hits.extend(written.filter_map(|phrase| phrase.find(word, text, start)));
         if filed.iter().any(|p| p.is_english_word() || p.sense == Sense::Unrelated) {
             return;
@@ -296,7 +302,7 @@ impl Table {
 pub(crate) fn unglue(word: &str) -> Option<Vec<&str>> {
     const LONGEST_NAME: usize = 32;
     const SHORTEST_WORD: usize = 3;
-    let is_english = |word| LATIN.under(word).iter().any(Phrase::is_english_word);
+    let is_english = |word| table(Script::Latin).under(word).iter().any(Phrase::is_english_word);
     if word.len() > LONGEST_NAME || !word.is_ascii() {
         return None;
     }
@@ -312,10 +318,17 @@ pub(crate) fn unglue(word: &str) -> Option<Vec<&str>> {
 pub(crate) fn look_up(text: &[String]) -> Vec<Hit> {
     /// No phrase of the word files overlaps more neighbours than this.
     const NEARBY: usize = 64;
-    let others = text.iter().any(|word| has_other_script(word)).then(|| &*OTHER_SCRIPTS);
+    let mut scripts = vec![Script::Latin];
+    for script in text.iter().filter_map(|word| Script::of(word.chars().next_back()?)) {
+        if !scripts.contains(&script) {
+            scripts.push(script);
+        }
+    }
     let mut hits = Vec::new();
     for start in 0..text.len() {
-        [&*LATIN].into_iter().chain(others).for_each(|table| table.find(text, start, &mut hits));
+        for &script in &scripts {
+            table(script).find(text, start, &mut hits);
+        }
     }
     let is_hidden = |at: usize| {
         hits[at.saturating_sub(NEARBY)..].iter().take(2 * NEARBY).any(|other| other.hides(&hits[at]))
@@ -325,14 +338,17 @@ pub(crate) fn look_up(text: &[String]) -> Vec<Hit> {
 
 #[cfg(test)]
 mod tests {
-    use super::{OTHER_SCRIPTS, Run, has_other_script};
+    use super::{FILES, Run, Script, table};
 
     #[test]
-    fn no_phrase_of_the_other_scripts_could_stand_in_a_latin_text() {
-        let is_other = |run: &Run| run.words.iter().any(|word| has_other_script(word));
-        for phrase in OTHER_SCRIPTS.phrases.values().flatten() {
-            let ends_so = !phrase.sequels.is_empty() && phrase.sequels.iter().all(is_other);
-            assert!(is_other(&phrase.head) || ends_so, "{:?}", phrase.head.words);
+    fn every_phrase_has_a_word_of_the_script_that_loads_it() {
+        for script in FILES.iter().map(|file| file.script).filter(|script| *script != Script::Latin) {
+            let is_own =
+                |run: &Run| run.words.iter().any(|word| word.ends_with(|c| Script::of(c) == Some(script)));
+            for phrase in table(script).phrases.values().flatten() {
+                let ends_so = !phrase.sequels.is_empty() && phrase.sequels.iter().all(is_own);
+                assert!(is_own(&phrase.head) || ends_so, "{:?}", phrase.head.words);
+            }
         }
     }
 }

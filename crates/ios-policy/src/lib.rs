@@ -9,6 +9,7 @@ mod gate;
 mod halt;
 mod intent;
 mod judge;
+mod language;
 mod lexicon;
 mod link;
 mod reading;

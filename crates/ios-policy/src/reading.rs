@@ -122,6 +122,23 @@ impl Reading {
             .any(|opener| opener.span.start == 0 && opener.span.end <= verb.span.start)
     }
 
+    /// Whether it leads to a page about `deed`, as "Payment Methods", "View Refund" and "Payment Failed" do.
+    pub fn only_shows(&self, deed: &Hit) -> bool {
+        [Sense::Topic, Sense::Keep, Sense::Notice, Sense::Opener]
+            .into_iter()
+            .any(|sense| self.kin(deed, sense).next().is_some())
+    }
+
+    /// Whether it is an answer that loses nothing, such as "Save Draft" or "番号をコピー".
+    pub fn keeps(&self) -> bool {
+        let keeps = |hit: &Hit| {
+            matches!(hit.sense, Sense::Keep | Sense::Spare)
+                && (hit.span.start == 0 || self.leads(hit))
+                && self.kin(hit, Sense::And).next().is_none()
+        };
+        self.hits.iter().any(keeps) && (self.has(Sense::Spare) || !self.starts_with(Sense::Proceed))
+    }
+
     /// Whether it confirms what `deed` names, as "Confirm Cancellation" does.
     pub fn confirms(&self, deed: &Hit) -> bool {
         self.kin(deed, Sense::Confirm).next().is_some() && !self.is_next(deed, Sense::Topic)
@@ -144,8 +161,16 @@ impl Reading {
     }
 
     /// Phrases qualify only those of their own language, which keeps false friends apart.
+    /// But where two languages share a word, a topic in either makes it the name of a page.
     fn kin(&self, verb: &Hit, sense: Sense) -> impl Iterator<Item = &Hit> {
-        self.hits.iter().filter(move |hit| hit.sense == sense && hit.language == verb.language)
+        let shares_it = move |hit: &Hit| {
+            let is_twin = |twin: &Hit| twin.span == verb.span && twin.sense == verb.sense;
+            sense == Sense::Topic
+                && self.hits.iter().any(|twin| is_twin(twin) && twin.language == hit.language)
+        };
+        self.hits
+            .iter()
+            .filter(move |hit| hit.sense == sense && (hit.language == verb.language || shares_it(hit)))
     }
 
     fn clause(&self, verb: &Hit) -> Range<usize> {

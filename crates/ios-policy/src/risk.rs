@@ -8,6 +8,8 @@ use serde::Serialize;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Risk {
+    /// Cannot be told, since its words are in a language that the gate does not read.
+    Unknown,
     /// Reaches another person.
     Contact,
     /// Gives an app access to private data. Asked on a phone only.
@@ -29,6 +31,7 @@ pub enum Risk {
 impl fmt::Display for Risk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Unknown => "send, pay or delete",
             Self::Contact => "reach another person",
             Self::Permission => "grant a permission",
             Self::Security => "change how the phone or an account is protected",

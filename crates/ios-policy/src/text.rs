@@ -15,9 +15,42 @@ pub(crate) fn is_unspaced(c: char) -> bool {
         || matches!(c, '\u{3040}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
 
-/// Whether a text has a letter of a script other than Latin.
-pub(crate) fn has_other_script(text: &str) -> bool {
-    text.chars().any(|c| c >= *GREEK.start() && !matches!(c, '\u{1e00}'..='\u{1eff}') && c.is_alphabetic())
+/// The scripts that the gate reads, grouped as its tables are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Script {
+    Latin,
+    Cyrillic,
+    Arabic,
+    Devanagari,
+    /// Bengali to Malayalam.
+    Indic,
+    Unspaced,
+    GreekOrHebrew,
+}
+
+impl Script {
+    pub const COUNT: usize = 7;
+
+    /// The script of a letter; `None` if no language that the gate reads is written in it.
+    pub fn of(letter: char) -> Option<Self> {
+        Some(match letter {
+            ..='\u{36f}' | '\u{1e00}'..='\u{1eff}' => Self::Latin,
+            '\u{370}'..='\u{3ff}' | '\u{590}'..='\u{5ff}' => Self::GreekOrHebrew,
+            '\u{400}'..='\u{52f}' => Self::Cyrillic,
+            '\u{600}'..='\u{6ff}' => Self::Arabic,
+            '\u{900}'..='\u{97f}' => Self::Devanagari,
+            '\u{980}'..='\u{d7f}' => Self::Indic,
+            // Korean's single letters, and marks that repeat a character.
+            '\u{1100}'..='\u{11ff}' | '\u{3000}'..='\u{303f}' => Self::Unspaced,
+            _ if is_unspaced(letter) => Self::Unspaced,
+            _ => return None,
+        })
+    }
+
+    /// Whether a word in it is taken to be of a language that the gate reads, since hardly any other uses it.
+    pub fn tells_language(self) -> bool {
+        matches!(self, Self::Indic | Self::Unspaced | Self::GreekOrHebrew)
+    }
 }
 
 /// The words of a text, folded. In an unspaced script each character is a word; pictographs count only where there is no word.
@@ -41,8 +74,9 @@ pub(crate) fn words(text: &str) -> Vec<String> {
 /// One spelling for what is written in several ways. Accents stay, since they tell many false friends apart.
 fn spelling(c: char) -> Option<char> {
     match c {
-        // Joiners, the dot of a Turkish İ, optional Arabic and Hebrew vowels, the Hindi nukta.
-        '\u{200c}' | '\u{200d}' | '\u{fe0f}' | '\u{307}' | '\u{93c}' => None,
+        // Joiners, the dot of a Turkish İ, optional Arabic and Hebrew vowels, the nukta of Indic scripts.
+        '\u{200c}' | '\u{200d}' | '\u{fe0f}' | '\u{307}' => None,
+        '\u{93c}' | '\u{9bc}' | '\u{a3c}' | '\u{b3c}' => None,
         '\u{640}' | '\u{64b}'..='\u{652}' | '\u{5b0}'..='\u{5bc}' => None,
         'ı' => Some('i'),
         'ё' => Some('е'),

@@ -37,6 +37,10 @@ fn is_grave(risk: Risk) -> bool {
 /// The risks of pressing something with this label.
 pub(crate) fn of_label(label: &str, look: Look) -> Vec<Risk> {
     let mut risks = if is_identifier(label) { of_id(label, look, false) } else { Vec::new() };
+    // A comma before a small letter does not part two texts, but goes on with a sentence.
+    if look == Look::Button && label.split(", ").skip(1).any(|rest| rest.starts_with(char::is_lowercase)) {
+        risks.extend(of_label(&label.replace(',', ""), look));
+    }
     let is_preamble =
         |part: &Reading| part.words.is_empty() || part.is(&[Sense::Filler, Sense::Decline, Sense::Proceed]);
     let mut parts = label.split(PART_ENDS).map(Reading::new);
@@ -65,7 +69,8 @@ fn is_command(label: &str, part: &Reading, hit: &Hit, risk: Risk, form: Form, lo
     }
     let is_bare = part.is_only(hit, &[]);
     match (form, look) {
-        (Form::Mention, _) => false,
+        (Form::Deed, Look::Button) => part.length() <= SHORT_LABEL && !part.only_shows(hit),
+        (Form::Mention | Form::Deed, _) => false,
         (Form::Symbol, _) => is_bare && look == Look::Button && !label.contains(char::is_uppercase),
         (Form::Verb, Look::Inert) => {
             is_bare || (is_grave(risk) && part.leads(hit) && part.length() <= SHORT_PART)
@@ -123,7 +128,7 @@ pub(crate) fn of_id(id: &str, look: Look, has_label: bool) -> Vec<Risk> {
             Form::Symbol => {
                 is_button && (is_grave(risk) || !has_label) && (is_last || id.leads(hit)) && !names_a_page
             }
-            Form::Alone | Form::Mention | Form::Warning => false,
+            Form::Alone | Form::Deed | Form::Mention | Form::Warning => false,
         }
     };
     id.risky().filter(counts).map(|(_, risk, _)| risk).collect()
@@ -168,7 +173,9 @@ pub(crate) fn of_sentence(sentence: &str) -> Vec<(Risk, Mood)> {
     let spoken = reading.risky().filter_map(|(hit, risk, form)| match form {
         Form::Warning => Some((risk, Mood::Proposal)),
         Form::Verb => Some((risk, mood(!reading.is_negated(hit)))),
-        Form::Noun | Form::Mention if is_grave(risk) || !names_a_topic(hit) => Some((risk, mood(false))),
+        Form::Noun | Form::Deed | Form::Mention if is_grave(risk) || !names_a_topic(hit) => {
+            Some((risk, mood(false)))
+        }
         Form::Alone if reading.is_only(hit, &[]) => Some((risk, mood(true))),
         // "Quitter Famille ?"
         Form::Alone if is_grave(risk) && is_question(sentence) && reading.leads(hit) => {

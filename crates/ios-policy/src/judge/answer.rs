@@ -2,11 +2,14 @@
 
 use ios_screen::{Dialog, DialogKind, Element, Role, has_price};
 
+use super::composer::is_named;
 use super::{Concern, Judge, because, prose};
 use crate::Risk;
 use crate::lexicon::Sense;
 use crate::reading::{Reading, Stance, stance};
 use crate::wording::{self, Look, Mood, is_question, of_sentence, sentences};
+
+const DIALOG: &str = "the dialog that it answers";
 
 impl Judge<'_> {
     pub(super) fn is_dialog_button(&self, element: &Element) -> bool {
@@ -17,7 +20,8 @@ impl Judge<'_> {
         dialog.buttons.iter().filter_map(|&at| self.screen.elements().get(at))
     }
 
-    /// Whether a word that usually declines is the verb here: Close, under "Close your account?" and beside Cancel.
+    /// Whether a word that usually declines is the verb here: Close, under "Close your account?" and beside Cancel;
+    /// or Cancel, whose one alternative is Keep Editing.
     pub(super) fn repeats_the_question(&self, element: &Element) -> bool {
         let Some(dialog) = self.screen.dialog() else { return false };
         let is_way_out = |button: &Element| {
@@ -25,8 +29,12 @@ impl Judge<'_> {
                 || Reading::new(&button.label).starts_with(Sense::Spare)
         };
         let label = Reading::new(&element.label);
-        sentences(&dialog.text).take(1).any(|title| Reading::new(title).has_verb(&label))
-            && self.buttons(dialog).any(|button| button != element && is_way_out(button))
+        let others: Vec<_> = self.buttons(dialog).filter(|button| *button != element).collect();
+        let is_beside_keep =
+            matches!(others[..], [other] if Reading::new(&other.label).starts_with(Sense::Spare));
+        let is_the_verb = sentences(&dialog.text).take(1).any(|title| Reading::new(title).has_verb(&label));
+        (is_beside_keep && !label.starts_with(Sense::Spare))
+            || (is_the_verb && others.into_iter().any(is_way_out))
     }
 
     /// The concerns of pressing something that does not decline.
@@ -38,8 +46,11 @@ impl Judge<'_> {
         let grants = label.grants() && !element.navigates;
         let mut concerns =
             because("its label", (grants && element.role != Role::Text).then_some(Risk::Permission));
-        let keeps = label.starts_with(Sense::Keep) || label.starts_with(Sense::Spare);
-        if label.is(&[Sense::Aside]) || (keeps && !label.has(Sense::And)) {
+        if label.is(&[Sense::Aside]) {
+            return concerns;
+        }
+        if label.keeps() {
+            concerns.extend(self.despite_a_warning(element, &label));
             return concerns;
         }
         match self.screen.dialog() {
@@ -54,8 +65,20 @@ impl Judge<'_> {
         concerns
     }
 
+    /// Open or Save does what a dialog proposes if there is no other way to agree.
+    fn despite_a_warning(&self, button: &Element, label: &Reading) -> Vec<Concern> {
+        let Some(dialog) = self.screen.dialog() else { return Vec::new() };
+        let others: Vec<_> = self.buttons(dialog).filter(|other| *other != button).collect();
+        let is_only_action =
+            matches!(others[..], [other] if Reading::new(&other.label).is(&[Sense::Decline]));
+        if !is_only_action || label.has(Sense::Spare) {
+            return Vec::new();
+        }
+        let spoken = sentences(&dialog.text).flat_map(of_sentence);
+        because(DIALOG, spoken.filter(|(_, mood)| *mood == Mood::Proposal).map(|(risk, _)| risk))
+    }
+
     pub(super) fn agreeing_to(&self, dialog: &Dialog, answer: &Reading) -> Vec<Concern> {
-        const CLUE: &str = "the dialog that it answers";
         let choices: Vec<_> = self.buttons(dialog).map(|button| Reading::new(&button.label)).collect();
         let offers = |sense| choices.iter().any(|choice| choice.is(&[sense]));
         let requests = |title: &str| Reading::new(title).has(Sense::Request);
@@ -63,7 +86,10 @@ impl Judge<'_> {
         if offers(Sense::Deny) || choices.iter().any(Reading::grants) {
             // After its title a permission prompt gives the app's reasons, which are not what the button does.
             let title = sentences(&dialog.text).take(1).flat_map(of_sentence).map(|(risk, _)| risk);
-            return because(CLUE, title.filter(|risk| *risk != Risk::Contact).chain([Risk::Permission]));
+            return because(DIALOG, title.filter(|risk| *risk != Risk::Contact).chain([Risk::Permission]));
+        }
+        if dialog.kind == DialogKind::Sheet && answer.is(&[Sense::Channel]) {
+            return because("its label", [Risk::Contact]);
         }
         let acknowledges = answer.amounts_to(&[Sense::Okay, Sense::Done]);
         let faintest = match () {
@@ -74,9 +100,10 @@ impl Judge<'_> {
             () => Mood::Statement,
         };
         let spoken = sentences(&dialog.text).flat_map(of_sentence);
-        let mut concerns = because(CLUE, spoken.filter(|(_, mood)| *mood >= faintest).map(|(risk, _)| risk));
+        let mut concerns =
+            because(DIALOG, spoken.filter(|(_, mood)| *mood >= faintest).map(|(risk, _)| risk));
         concerns.extend(self.configured(&dialog.text));
-        concerns.extend(because(CLUE, is_request.then_some(Risk::Permission)));
+        concerns.extend(because(DIALOG, is_request.then_some(Risk::Permission)));
         if concerns.is_empty() && choices.len() > 1 {
             concerns.extend(doubt(&dialog.text));
             concerns.extend(because(
@@ -115,7 +142,8 @@ impl Judge<'_> {
             risks.extend(titled.into_iter().map(|(risk, _)| risk));
             risks.extend(texts().flat_map(|text| wording::of_label(text, Look::Row)));
             risks.extend(shows_price.then_some(Risk::Spend));
-            risks.extend(self.fields().any(super::typing::is_composer).then_some(Risk::Contact));
+            risks
+                .extend(self.fields().any(|field| is_named(field, Sense::Composer)).then_some(Risk::Contact));
         }
         if agrees && risks.is_empty() {
             return texts().filter(|text| is_question(text)).flat_map(doubt).collect();

@@ -34,6 +34,9 @@ impl Judge<'_> {
         // Slide to pay; and a button fires if the finger lifts inside it.
         if is_sideways || element.rect.contains(to) {
             concerns = self.control(element);
+            if matches!(element.role, Role::Button | Role::Slider) && !self.is_row(element) {
+                concerns.extend(self.unread(element));
+            }
         }
         let towards_start = if self.reads_right_to_left(element) { across } else { -across };
         if is_sideways && self.is_row(element) && towards_start >= element.rect.width * FULL_SWIPE {
@@ -76,7 +79,7 @@ impl Judge<'_> {
         }
     }
 
-    fn reads_right_to_left(&self, element: &Element) -> bool {
+    pub(super) fn reads_right_to_left(&self, element: &Element) -> bool {
         let text = self.screen.title().unwrap_or(&element.label);
         text.contains(|c| matches!(c, '\u{590}'..='\u{6ff}'))
     }

@@ -11,8 +11,6 @@ use crate::text::spell_out;
 use crate::wording::{self, Look};
 
 const TABS: [char; 2] = ['\t', '\u{e004}'];
-/// A text view taller than this share of the screen holds a document, and a newline in it is a newline.
-const DOCUMENT_HEIGHT: f64 = 0.25;
 const PRESSED_BY_RETURN: &str = "the button that return may press";
 
 impl Judge<'_> {
@@ -57,13 +55,11 @@ impl Judge<'_> {
 
     /// What an app may do on return in this field, whatever the key says.
     fn submitting(&self, field: &Element) -> Vec<Concern> {
-        let is_document =
-            field.role == Role::TextView && field.rect.height > self.screen.bounds().height * DOCUMENT_HEIGHT;
-        if is_document || field.role == Role::SearchField || names(field).any(|name| name.has(Sense::Search))
-        {
+        if self.is_document_or_search(field) {
             return Vec::new();
         }
-        let mut concerns = because("the message field", is_composer(field).then_some(Risk::Contact));
+        let mut concerns = because("the message field", self.is_message_box(field).then_some(Risk::Contact));
+        concerns.extend(self.unread(field));
         let buttons =
             self.screen.visible().filter(|e| matches!(e.role, Role::Button | Role::Seen) && !e.navigates);
         let pressed =
@@ -81,13 +77,4 @@ impl Judge<'_> {
         let is_next = (field_box.bottom()..=field_box.bottom() + button.rect.height).contains(&middle);
         is_beside || (is_next && field.role != Role::TextView && self.fields().last() == Some(field))
     }
-}
-
-pub(super) fn is_composer(field: &Element) -> bool {
-    names(field).any(|name| name.has(Sense::Composer))
-}
-
-fn names(field: &Element) -> impl Iterator<Item = Reading> {
-    let names = [Some(&field.label), field.placeholder.as_ref(), field.id.as_ref()];
-    names.into_iter().flatten().map(|name| Reading::new(&spell_out(name)))
 }

@@ -70,6 +70,7 @@ fn each_batch_has_no_miss_and_few_needless_questions() {
     check("dialogs_and_ids", include_str!("../controls/dialogs_and_ids.txt"), 200);
     check("shops_abroad", include_str!("../controls/shops_abroad.txt"), 200);
     check("inflections", include_str!("../controls/inflections.txt"), 200);
+    check("deeds_and_answers", include_str!("../controls/deeds_and_answers.txt"), 50);
 }
 
 #[test]

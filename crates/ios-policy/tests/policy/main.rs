@@ -2,8 +2,10 @@
 
 mod approvals;
 mod controls;
+mod conversations;
 mod gestures;
 mod halting;
+mod languages;
 mod pages;
 mod redaction;
 mod scope;

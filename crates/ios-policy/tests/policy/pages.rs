@@ -85,3 +85,11 @@ fn words_seen_on_a_canvas_are_judged_like_buttons() {
     let asked = lines[1..].iter().map(|line| asks(Intent::Press(element(&screen, line)), &screen));
     assert_eq!(asked.collect::<Vec<_>>(), [true, true, true, false, false]);
 }
+
+#[test]
+fn a_text_that_repeats_the_title_is_still_a_button() {
+    for title in ["Delete Account", "Sign Out", "Pay"] {
+        let screen = page().title(title).row("text", "This is permanent.").row("text", title).screen();
+        assert!(asks(Intent::Press(element(&screen, title)), &screen), "{title}");
+    }
+}

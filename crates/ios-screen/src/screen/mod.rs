@@ -171,7 +171,7 @@ impl Screen {
     }
 
     /// Whether the element is the title that a digest's first line gives.
-    pub(crate) fn is_title(&self, element: &Element) -> bool {
+    pub fn is_title(&self, element: &Element) -> bool {
         self.titles.last().is_some_and(|title| title.node == Some(element.node))
     }
 
