@@ -1,9 +1,13 @@
 //! A WebDriverAgent that someone else runs. It needs no tool, on any system.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
 use async_trait::async_trait;
-use ios_wda::{HttpTransport, Transport, Wda, WdaError};
+use ios_wda::{Address, HttpTransport, Transport, Wda, WdaError};
 
 use crate::{
     Device, DeviceError, DeviceInfo, DeviceKind, DeviceSource, ErrorKind, Progress, Route, WdaSettings,
@@ -13,25 +17,44 @@ use crate::{
 /// The device at `wda.base_url`, and any that is selected by an `http://` URL.
 #[derive(Clone, Debug)]
 pub struct Attached {
-    base_url: Option<String>,
-    mjpeg_url: Option<String>,
+    base_url: Option<Address>,
+    mjpeg_url: Option<Address>,
+    /// The address last selected under each id, since an id leaves the credentials out.
+    selected: Arc<Mutex<HashMap<String, Address>>>,
     timeout: Duration,
 }
 
 impl Attached {
     /// Connects to nothing yet.
     pub fn new(settings: &WdaSettings) -> Self {
-        let set = |url: &Option<String>| url.as_deref().map(tidy).filter(|url| !url.is_empty());
+        let set = |url: &Option<Address>| url.clone().filter(|url| !url.is_empty());
         Self {
             base_url: set(&settings.base_url),
             mjpeg_url: set(&settings.mjpeg_url),
+            selected: Arc::default(),
             timeout: settings.connect_timeout,
         }
     }
 
-    async fn attach(&self, url: &str) -> Result<AttachedDevice> {
-        let mjpeg_url = self.mjpeg_url.as_deref().filter(|_| self.base_url.as_deref() == Some(url));
-        let transport = HttpTransport::new(url, mjpeg_url).map_err(|error| unusable(url, error))?;
+    fn selected(&self) -> MutexGuard<'_, HashMap<String, Address>> {
+        self.selected.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn select(&self, url: Address) -> DeviceInfo {
+        let info = unprobed(&url);
+        self.selected().insert(info.id.clone(), url);
+        info
+    }
+
+    async fn attach(&self, url: &Address) -> Result<AttachedDevice> {
+        // However the configured device is spelt, it has its video, and its credentials unless others are given.
+        let configured = self.base_url.as_ref().filter(|base_url| base_url.canonical() == url.canonical());
+        let commands = match configured {
+            Some(base_url) if base_url.has_credentials() && !url.has_credentials() => base_url,
+            _ => url,
+        };
+        let transport = HttpTransport::at(commands, configured.and(self.mjpeg_url.as_ref()))
+            .map_err(|error| unusable(url, error))?;
         let transport: Arc<dyn Transport> = Arc::new(transport);
         let wda = Wda::new(transport.clone()).with_timeout(self.timeout);
         let status = wda.status().await.map_err(|error| unusable(url, error))?;
@@ -60,15 +83,16 @@ impl DeviceSource for Attached {
     }
 
     async fn connect(&self, info: &DeviceInfo, _progress: &Progress) -> Result<Arc<dyn Device>> {
-        Ok(Arc::new(self.attach(&info.id).await?))
+        let url = self.selected().get(&info.id).cloned().unwrap_or_else(|| info.id.as_str().into());
+        Ok(Arc::new(self.attach(&url).await?))
     }
 
     fn resolve(&self, selector: &str) -> Option<DeviceInfo> {
-        selector.contains("://").then(|| unprobed(&tidy(selector)))
+        selector.contains("://").then(|| self.select(selector.into()))
     }
 
     fn configured(&self) -> Option<DeviceInfo> {
-        self.base_url.as_deref().map(unprobed)
+        self.base_url.clone().map(|url| self.select(url))
     }
 }
 
@@ -100,14 +124,10 @@ impl Device for AttachedDevice {
     async fn shutdown(&self) {}
 }
 
-fn tidy(url: &str) -> String {
-    url.trim().trim_end_matches('/').to_owned()
-}
-
 /// Until it says otherwise, whatever answers at a URL is treated with the care due to a phone.
-fn unprobed(url: &str) -> DeviceInfo {
+fn unprobed(url: &Address) -> DeviceInfo {
     DeviceInfo {
-        id: url.into(),
+        id: url.to_string(),
         name: "WebDriverAgent".into(),
         kind: DeviceKind::Phone,
         os_version: String::new(),
@@ -117,11 +137,11 @@ fn unprobed(url: &str) -> DeviceInfo {
     }
 }
 
-fn unusable(url: &str, error: WdaError) -> DeviceError {
+fn unusable(url: &Address, error: WdaError) -> DeviceError {
     let check = "Start WebDriverAgent there, or correct wda.base_url (IOS_MCP_WDA__BASE_URL).";
     match error {
         WdaError::BadUrl(_) => ErrorKind::InvalidArgument
-            .because(error.to_string(), "Correct the address, in `--device`, wda.base_url or wda.mjpeg_url."),
+            .because(error.to_string(), "Correct the address, in `--device`, wda.base_url or wda.mjpeg_url. It takes no query, and a password's / \\ ? and # must be percent-encoded."),
         WdaError::Unreachable(_) | WdaError::ReplyLost(_) => {
             ErrorKind::DeviceUnavailable.because(error.to_string(), check)
         }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use ios_wda::Address;
 use serde::Serialize;
 
 use crate::DeviceError;
@@ -62,7 +63,7 @@ impl From<DeviceError> for Blocker {
 /// One device, as listed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct DeviceInfo {
-    /// The UDID, or the URL of an attached device.
+    /// The UDID, or the URL of an attached device without its credentials.
     pub id: String,
     /// The name that its owner gave it.
     pub name: String,
@@ -79,6 +80,22 @@ pub struct DeviceInfo {
 }
 
 impl DeviceInfo {
+    /// Whether `id` is this device's, in any letter case or any spelling of its URL.
+    pub fn has_id(&self, id: &str) -> bool {
+        match self.route {
+            Route::Attached => Address::from(id).canonical() == self.key(),
+            _ => self.id.eq_ignore_ascii_case(id),
+        }
+    }
+
+    /// What it is leased under.
+    pub(crate) fn key(&self) -> String {
+        match self.route {
+            Route::Attached => Address::from(self.id.as_str()).canonical(),
+            _ => self.id.clone(),
+        }
+    }
+
     /// Its line in a listing, without what blocks it.
     pub(crate) fn brief(&self) -> String {
         Self { blocker: None, ..self.clone() }.to_string()

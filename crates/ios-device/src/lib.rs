@@ -40,4 +40,5 @@ pub use ios_wda as wda;
 pub use pool::{Lease, Listing, Pool, PoolOptions};
 pub use quickstart::{Quickstart, Repair, quickstart};
 pub use reset::{Leftover, Leftovers, Verdict, reset};
+pub use select::shown_selector;
 pub use settings::{GoIosSettings, Host, Settings, SimulatorSettings, TunnelMode, WdaSettings};

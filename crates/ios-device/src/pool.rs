@@ -149,12 +149,12 @@ impl Pool {
                 "Close the session that has it, or choose another device.",
             )
         };
-        if !self.shared.lock().leased.insert(info.id.clone()) {
+        if !self.shared.lock().leased.insert(info.key()) {
             return Err(in_use("another session of this process"));
         }
-        let mut claim = Claim { id: info.id.clone(), shared: self.shared.clone(), lock: None };
+        let mut claim = Claim { key: info.key(), shared: self.shared.clone(), lock: None };
         if info.route != Route::InProcess {
-            let (dir, name) = (&self.options.lock_dir, format!("device-{}", info.id));
+            let (dir, name) = (&self.options.lock_dir, format!("device-{}", claim.key));
             claim.lock = Some(Lock::take(dir, &name)?.ok_or_else(|| match Lock::holder(dir, &name) {
                 Some(pid) => in_use(&format!("process {pid}")),
                 None => in_use("another process"),
@@ -197,7 +197,7 @@ impl Pool {
 }
 
 struct Claim {
-    id: String,
+    key: String,
     shared: Shared,
     lock: Option<Lock>,
 }
@@ -206,7 +206,7 @@ impl Drop for Claim {
     fn drop(&mut self) {
         // The file first, so that the next owner in this process finds it free.
         self.lock = None;
-        self.shared.lock().leased.remove(&self.id);
+        self.shared.lock().leased.remove(&self.key);
     }
 }
 

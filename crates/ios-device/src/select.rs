@@ -1,6 +1,7 @@
 //! Turns what a user typed into one device, without guessing.
 
 use ios_screen::fold;
+use ios_wda::Address;
 
 use crate::{DeviceError, DeviceInfo, DeviceKind, ErrorKind, error::Result};
 
@@ -29,6 +30,11 @@ pub(crate) fn by_name(selector: &str, devices: &[&DeviceInfo], problems: &[Devic
     }
 }
 
+/// What a user typed to select a device, fit to be shown or stored: a URL, even a mistyped one, loses its credentials.
+pub fn shown_selector(selector: &str) -> String {
+    if selector.contains(':') { Address::from(selector).to_string() } else { selector.to_owned() }
+}
+
 /// Why nothing can be opened when no device is named.
 pub(crate) fn no_default(problems: &[DeviceError]) -> DeviceError {
     match problems.first() {
@@ -44,7 +50,7 @@ pub(crate) fn no_default(problems: &[DeviceError]) -> DeviceError {
 }
 
 fn unknown(selector: &str, devices: &[&DeviceInfo], problems: &[DeviceError]) -> DeviceError {
-    let mut cause = format!("no device has the id or name {selector:?}");
+    let mut cause = format!("no device has the id or name {:?}", shown_selector(selector));
     cause.extend(problems.iter().map(|problem| format!("; {problem}")));
     let wanted = fold(selector);
     let mut likely = devices.to_vec();

@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use ios_wda::Address;
 use serde::{Deserialize, Serialize};
 
 /// Everything that decides how devices are found and run.
@@ -47,9 +48,9 @@ pub struct WdaSettings {
     /// A runner that the user installed on a cabled phone. Used only if changed, and if there is no build.
     pub bundle_id: String,
     /// A WebDriverAgent that someone else runs.
-    pub base_url: Option<String>,
+    pub base_url: Option<Address>,
     /// The video stream that goes with `base_url`.
-    pub mjpeg_url: Option<String>,
+    pub mjpeg_url: Option<Address>,
     /// The folder for WebDriverAgent's source and builds.
     pub home: Option<PathBuf>,
     /// A signed runner to install on cabled phones in place of ours.

@@ -99,8 +99,7 @@ impl Toolbox {
     pub(crate) async fn open(&self, device: Option<&str>, call: &Call) -> Result<Session, Failure> {
         let _changing = self.0.changing.lock().await;
         let is_same = |session: &Session| {
-            let DeviceInfo { id, name, .. } = session.device();
-            device.is_none_or(|device| id.eq_ignore_ascii_case(device) || name == device)
+            device.is_none_or(|device| session.device().has_id(device) || session.device().name == device)
         };
         if let Some(session) = self.current().filter(is_same) {
             return Ok(session);

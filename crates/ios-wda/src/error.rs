@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::TransportError;
+use crate::{Address, TransportError};
 
 /// A failed WebDriverAgent request.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum WdaError {
     /// The configured address cannot be used.
     #[error("{0:?} is not a WebDriverAgent address such as http://127.0.0.1:8100")]
-    BadUrl(String),
+    BadUrl(Address),
     /// No connection could be made.
     #[error("WebDriverAgent is not answering ({0})")]
     Unreachable(String),

@@ -1,20 +1,21 @@
 //! WebDriverAgent over plain HTTP.
 
 use std::error::Error;
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use http::Uri;
+use http::header::AUTHORIZATION;
+use http::{HeaderValue, Uri};
 use http_body_util::{BodyExt, Full, Limited};
 use hyper_util::client::legacy::Client;
-use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::rt::TokioExecutor;
 
+use crate::dial::{CONNECT_TIMEOUT, Connector, Tcp};
 use crate::mjpeg::Mjpeg;
-use crate::{Frames, Transport, TransportError, WdaError};
+use crate::{Address, Dial, Frames, Transport, TransportError, WdaError};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Older runners drop a connection that has been idle for 30 s, which would look like a lost reply.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(20);
 /// Room for the largest tree that we read, escaped inside JSON.
@@ -22,28 +23,51 @@ const MAX_REPLY_BYTES: usize = 48 << 20;
 
 /// Kept-alive connections to one WebDriverAgent. No proxy is used.
 pub struct HttpTransport {
-    client: Client<HttpConnector, Full<Bytes>>,
-    base_url: String,
-    mjpeg: Option<Uri>,
+    client: Client<Connector, Full<Bytes>>,
+    commands: Port,
+    video: Option<Port>,
+}
+
+/// One of WebDriverAgent's two servers.
+pub(crate) struct Port {
+    pub dial: Arc<dyn Dial>,
+    pub uri: Uri,
+    pub authorization: Option<HeaderValue>,
+}
+
+impl Port {
+    fn at(address: &Address) -> Result<Self, WdaError> {
+        let uri: Uri = address.url()?.as_str().parse().map_err(|_| WdaError::BadUrl(address.clone()))?;
+        Ok(Self { dial: Arc::new(Tcp(uri.clone())), uri, authorization: address.authorization() })
+    }
+
+    /// WebDriverAgent is on the loopback of the far end.
+    fn behind(dial: Arc<dyn Dial>) -> Self {
+        Self { dial, uri: Uri::from_static("http://localhost/"), authorization: None }
+    }
 }
 
 impl HttpTransport {
     /// Checks the addresses; connects only when first used.
     pub fn new(base_url: &str, mjpeg_url: Option<&str>) -> Result<Self, WdaError> {
-        let mut connector = HttpConnector::new();
-        connector.set_nodelay(true);
-        connector.set_connect_timeout(Some(CONNECT_TIMEOUT));
-        Ok(Self {
-            client: Client::builder(TokioExecutor::new()).pool_idle_timeout(IDLE_TIMEOUT).build(connector),
-            base_url: http_url(base_url)?.to_string().trim_end_matches('/').to_owned(),
-            mjpeg: mjpeg_url.map(http_url).transpose()?,
-        })
+        Self::at(&base_url.into(), mjpeg_url.map(Address::from).as_ref())
     }
-}
 
-fn http_url(text: &str) -> Result<Uri, WdaError> {
-    let usable = |uri: &Uri| uri.scheme_str() == Some("http") && uri.query().is_none();
-    text.trim().parse().ok().filter(usable).ok_or_else(|| WdaError::BadUrl(text.to_owned()))
+    /// The same, from addresses.
+    pub fn at(commands: &Address, video: Option<&Address>) -> Result<Self, WdaError> {
+        Ok(Self::of(Port::at(commands)?, video.map(Port::at).transpose()?))
+    }
+
+    /// A WebDriverAgent that has no address on this host.
+    pub fn dialling(commands: Arc<dyn Dial>, video: Arc<dyn Dial>) -> Self {
+        Self::of(Port::behind(commands), Some(Port::behind(video)))
+    }
+
+    fn of(commands: Port, video: Option<Port>) -> Self {
+        let connector = Connector(commands.dial.clone());
+        let client = Client::builder(TokioExecutor::new()).pool_idle_timeout(IDLE_TIMEOUT).build(connector);
+        Self { client, commands, video }
+    }
 }
 
 fn root_cause(error: &(dyn Error + 'static)) -> String {
@@ -53,10 +77,13 @@ fn root_cause(error: &(dyn Error + 'static)) -> String {
 #[async_trait]
 impl Transport for HttpTransport {
     async fn send(&self, mut request: http::Request<Bytes>) -> Result<http::Response<Bytes>, TransportError> {
-        let url = format!("{}{}", self.base_url, request.uri());
+        let base_url = self.commands.uri.to_string();
+        let base_url = base_url.trim_end_matches('/');
+        let url = format!("{base_url}{}", request.uri());
+        request.headers_mut().extend(self.commands.authorization.clone().map(|value| (AUTHORIZATION, value)));
         *request.uri_mut() = url.parse().map_err(|error| TransportError::NotSent(root_cause(&error)))?;
         let response = self.client.request(request.map(Full::new)).await.map_err(|error| {
-            let cause = format!("{}: {}", self.base_url, root_cause(&error));
+            let cause = format!("{base_url}: {}", root_cause(&error));
             if error.is_connect() { TransportError::NotSent(cause) } else { TransportError::ReplyLost(cause) }
         })?;
         let (head, body) = response.into_parts();
@@ -66,7 +93,7 @@ impl Transport for HttpTransport {
     }
 
     async fn frames(&self) -> Option<Box<dyn Frames>> {
-        let opening = tokio::time::timeout(CONNECT_TIMEOUT, Mjpeg::open(self.mjpeg.as_ref()?));
+        let opening = tokio::time::timeout(CONNECT_TIMEOUT, Mjpeg::open(self.video.as_ref()?));
         Some(Box::new(opening.await.ok()?.ok()?))
     }
 }

@@ -4,22 +4,25 @@ use std::io;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use http::Uri;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::TcpStream;
 
-use crate::Frames;
+use crate::http_transport::Port;
+use crate::{Frames, Socket};
 
 const MAX_FRAME_BYTES: usize = 16 << 20;
 const MAX_HEADER_BYTES: u64 = 4096;
 
-pub(crate) struct Mjpeg(BufReader<TcpStream>);
+pub(crate) struct Mjpeg(BufReader<Box<dyn Socket>>);
 
 impl Mjpeg {
-    pub(crate) async fn open(url: &Uri) -> io::Result<Self> {
-        let host = url.host().unwrap_or_default();
-        let mut stream = TcpStream::connect(format!("{host}:{}", url.port_u16().unwrap_or(80))).await?;
-        stream.write_all(format!("GET {} HTTP/1.0\r\nHost: {host}\r\n\r\n", url.path()).as_bytes()).await?;
+    pub(crate) async fn open(Port { dial, uri, authorization }: &Port) -> io::Result<Self> {
+        let mut request =
+            format!("GET {} HTTP/1.0\r\nHost: {}\r\n", uri.path(), uri.host().unwrap_or_default());
+        if let Some(Ok(value)) = authorization.as_ref().map(|value| value.to_str()) {
+            request += &format!("Authorization: {value}\r\n");
+        }
+        let mut stream = dial.dial().await?;
+        stream.write_all((request + "\r\n").as_bytes()).await?;
         Ok(Self(BufReader::new(stream)))
     }
 

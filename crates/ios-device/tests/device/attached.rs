@@ -29,7 +29,7 @@ async fn server(body: Option<&'static str>) -> String {
 async fn the_configured_url_is_the_default_and_runs_no_tool() {
     let mut rig = Rig::new(vec![Simulator::iphone(SIM, "Booted", true)], Vec::new());
     let phone = r#"{"value": {"os": {"version": "18.2"}, "name": "Kitchen"}}"#;
-    rig.settings.wda.base_url = Some(format!(" {}/", server(Some(phone)).await));
+    rig.settings.wda.base_url = Some(format!(" {}/", server(Some(phone)).await).into());
     let lease = rig.pool().acquire(None, &quiet()).await.unwrap();
     assert_eq!((lease.info().kind, lease.info().name.as_str()), (DeviceKind::Phone, "Kitchen"));
     assert_fails(lease.supports(Capability::Logs), "not_supported", "attached");
@@ -56,6 +56,20 @@ async fn an_address_without_a_webdriveragent_is_refused() {
     rig.settings.wda.connect_timeout = Duration::from_millis(50);
     let silent = server(None).await;
     assert_fails(rig.try_open(&silent).await, "device_unavailable", "did not reply");
+}
+
+#[tokio::test]
+async fn spellings_of_one_address_take_one_lock() {
+    let rig = Rig::new(Vec::new(), Vec::new());
+    let url = server(Some(r#"{"value": {"os": {"version": "18.2"}}}"#)).await;
+    let (pool, lease) = rig.open(&url.replace("//", "//ci:CANARY@")).await;
+    assert_eq!(lease.info().id, url);
+    for host in ["127.0.0.1", "LOCALHOST", "[::1]", "other:CANARY@localhost"] {
+        let spelling = url.replace("127.0.0.1", host) + "/";
+        assert!(lease.info().has_id(&spelling));
+        assert_fails(rig.try_open(&spelling).await, "device_unavailable", "in use by process");
+        assert_fails(pool.acquire(Some(&spelling), &quiet()).await, "device_unavailable", "another session");
+    }
 }
 
 #[test]

@@ -22,6 +22,7 @@ impl Args {
             self.device.device = self.prepare(config).await?;
         }
         let Some(name) = &self.device.device else { return Ok(verdict(false)) };
+        let name = ios_mcp::device::shown_selector(name);
         if app::can_open() {
             return manual::open(self.device, app::Options::default(), config).await;
         }

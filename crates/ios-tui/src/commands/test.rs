@@ -226,8 +226,7 @@ impl<'p> ReportFile<'p> {
 
 /// Running a flow is a person's consent to its steps, except on a phone that they have not listed.
 fn has_consent(device: &DeviceInfo, config: &Config) -> bool {
-    device.kind != DeviceKind::Phone
-        || config.flows.trusted_phones.iter().any(|id| id.eq_ignore_ascii_case(&device.id))
+    device.kind != DeviceKind::Phone || config.flows.trusted_phones.iter().any(|id| device.has_id(id))
 }
 
 struct Consent;

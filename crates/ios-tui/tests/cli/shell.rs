@@ -1,7 +1,10 @@
 //! `do` and `approve`.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Stdio};
 use std::thread;
 
 use serde_json::Value;
@@ -130,4 +133,60 @@ fn only_a_person_lifts_a_persons_halt() {
     assert_has(home.run("do tap General", 1), "session_halted");
     home.answer("approve --resume", "yes");
     home.run("do tap General", 0);
+}
+
+/// `ios-agent virtual`, which is killed when dropped.
+struct Served(Child, String);
+
+impl Served {
+    fn new(home: &Home) -> Self {
+        let mut child = home.command("virtual --port 0").stdout(Stdio::piped()).spawn().unwrap();
+        let lines = BufReader::new(child.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let url = lines
+            .into_iter()
+            .find_map(|line| Some(line.split_once("BASE_URL=")?.1.split(' ').next()?.to_owned()));
+        Self(child, url.unwrap())
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+/// The name and text of every file under a folder.
+fn stored(dir: &Path) -> String {
+    let entry = |path: PathBuf| {
+        let text = if path.is_dir() { stored(&path) } else { fs::read_to_string(&path).unwrap_or_default() };
+        format!("{}\n{text}\n", path.display())
+    };
+    dir.read_dir().unwrap().map(|found| entry(found.unwrap().path())).collect()
+}
+
+#[test]
+fn a_password_in_a_devices_url_is_neither_printed_nor_stored() {
+    let Open(home) = &Open(Home::new());
+    let phone = Served::new(home);
+    let url = phone.1.replace("//", "//ci:CANARY@");
+    home.write(
+        "f.yaml",
+        "appId: com.apple.Preferences\n---\n- extendedWaitUntil: {visible: Bye, timeout: 1}",
+    );
+    let mut said = home.run(&format!("do open --json --device {url}"), 0) + &home.run("do status", 0);
+    said += &(stored(&home.path("")) + &home.run("do close", 0));
+    said += &home.run(&format!("test f.yaml --device {url} --junit o.xml --report report"), 1);
+    for line in ["doctor", "doctor --json", "devices"] {
+        said += &finish(home.command(line).env("IOS_MCP_WDA__BASE_URL", &url), 0);
+    }
+    for (mistyped, exit) in [
+        (url.replace("http://", ""), 1),
+        (url.replace("http", "ftp"), 2),
+        (url.replace("CANARY", "1/CANARY"), 2),
+        (format!("{}?key=CANARY", phone.1), 2),
+    ] {
+        said += &(home.run(&format!("do open --device '{mistyped}'"), exit) + &stored(&home.path("")));
+    }
+    assert_has(&said, &phone.1);
+    assert!(!said.to_lowercase().contains("canary"), "{said}");
 }

@@ -146,7 +146,7 @@ impl App {
     pub(super) fn open_first_device(&mut self) {
         match self.wanted.device.clone() {
             _ if self.picks_first => self.list_devices(),
-            Some(name) => self.open(Some(name.clone()), &name),
+            Some(name) => self.open(Some(name.clone()), &ios_mcp::device::shown_selector(&name)),
             None => self.open(None, "the device"),
         }
     }
