@@ -1,5 +1,6 @@
 //! WebDriverAgent's source and builds, cached by Xcode version.
 
+mod patches;
 mod prepare;
 mod profile;
 mod signing;
@@ -96,6 +97,10 @@ fn cache_dir(settings: &Settings) -> Result<PathBuf> {
     std::path::absolute(&home).at(&home)
 }
 
+fn version_dir(cache: &Path) -> PathBuf {
+    cache.join(format!("{WDA_VERSION}-{}", patches::REVISION))
+}
+
 fn derived_data(settings: &Settings, xcode: &Xcode, platform: Platform) -> Result<PathBuf> {
-    Ok(cache_dir(settings)?.join(format!("{WDA_VERSION}/xcode-{}-{}", xcode.build, platform.sdk())))
+    Ok(version_dir(&cache_dir(settings)?).join(format!("xcode-{}-{}", xcode.build, platform.sdk())))
 }

@@ -1,4 +1,4 @@
-//! Fetches the pinned WebDriverAgent, and keeps its video stream off the network.
+//! Fetches the pinned WebDriverAgent, and patches it.
 
 use std::{
     fs,
@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use super::{patches, version_dir};
 use crate::{
     ErrorKind, Host, Progress,
     diagnosis::{GIT, TOOLCHAIN},
@@ -26,15 +27,9 @@ const PROGRAM: Program = Program {
     fails_as: ErrorKind::ToolchainMissing,
 };
 
-// Upstream binds only the HTTP server to USE_IP, and shows the screen to the whole network.
-const SERVER: &str = "WebDriverAgentLib/Routing/FBWebServer.m";
-const ANCHOR: &str = "  self.mjpegServer.socket = self.screenshotsBroadcaster;\n";
-const PATCH: &str =
-    "  self.screenshotsBroadcaster.interface = FBConfiguration.sharedInstance.bindingIPAddress;\n";
-
 /// The patched source. It gets its final name only when complete, so a folder of that name is sound.
 pub(super) async fn fetch(host: &Host, cache: &Path, progress: &Progress) -> Result<PathBuf> {
-    let dir = cache.join(WDA_VERSION);
+    let dir = version_dir(cache);
     let (source, partial) = (dir.join("source"), dir.join("source.partial"));
     if source.exists() {
         return Ok(source);
@@ -51,20 +46,12 @@ pub(super) async fn fetch(host: &Host, cache: &Path, progress: &Progress) -> Res
         .within(CLONE_LIMIT)
         .run()
         .await?;
-    patch(&partial)?;
+    let manifest = partial.join("package.json");
+    let manifest: serde_json::Value = PROGRAM.parse(&fs::read(&manifest).at(&manifest)?)?;
+    if manifest["version"] != WDA_VERSION {
+        return Err(patches::not_as_released("it has another version"));
+    }
+    patches::apply(&partial)?;
     fs::rename(&partial, &source).at(&source)?;
     Ok(source)
-}
-
-fn patch(source: &Path) -> Result<()> {
-    let (manifest, server) = (source.join("package.json"), source.join(SERVER));
-    let manifest: serde_json::Value = PROGRAM.parse(&fs::read(&manifest).at(&manifest)?)?;
-    let text = fs::read_to_string(&server).at(&server)?;
-    if manifest["version"] != WDA_VERSION || text.matches(ANCHOR).count() != 1 {
-        return Err(ErrorKind::ToolchainMissing.because(
-            format!("the download is not WebDriverAgent {WDA_VERSION} as released"),
-            "Check that git does not redirect github.com (`git config --get-regexp insteadof`).",
-        ));
-    }
-    fs::write(&server, text.replace(ANCHOR, &[PATCH, ANCHOR].concat())).at(&server)
 }

@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
 use bytes::Bytes;
 use ios_wda::{HttpTransport, Transport, Wda, WdaError};
-use tokio::{task::JoinSet, time::timeout};
+use tokio::time::timeout;
 
 use super::{
     ports::Ports,
@@ -44,7 +44,6 @@ pub(super) struct Running {
     pub transport: Arc<HttpTransport>,
     pub ports: Ports,
     tunnel: Option<Daemon>,
-    forwards: JoinSet<()>,
 }
 
 impl Running {
@@ -62,7 +61,6 @@ impl Running {
             let _ = timeout(GOODBYE_LIMIT, self.transport.send(request)).await;
         }
         self.child.stop().await;
-        self.forwards.shutdown().await;
         if let Some(tunnel) = self.tunnel {
             tunnel.stop().await;
         }
@@ -118,11 +116,11 @@ impl Launch<'_> {
         let answered = async {
             let address =
                 if on_simulator { LOOPBACK.into() } else { wifi_address(&stage, &mut child).await? };
-            answering(&stage, &mut child, &address, &ports).await
+            answering(&stage, &mut child, over_tcp(&address, &ports)?).await
         };
         let answered = answered.await;
         let (child, transport) = child.keep_if(answered).await?;
-        Ok(Running { child, transport, ports, tunnel: None, forwards: JoinSet::new() })
+        Ok(Running { child, transport, ports, tunnel: None })
     }
 
     async fn xctestrun(&self, platform: Platform) -> Result<PathBuf> {
@@ -145,12 +143,8 @@ impl Launch<'_> {
                 Some(tunnel::start(go_ios, self.progress).await?)
             }
         };
-        let started = async {
-            let forwards = self.forward(&ports).await?;
-            Ok((self.install_and_run(go_ios, app.as_ref(), &ports).await?, forwards))
-        };
-        match started.await {
-            Ok(((child, transport), forwards)) => Ok(Running { child, transport, ports, tunnel, forwards }),
+        match self.install_and_run(go_ios, app.as_ref()).await {
+            Ok((child, transport)) => Ok(Running { child, transport, ports, tunnel }),
             Err(error) => {
                 if let Some(tunnel) = tunnel {
                     tunnel.stop().await;
@@ -167,17 +161,10 @@ impl Launch<'_> {
         Bundle::open(host, &app, DeviceKind::Phone).await.map(Some)
     }
 
-    async fn forward(&self, ports: &Ports) -> Result<JoinSet<()>> {
-        let mut forwards = JoinSet::new();
-        for (local, port) in [(ports.wda, PHONE_PORTS.0), (ports.video, PHONE_PORTS.1)] {
-            let phone =
-                PhonePort { socket: self.settings.host.usbmuxd.clone(), udid: self.device.id.clone(), port };
-            phone.forward(local, &mut forwards).await.map_err(|error| {
-                ErrorKind::DeviceNotReady
-                    .because(format!("cannot listen on port {local}: {error}"), "Try again.")
-            })?;
-        }
-        Ok(forwards)
+    fn over_usb(&self) -> HttpTransport {
+        let (socket, udid) = (&self.settings.host.usbmuxd, &self.device.id);
+        let port = |port| Arc::new(PhonePort { socket: socket.clone(), udid: udid.clone(), port });
+        HttpTransport::dialling(port(PHONE_PORTS.0), port(PHONE_PORTS.1))
     }
 
     /// Installs the runner when this build is new to the phone, or has been deleted from it.
@@ -185,7 +172,6 @@ impl Launch<'_> {
         &self,
         go_ios: GoIos<'_>,
         app: Option<&Bundle>,
-        ports: &Ports,
     ) -> Result<(Daemon, Arc<HttpTransport>)> {
         let bundle_id = app.map_or(&self.settings.wda.bundle_id, |app| &app.id);
         let (receipt, stamp) =
@@ -200,7 +186,7 @@ impl Launch<'_> {
             }
             let stage = self.begin();
             let mut child = self.run_wda(go_ios, bundle_id).await?;
-            let answered = answering(&stage, &mut child, LOOPBACK, ports).await;
+            let answered = answering(&stage, &mut child, self.over_usb()).await;
             if install || app.is_none() || !child.diagnosis().shows(RUNNER_ABSENT) {
                 return child.keep_if(answered).await;
             }
@@ -248,16 +234,18 @@ async fn wifi_address(stage: &Stage, child: &mut Daemon) -> Result<String> {
     }
 }
 
+fn over_tcp(address: &str, ports: &Ports) -> Result<HttpTransport> {
+    let url = |port| format!("http://{address}:{port}");
+    HttpTransport::new(&url(ports.wda), Some(&url(ports.video)))
+        .map_err(|error| ErrorKind::DeviceUnavailable.because(error.to_string(), "Use a cable."))
+}
+
 async fn answering(
     stage: &Stage,
     child: &mut Daemon,
-    address: &str,
-    ports: &Ports,
+    transport: HttpTransport,
 ) -> Result<Arc<HttpTransport>> {
-    let url = |port| format!("http://{address}:{port}");
-    let transport = HttpTransport::new(&url(ports.wda), Some(&url(ports.video)))
-        .map(Arc::new)
-        .map_err(|error| ErrorKind::DeviceUnavailable.because(error.to_string(), "Use a cable."))?;
+    let transport = Arc::new(transport);
     let wda = Wda::new(transport.clone()).with_timeout(PROBE_LIMIT);
     stage.until(child, poll(|| async { wda.status().await.is_ok() })).await?;
     Ok(transport)

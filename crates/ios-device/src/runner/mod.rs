@@ -136,7 +136,7 @@ impl Runner {
 
     pub async fn local_ports(&self) -> Vec<u16> {
         match &self.0.state.lock().await.phase {
-            Phase::Up(running) if self.device().route != Route::Wifi => {
+            Phase::Up(running) if self.device().route == Route::Simulator => {
                 vec![running.ports.wda, running.ports.video]
             }
             _ => Vec::new(),

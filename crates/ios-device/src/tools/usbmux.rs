@@ -1,19 +1,19 @@
 //! usbmuxd, which carries TCP connections to a cabled phone.
 //!
-//! `ios forward` does this too, but listens on every interface, and WebDriverAgent has no authentication.
+//! Nothing listens on this host: WebDriverAgent has no authentication, so a forwarded port would be open to any web page.
 
 use std::{
     io,
-    net::Ipv4Addr,
     path::{Path, PathBuf},
     time::Duration,
 };
 
+use async_trait::async_trait;
+use ios_wda::{Dial, Socket};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt, copy_bidirectional},
-    net::{TcpListener, TcpStream, UnixStream},
-    task::JoinSet,
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::UnixStream,
     time::timeout,
 };
 
@@ -92,15 +92,15 @@ pub(crate) async fn cabled(socket: &Path) -> io::Result<Vec<Cabled>> {
 }
 
 /// A port on a phone.
-#[derive(Clone)]
 pub(crate) struct PhonePort {
     pub socket: PathBuf,
     pub udid: String,
     pub port: u16,
 }
 
-impl PhonePort {
-    async fn connect(&self) -> io::Result<UnixStream> {
+#[async_trait]
+impl Dial for PhonePort {
+    async fn dial(&self) -> io::Result<Box<dyn Socket>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "PascalCase")]
         struct Reply {
@@ -115,30 +115,8 @@ impl PhonePort {
             ..Request::new("Connect")
         };
         match request.send(&self.socket).await? {
-            (Reply { number: 0 }, stream) => Ok(stream),
+            (Reply { number: 0 }, stream) => Ok(Box::new(stream)),
             _ => Err(io::ErrorKind::ConnectionRefused.into()),
         }
-    }
-
-    async fn relay(self, mut client: TcpStream) -> io::Result<()> {
-        client.set_nodelay(true)?;
-        copy_bidirectional(&mut client, &mut self.connect().await?).await.map(drop)
-    }
-
-    /// Serves this port on loopback, for as long as `tasks` is kept.
-    pub async fn forward(self, local_port: u16, tasks: &mut JoinSet<()>) -> io::Result<()> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, local_port)).await?;
-        tasks.spawn(async move {
-            let mut relays = JoinSet::new();
-            loop {
-                match listener.accept().await {
-                    Ok((client, _)) => drop(relays.spawn(self.clone().relay(client))),
-                    Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
-                    Err(error) => return tracing::warn!(%error, "USB forwarding stopped"),
-                }
-                while relays.try_join_next().is_some() {}
-            }
-        });
-        Ok(())
     }
 }

@@ -4,7 +4,24 @@ use std::{fs, io::Cursor, path::Path};
 
 use crate::tool::{fail, input, print, refuse, world};
 
-pub(crate) const SERVER_SOURCE: &str = "WebDriverAgentLib/Routing/FBWebServer.m";
+/// Each source file: its name, the one line of it that is kept, and what must come before that line in a safe build.
+pub(crate) const SOURCES: [(&str, &str, &str); 3] = [
+    (
+        "Routing/FBWebServer.m",
+        "self.mjpegServer.socket = self.screenshotsBroadcaster;",
+        "screenshotsBroadcaster.interface = ",
+    ),
+    (
+        "Routing/FBHTTPServer.m",
+        "FBPendingHTTPRequestHeader *pending = [FBPendingHTTPRequestHeader new];",
+        "origin:",
+    ),
+    (
+        "Utilities/FBMjpegServer.m",
+        r#"[FBLogger log:@"Starting screenshots broadcast for the client"];"#,
+        "origin:",
+    ),
+];
 const CLONE: &str = "clone --config core.autocrlf=false --depth 1 --branch v16.12.7 \
     https://github.com/appium/WebDriverAgent.git";
 
@@ -32,8 +49,11 @@ fn clone(dir: &Path) {
     if dir.exists() {
         fail(128, "fatal: destination path already exists and is not an empty directory.");
     }
-    let server = dir.join(SERVER_SOURCE);
-    fs::create_dir_all(server.parent().unwrap()).unwrap();
-    fs::write(server, "{\n  self.mjpegServer.socket = self.screenshotsBroadcaster;\n}\n").unwrap();
+    for (name, line, _) in SOURCES {
+        let file = dir.join("WebDriverAgentLib").join(name);
+        let line = if world().rewritten_source.as_deref() == Some(name) { "" } else { line };
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, format!("{{\n  {line}\n}}\n")).unwrap();
+    }
     fs::write(dir.join("package.json"), r#"{"version": "16.12.7"}"#).unwrap();
 }

@@ -28,6 +28,8 @@ pub struct World {
     pub clipboard: String,
     /// When the profile of a new build expires.
     pub profile_expires: String,
+    /// A file of WebDriverAgent that is cloned with other contents than were released.
+    pub rewritten_source: Option<String>,
     /// Failures to act out.
     pub faults: Vec<Fault>,
 }
@@ -100,6 +102,7 @@ impl Default for World {
             apps: vec![APP.into()],
             clipboard: String::new(),
             profile_expires: "2099-01-01T00:00:00Z".into(),
+            rewritten_source: None,
             faults: Vec::new(),
         }
     }

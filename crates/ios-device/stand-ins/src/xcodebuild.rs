@@ -9,7 +9,7 @@ use crate::{
     bundles::{profile, write_app},
     runner,
     tool::{fail, print, refuse, world},
-    utilities::SERVER_SOURCE,
+    utilities::SOURCES,
 };
 
 const QUIET_BUILD: [&str; 2] = ["GCC_TREAT_WARNINGS_AS_ERRORS=0", "COMPILER_INDEX_STORE_ENABLE=NO"];
@@ -43,9 +43,12 @@ pub(crate) fn run(words: &[&str]) {
 }
 
 fn build(project: &str, derived_data: &str, words: &[&str]) {
-    let source = fs::read_to_string(Path::new(project).with_file_name(SERVER_SOURCE)).unwrap();
-    if !source.contains("screenshotsBroadcaster.interface = ") {
-        fail(65, "error: this runner would stream video to the whole network");
+    for (name, line, guard) in SOURCES {
+        let source =
+            fs::read_to_string(Path::new(project).with_file_name("WebDriverAgentLib").join(name)).unwrap();
+        if !source.split_once(line).is_some_and(|(before, _)| before.contains(guard)) {
+            fail(65, format!("error: {name} would serve the network or a web page"));
+        }
     }
     let (sdk, platform, id, phone) = match words {
         ["generic/platform=iOS Simulator", "CODE_SIGNING_ALLOWED=NO"] => {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ios_device::{DeviceError, Prepared, Signing, Target, prepare_wda};
+use ios_device::{DeviceError, Prepared, Signing, Target, WDA_VERSION, prepare_wda};
 use ios_stand_ins::{Link, Phone, TEAM};
 
 use crate::rig::*;
@@ -23,6 +23,31 @@ async fn a_finished_build_is_reused_and_a_failed_one_is_not() {
     assert!(!prepare().await.unwrap().cached);
     assert!(prepare().await.unwrap().cached);
     assert_eq!((rig.count("git clone"), rig.count("build-for-testing")), (1, 2));
+}
+
+#[tokio::test]
+async fn nothing_is_built_from_a_source_that_a_patch_does_not_fit() {
+    let rig = Rig::new(Vec::new(), Vec::new());
+    for file in ["Routing/FBWebServer.m", "Routing/FBHTTPServer.m", "Utilities/FBMjpegServer.m"] {
+        rig.edit(|world| world.rewritten_source = Some(file.into()));
+        assert_fails(
+            prepare_wda(&rig.settings, Target::Simulator, &quiet()).await,
+            "toolchain_missing",
+            file,
+        );
+    }
+    assert_eq!(rig.count("build-for-testing"), 0);
+}
+
+#[tokio::test]
+async fn a_build_with_earlier_patches_is_not_run() {
+    let rig = Rig::simulator().await;
+    let cache = rig.home().join(".ios-mcp/wda");
+    let mut entries = cache.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    fs::rename(entries.find(|path| path.is_dir()).unwrap(), cache.join(WDA_VERSION)).unwrap();
+    assert_fails(rig.try_open(SIM).await, "toolchain_missing", "prepare-wda simulator");
+    rig.prepare(Target::Simulator).await;
+    assert_eq!(rig.count("git clone"), 2);
 }
 
 #[tokio::test]

@@ -47,7 +47,11 @@ async fn a_cabled_phone_is_reached_through_a_tunnel_and_usbmuxd() {
     assert_eq!(lease.info().route, Route::Usb);
     tap_general(&*lease).await;
     assert!(lease.transport().frames().await.unwrap().next().await.is_some());
-    assert_eq!(lease.local_ports().await.len(), 2);
+    assert!(lease.local_ports().await.is_empty());
+    let [first, last] = rig.port_range();
+    for port in (first..=last).flat_map(|port| [port, port + 1000]) {
+        std::net::TcpListener::bind(("127.0.0.1", port)).expect("nothing listens for a cabled phone");
+    }
     assert_eq!(check_ports(&*lease).await.status, CheckStatus::Pass);
     assert_eq!((rig.count("tunnel start"), rig.count("ios forward")), (1, 0));
     pool.shutdown().await;
