@@ -17,11 +17,13 @@ pub(crate) struct Installed {
     pub app: App,
     /// The name of its process, where the tool reports it.
     pub executable: Option<String>,
+    /// Its bundle on a simulator, where the tool reports it.
+    pub path: Option<String>,
 }
 
 impl Installed {
-    pub fn process_name(self) -> String {
-        self.executable.unwrap_or(self.app.name)
+    pub fn process_name(&self) -> String {
+        self.executable.as_ref().unwrap_or(&self.app.name).clone()
     }
 }
 
@@ -38,6 +40,8 @@ pub(crate) struct InfoPlist {
     version: Option<String>,
     #[serde(rename = "CFBundleExecutable")]
     executable: Option<String>,
+    #[serde(rename = "Path")]
+    path: Option<String>,
     #[serde(rename = "ApplicationType")]
     application_type: Option<String>,
     #[serde(rename = "CFBundleSupportedPlatforms", default)]
@@ -62,7 +66,7 @@ impl InfoPlist {
                 AppKind::System
             },
         };
-        Installed { app, executable: self.executable }
+        Installed { app, executable: self.executable, path: self.path }
     }
 }
 

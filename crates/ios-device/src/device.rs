@@ -137,8 +137,8 @@ pub trait Device: Send + Sync {
         Err(Capability::Clipboard.missing_on(self.info()))
     }
 
-    /// The latest log lines that match, oldest first.
-    async fn logs(&self, _query: LogQuery) -> Result<Vec<String>> {
+    /// The latest log lines that match, oldest first. None is from an app whose bundle id is `hidden`.
+    async fn logs(&self, _query: LogQuery, _hidden: &[String]) -> Result<Vec<String>> {
         Err(Capability::Logs.missing_on(self.info()))
     }
 

@@ -120,7 +120,7 @@ impl Device for VirtualDevice {
     }
 
     /// A predicate is plain text here, which a line must contain.
-    async fn logs(&self, query: LogQuery) -> Result<Vec<String>> {
+    async fn logs(&self, query: LogQuery, hidden: &[String]) -> Result<Vec<String>> {
         let apps = self.phone.installed_apps();
         let earliest = self.connected.elapsed().saturating_sub(query.since).as_secs_f64();
         let is_wanted = |line: &str| {
@@ -129,7 +129,7 @@ impl Device for VirtualDevice {
             let is_of = |bundle: &String| apps.iter().any(|app| app.bundle == *bundle && app.name == name);
             let matches =
                 query.bundle_id.iter().all(is_of) && query.predicate.iter().all(|text| line.contains(text));
-            Some(matches && seconds.parse::<f64>().ok()? >= earliest)
+            Some(matches && !hidden.iter().any(is_of) && seconds.parse::<f64>().ok()? >= earliest)
         };
         let mut lines = self.phone.log_lines();
         lines.retain(|line| is_wanted(line) == Some(true));

@@ -2,33 +2,70 @@
 
 use std::collections::VecDeque;
 
-use crate::{ErrorKind, Host, LogQuery, error::Result, tools::simctl::simctl};
+use crate::{DeviceError, ErrorKind, Host, LogQuery, apps::Installed, error::Result, tools::simctl::simctl};
 
 const HEADING: &str = "Timestamp ";
 const COMPLAINT: &str = "log: ";
 /// What `spawn` prints first on many runtimes, and is no part of the log.
 const NOISE: &str = "getpwuid_r did not find a match";
 
-/// The latest lines that match `query`, from the process named `executable` if there is one.
-pub(super) async fn read(
-    host: &Host,
-    udid: &str,
-    query: &LogQuery,
-    executable: Option<&str>,
-) -> Result<Vec<String>> {
+/// The processes whose lines may be read.
+pub(super) struct Writers {
+    /// What `log` is to require of each line.
+    conditions: Vec<String>,
+    hidden_names: Vec<String>,
+}
+
+impl Writers {
+    /// One app, or else everything but the `hidden` apps and their extensions.
+    pub fn new(only: Option<Installed>, hidden: &[Installed]) -> Self {
+        let mut hidden_names: Vec<_> = hidden.iter().map(Installed::process_name).collect();
+        let Some(app) = only else {
+            let outside =
+                |name| format!("NOT (processImagePath CONTAINS {})", quoted(&format!("/{name}.app/")));
+            return Self { conditions: hidden_names.iter().map(outside).collect(), hidden_names };
+        };
+        let name = app.process_name();
+        let mut conditions = vec![format!("process == {}", quoted(&name))];
+        // Apps can share a name: Flutter calls each of its own Runner.
+        if let (true, Some(path)) = (hidden_names.contains(&name), &app.path) {
+            conditions.push(format!("processImagePath BEGINSWITH {}", quoted(path)));
+            hidden_names.retain(|hidden| *hidden != name);
+        }
+        Self { conditions, hidden_names }
+    }
+}
+
+/// The latest lines of `writers` that match `query`.
+pub(super) async fn read(host: &Host, udid: &str, query: &LogQuery, writers: Writers) -> Result<Vec<String>> {
+    let Writers { mut conditions, hidden_names } = writers;
+    if let Some(extra) = query.predicate.as_ref().filter(|extra| !extra.trim().is_empty()) {
+        if !is_balanced(extra) {
+            return Err(bad_predicate("the predicate's brackets or quotes do not match".into()));
+        }
+        // The brackets also keep a leading `-` from being read as a flag.
+        conditions.push(format!("({extra})"));
+    }
     let seconds = query.since.as_secs_f64().ceil().max(1.0);
     let mut log = simctl(host).args(["spawn", udid, "log", "show", "--style", "compact"]);
     log = log.args(["--last", &format!("{seconds}s")]);
-    if executable.is_some() {
+    if query.bundle_id.is_some() {
         // Left out by default, and they are most of what an app writes.
         log = log.args(["--info", "--debug"]);
     }
-    if let Some(predicate) = predicate(executable, query.predicate.as_deref()) {
-        log = log.args(["--predicate", &predicate]);
+    if !conditions.is_empty() {
+        log = log.args(["--predicate", &conditions.join(" AND ")]);
     }
 
-    let (mut latest, mut complaint) = (VecDeque::new(), None);
+    let (mut latest, mut complaint, mut is_hidden) = (VecDeque::new(), None, false);
     let keep = |line: &str| {
+        // Checked again here, so that hiding does not rest on how `log` reads the caller's predicate.
+        if let Some(process) = writer(line) {
+            is_hidden = hidden_names.iter().any(|name| name == process);
+        }
+        if is_hidden {
+            return;
+        }
         if line.starts_with(COMPLAINT) {
             complaint = Some(line.to_owned());
         }
@@ -41,16 +78,41 @@ pub(super) async fn read(
     };
     match (log.follow(keep).await, complaint) {
         (Ok(_), _) => Ok(latest.into()),
-        (Err(_), Some(complaint)) if query.predicate.is_some() => Err(ErrorKind::InvalidArgument
-            .because(complaint, "Give a predicate such as `eventMessage CONTAINS \"sync\"`.")),
+        (Err(_), Some(complaint)) if query.predicate.is_some() => Err(bad_predicate(complaint)),
         (Err(error), _) => Err(error),
     }
 }
 
-fn predicate(executable: Option<&str>, extra: Option<&str>) -> Option<String> {
-    let process =
-        executable.map(|name| format!("process == \"{}\"", name.replace('\\', r"\\").replace('"', "\\\"")));
-    // The brackets also keep a leading `-` from being read as a flag.
-    let extra = extra.filter(|extra| !extra.trim().is_empty()).map(|extra| format!("({extra})"));
-    process.into_iter().chain(extra).reduce(|process, extra| format!("{process} AND {extra}"))
+/// The process in `DATE TIME TYPE PROCESS[PID:TID] …`. A message's further lines name none.
+fn writer(line: &str) -> Option<&str> {
+    let (date, rest) = line.split_once(' ')?;
+    date.parse::<jiff::civil::Date>().ok()?;
+    let (_time, rest) = rest.split_once(' ')?;
+    let (_type, rest) = rest.trim_start().split_once(' ')?;
+    Some(rest.split_once('[')?.0.trim())
+}
+
+/// Whether it stays inside the brackets put round it, as `a) OR (b` would not.
+fn is_balanced(predicate: &str) -> bool {
+    let (mut depth, mut quote, mut chars) = (0, None, predicate.chars());
+    while let Some(c) = chars.next() {
+        match (quote, c) {
+            (Some(_), '\\') => _ = chars.next(),
+            (Some(open), _) if c == open => quote = None,
+            (None, '"' | '\'') => quote = Some(c),
+            (None, '(') => depth += 1,
+            (None, ')') if depth == 0 => return false,
+            (None, ')') => depth -= 1,
+            _ => {}
+        }
+    }
+    depth == 0 && quote.is_none()
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
+}
+
+fn bad_predicate(cause: String) -> DeviceError {
+    ErrorKind::InvalidArgument.because(cause, "Give a predicate such as `eventMessage CONTAINS \"sync\"`.")
 }

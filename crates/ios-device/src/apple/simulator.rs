@@ -216,12 +216,12 @@ impl Device for Simulator {
         self.pasteboard("pbcopy").input(text).run().await
     }
 
-    async fn logs(&self, query: LogQuery) -> Result<Vec<String>> {
-        let executable = match &query.bundle_id {
-            Some(bundle_id) => Some(self.installed(bundle_id).await?.process_name()),
-            None => None,
-        };
-        logs::read(self.host(), self.udid(), &query, executable.as_deref()).await
+    async fn logs(&self, query: LogQuery, hidden: &[String]) -> Result<Vec<String>> {
+        let installed = simctl::apps(self.host(), self.udid()).await?;
+        let (hidden, shown): (Vec<_>, _) =
+            installed.into_iter().partition(|it| hidden.contains(&it.app.bundle_id));
+        let only = query.bundle_id.as_ref().map(|bundle_id| apps::find(shown, bundle_id)).transpose()?;
+        logs::read(self.host(), self.udid(), &query, logs::Writers::new(only, &hidden)).await
     }
 
     async fn start_video(&self, file: &Path) -> Result<()> {

@@ -107,7 +107,7 @@ pub(crate) async fn apps(host: &Host, udid: &str) -> Result<Vec<Installed>> {
             version: entry.version.unwrap_or_default(),
             kind: if apples { AppKind::System } else { AppKind::User },
         };
-        Installed { app, executable: None }
+        Installed { app, executable: None, path: None }
     };
     Ok(entries.into_iter().map(installed).collect())
 }

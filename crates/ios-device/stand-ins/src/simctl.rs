@@ -111,7 +111,7 @@ fn on_booted(verb: &str, rest: &[&str]) {
 fn list_apps() {
     let entry = |(id, kind, name)| {
         format!(
-            "{id:?} = {{ ApplicationType = {kind}; CFBundleName = {name:?}; CFBundleExecutable = {name:?}; }};\n"
+            "{id:?} = {{ ApplicationType = {kind}; CFBundleName = {name:?}; CFBundleExecutable = {name:?}; Path = \"/{id}/A.app\"; }};\n"
         )
     };
     print(format!("{{\n{}}}\n", installed().into_iter().map(entry).collect::<String>()));
@@ -139,6 +139,7 @@ fn log(flags: &[&str]) {
         ["--predicate", predicate] if predicate.contains("===") => fail(64, "log: Bad predicate"),
         [] | ["--predicate", _] => {
             print("Timestamp               Ty Process[PID:TID]\n");
+            print("2026-03-01 09:29:00.000 E  Shop \"Beta\"[3:4] card declined:\n  4242\n");
             print(
                 (1..=5)
                     .map(|number| format!("2026-03-01 09:30:00.000 Df Shop[1:2] line {number}\n"))

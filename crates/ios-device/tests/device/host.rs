@@ -143,13 +143,13 @@ async fn logs_video_and_crashes_on_a_simulator() {
         bundle_id: Some(APP.into()),
         limit: 2,
     };
-    let lines = simulator.logs(query("a OR b")).await.unwrap();
+    let lines = simulator.logs(query("a OR b"), &[]).await.unwrap();
     assert!(lines.len() == 2 && lines[1].ends_with("line 5"), "{lines:?}");
     assert_eq!(
         rig.count(r#"--last 30s --info --debug --predicate process == "Shop \"Beta\"" AND (a OR b)"#),
         1
     );
-    assert_fails(simulator.logs(query("a === b")).await, "invalid_argument", "Bad predicate");
+    assert_fails(simulator.logs(query("a === b"), &[]).await, "invalid_argument", "Bad predicate");
 
     assert_fails(simulator.stop_video().await, "invalid_argument", "no recording");
     simulator.start_video(&rig.home().join("run.mov")).await.unwrap();
@@ -165,4 +165,30 @@ async fn logs_video_and_crashes_on_a_simulator() {
     tokio::join!(assert_crash_is_reported(&*simulator), written_late);
     tokio::time::pause();
     assert_eq!(simulator.crash_report(APP, SystemTime::now()).await, Ok(None));
+}
+
+#[tokio::test]
+async fn no_predicate_reaches_a_hidden_apps_log() {
+    let rig = Rig::simulator().await;
+    let (_pool, simulator) = rig.open(SIM).await;
+    let read = async |app: Option<&str>, predicate: &str, hidden: &[String]| {
+        let (bundle_id, predicate) = (app.map(Into::into), Some(predicate.into()));
+        let query = LogQuery { since: Duration::from_secs(60), predicate, bundle_id, limit: 99 };
+        simulator.logs(query, hidden).await.map(|lines| lines.join("\n"))
+    };
+    let hidden = [APP.to_owned()];
+    assert!(read(None, "a", &[]).await.unwrap().contains("4242"));
+    for predicate in ["", "a", r#"(a == ")") OR b == '\'('"#] {
+        let lines = read(None, predicate, &hidden).await.unwrap();
+        assert!(lines.contains("line 1") && !lines.contains("card") && !lines.contains("4242"), "{lines}");
+    }
+    assert_eq!(rig.count(r#"NOT (processImagePath CONTAINS "/Shop \"Beta\".app/")"#), 3);
+    for escape in ["a) OR (b", r#"a == "(") OR (b == ")""#, "a == '"] {
+        assert_fails(read(None, escape, &hidden).await, "invalid_argument", "do not match");
+    }
+
+    // The stand-in gives these one name.
+    rig.edit(|world| world.apps.extend(["com.example.twin".into(), "com.example.bank".into()]));
+    read(Some("com.example.twin"), "a", &["com.example.bank".into()]).await.unwrap();
+    assert_eq!(rig.count(r#"AND processImagePath BEGINSWITH "/com.example.twin/A.app" AND (a)"#), 1);
 }

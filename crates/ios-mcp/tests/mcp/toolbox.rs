@@ -198,3 +198,20 @@ async fn the_desk_holds_only_an_open_sessions_latest_question() {
     bench.ok("close").await;
     assert!(questions().is_empty() && !latest.answer(true).unwrap());
 }
+
+#[tokio::test(start_paused = true)]
+async fn no_filter_reaches_a_blocked_apps_log() {
+    let lists: [fn(&mut Config); 3] = [
+        |_| {},
+        |config| config.session.policy.app_blocklist = vec!["COM.APPLE.PREF*".into()],
+        |config| config.session.policy.app_allowlist = vec!["com.example.other".into()],
+    ];
+    for (index, list) in lists.into_iter().enumerate() {
+        let bench = Bench::with(list);
+        bench.run("tap Settings").await;
+        for predicate in ["Settings", "pid", "' '"] {
+            let lines = bench.ok(&format!("logs --predicate {predicate}")).await;
+            assert_eq!(lines.contains("Settings: launched"), index == 0, "{lines}");
+        }
+    }
+}

@@ -85,8 +85,15 @@ impl<'a> Queries<'a> {
     }
 
     /// Log lines, secrets and all.
-    pub async fn logs(&self, query: LogQuery) -> Result<Vec<String>, Fault> {
-        Ok(self.link.device().logs(query).await?)
+    pub async fn logs(
+        &self,
+        query: LogQuery,
+        is_hidden: impl Fn(&str) -> bool,
+    ) -> Result<Vec<String>, Fault> {
+        self.supports(Capability::Logs)?;
+        let apps = self.apps(AppKind::All).await?.into_iter().map(|app| app.bundle_id);
+        let hidden: Vec<_> = apps.filter(|app| is_hidden(app)).collect();
+        Ok(self.link.device().logs(query, &hidden).await?)
     }
 
     pub async fn accessibility_audit(&self) -> Result<Vec<AuditIssue>, Fault> {

@@ -161,7 +161,7 @@ impl Session {
         read!(self, call, "list apps", |turn| turn.hands.reader.queries().apps(kind).await)
     }
 
-    /// Log lines. With neither an app nor a predicate they are those of the app in front.
+    /// Log lines, never a blocked app's. With neither an app nor a predicate they are those of the app in front.
     pub async fn logs(&self, mut query: LogQuery, call: &Call) -> Result<SafeText, Failure> {
         read!(self, call, "read logs", |turn| {
             let is_search = query.predicate.is_some();
@@ -169,7 +169,8 @@ impl Session {
                 query.bundle_id = turn.read(Freshness::Recent).await?.screen.bundle_id().map(str::to_owned);
             }
             query.bundle_id.iter().try_for_each(|app| self.oversight.gate.may_enter(app))?;
-            let mut lines = turn.hands.reader.queries().logs(query).await?;
+            let is_blocked = |app: &str| self.oversight.gate.may_enter(app).is_err();
+            let mut lines = turn.hands.reader.queries().logs(query, is_blocked).await?;
             if is_search {
                 // Whether such a line matched would confirm a guess at its secret.
                 lines.retain(|line| self.oversight.redaction.rules().scrub(line).is_none());
