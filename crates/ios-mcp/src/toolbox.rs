@@ -69,6 +69,17 @@ impl Toolbox {
         self.open(wanted.as_deref(), call).await
     }
 
+    /// The id of the open device, or else the name that was last asked for.
+    pub fn wanted(&self) -> Option<String> {
+        let state = self.state();
+        state.session.as_ref().map(|session| session.device().id.clone()).or(state.wanted.clone())
+    }
+
+    /// Makes this the device that the next call opens, in place of the default.
+    pub fn want(&self, device: &str) {
+        self.state().wanted = Some(device.to_owned());
+    }
+
     /// Releases the device, and says which it was.
     pub async fn close(&self) -> Option<DeviceInfo> {
         let _changing = self.0.changing.lock().await;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::thread;
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use crate::home::{Home, assert_has, finish};
@@ -189,4 +190,39 @@ fn a_password_in_a_devices_url_is_neither_printed_nor_stored() {
     }
     assert_has(&said, &phone.1);
     assert!(!said.to_lowercase().contains("canary"), "{said}");
+}
+
+/// Kills the background process that this home's `do` started, which has its device's lock.
+fn kill_background(home: &Home) {
+    let holders = home.path(".ios-mcp/locks").read_dir().unwrap().map(|lock| lock.unwrap().path());
+    let held = holders.filter(|lock| fs::File::open(lock).unwrap().try_lock_shared().is_err());
+    let [lock] = held.collect::<Vec<_>>().try_into().unwrap();
+    let pid = Pid::from_raw(fs::read_to_string(&lock).unwrap().parse().unwrap()).unwrap();
+    kill_process(pid, Signal::KILL).unwrap();
+    fs::File::open(lock).unwrap().lock_shared().unwrap();
+}
+
+#[test]
+fn after_its_process_ends_do_stays_on_the_device_and_repeats_no_key() {
+    let Open(home) = &Open(Home::new());
+    let (opened, other) = (Served::new(home), Served::new(home));
+    let run = |line, exit| finish(home.command(line).env("IOS_MCP_DEFAULT_DEVICE", "virtual"), exit);
+    let open = format!("do open {} --app com.apple.Preferences", opened.1);
+    run(&open, 0);
+    run("do tap General --idem-key k", 0);
+    kill_background(home);
+    let repeat = run("do tap General --idem-key k", 1);
+    assert!(repeat.contains("outcome_unknown") && repeat.contains("had ended"), "{repeat}");
+    for line in ["do expect About", "do --app com.apple.Preferences observe", "do open"] {
+        run(line, 0);
+        assert_has(run("do status", 0), &opened.1);
+        kill_background(home);
+    }
+
+    assert_has(finish(home.command("do open").env("IOS_MCP_WDA__BASE_URL", &other.1), 0), &other.1);
+    kill_background(home);
+    drop(other);
+    assert_has(run("do observe", 1), "device_unavailable");
+    run("do close", 0);
+    assert_has(run("do observe", 0), "virtual");
 }

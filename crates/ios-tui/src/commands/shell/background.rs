@@ -1,6 +1,6 @@
 //! The background process: holds one toolbox, and exits when that is closed or left idle.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,12 +8,13 @@ use std::{fs, io, mem};
 
 use async_trait::async_trait;
 use ios_mcp::cli::{Exit, cannot, interrupted, say};
-use ios_mcp::{Answer, ApprovalRequest, Approver, Call, Config, Devices, Reply, Toolbox};
+use ios_mcp::{Answer, ApprovalRequest, Approver, Call, Config, Devices, Failure, Reply, Toolbox};
 use tokio::net::UnixListener;
 use tokio::sync::{Mutex, mpsc};
 use tokio::task::JoinSet;
 
-use super::wire::{Connection, Event, Greeting, Opening, Request};
+use super::memory::Memory;
+use super::wire::{Connection, Event, Greeting, Opening, Order, Request};
 use crate::app::file_picture;
 
 pub(super) const READY: &str = "ready";
@@ -28,15 +29,15 @@ impl Background {
     pub async fn run(self, config: &Config) -> Exit {
         // Only a command that found the socket dead starts this process.
         drop(fs::remove_file(&self.socket));
-        let listening =
-            Greeting::ours(config).and_then(|greeting| Ok((greeting, UnixListener::bind(&self.socket)?)));
-        // The command that started this process reads one line, and reports any other than READY.
-        let (greeting, listener) = listening.inspect_err(|error| say(error)).map_err(cannot("listen"))?;
         let (toolbox, stop) = (Toolbox::new(Devices::new(config)), interrupted());
+        let listening = Holder::new(toolbox.clone(), &self.socket)
+            .and_then(|holder| Ok((holder, UnixListener::bind(&self.socket)?)));
+        // The command that started this process reads one line, and reports any other than READY.
+        let (holder, listener) = listening.inspect_err(|error| say(error)).map_err(cannot("listen"))?;
         say(READY);
 
         let last = tokio::select! {
-            last = serve(&listener, &toolbox, greeting) => last,
+            last = serve(&listener, holder) => last,
             () = stop => None,
         };
         // The device is free before the socket is, so that a successor can open it.
@@ -50,12 +51,12 @@ impl Background {
 }
 
 /// Serves commands until there is nothing left to keep, and gives back the last one's connection.
-async fn serve(listener: &UnixListener, toolbox: &Toolbox, greeting: Greeting) -> Option<Connection> {
-    let mut commands = JoinSet::new();
+async fn serve(listener: &UnixListener, holder: Arc<Holder>) -> Option<Connection> {
+    let (toolbox, mut commands) = (&holder.toolbox, JoinSet::new());
     loop {
         tokio::select! {
             accepted = listener.accept() => {
-                commands.spawn(attend(Connection::new(accepted.ok()?.0), toolbox.clone(), greeting.clone()));
+                commands.spawn(attend(Connection::new(accepted.ok()?.0), holder.clone()));
             }
             Some(ended) = commands.join_next() => {
                 let (connection, wish) = ended.ok().and_then(Result::ok).unzip();
@@ -77,17 +78,19 @@ enum Wish {
     Stop,
 }
 
-async fn attend(
-    mut connection: Connection,
-    toolbox: Toolbox,
-    greeting: Greeting,
-) -> io::Result<(Connection, Wish)> {
-    connection.send(&greeting).await?;
+async fn attend(mut connection: Connection, holder: Arc<Holder>) -> io::Result<(Connection, Wish)> {
+    connection.send(&holder.greeting).await?;
     let Opening::Run(request) = connection.receive().await? else { return Ok((connection, Wish::Stop)) };
     let wish = if request.has("close_session") { Wish::Close } else { Wish::Stay };
 
     let ((events, mut outgoing), (answers, incoming)) =
         (mpsc::unbounded_channel(), mpsc::unbounded_channel());
+    if !request.has("close_session")
+        && !request.has("open_session")
+        && let Some(notice) = holder.memory.lock().await.notice()
+    {
+        connection.send(&Event::Note(notice)).await?;
+    }
     let terminal = Arc::new(Terminal { events: events.clone(), answers: incoming.into() });
     let call = Call {
         progress: Some(Arc::new(move |line| drop(events.send(Event::Progress(line.into()))))),
@@ -95,7 +98,7 @@ async fn attend(
         ..Call::default()
     };
     // A command that is interrupted hangs up, which drops the work and so cancels it.
-    let mut work = std::pin::pin!(carry_out(request, &toolbox, &call));
+    let mut work = std::pin::pin!(holder.carry_out(request, &call));
     let reply = loop {
         tokio::select! {
             reply = &mut work => break reply,
@@ -107,14 +110,52 @@ async fn attend(
     Ok((connection, wish))
 }
 
-async fn carry_out(request: Request, toolbox: &Toolbox, call: &Call) -> Reply {
-    let mut last = None;
-    for order in request.orders {
-        if last.insert(toolbox.run(&order.tool, order.arguments, call).await).is_error {
-            break;
-        }
+/// What the process keeps between commands.
+struct Holder {
+    toolbox: Toolbox,
+    greeting: Greeting,
+    memory: Mutex<Memory>,
+}
+
+impl Holder {
+    fn new(toolbox: Toolbox, socket: &Path) -> io::Result<Arc<Self>> {
+        let (greeting, memory) =
+            (Greeting::ours(toolbox.devices().config())?, Memory::recall(socket, &toolbox)?);
+        Ok(Arc::new(Self { toolbox, greeting, memory: memory.into() }))
     }
-    file_picture(last.unwrap_or_default(), &request.pictures)
+
+    async fn carry_out(&self, request: Request, call: &Call) -> Reply {
+        let (is_alone, mut last) = (request.orders.len() == 1, None);
+        for order in request.orders {
+            if last.insert(self.obey(order, is_alone, call).await.unwrap_or_else(Reply::from)).is_error {
+                break;
+            }
+        }
+        file_picture(last.unwrap_or_default(), &request.pictures)
+    }
+
+    async fn obey(&self, mut order: Order, is_alone: bool, call: &Call) -> Result<Reply, Failure> {
+        let Self { toolbox, memory, .. } = self;
+        if order.tool == "open_session" && order.arguments["device"].is_null() && toolbox.current().is_none()
+        {
+            // It stays on the device, as it does while that is open, unless it is there to apply a new default.
+            let memory = memory.lock().await;
+            let stays = memory.is_inherited() && !memory.default_has_changed(toolbox.devices().config());
+            if let (true, Some(device)) = (stays || !is_alone, toolbox.wanted()) {
+                order.arguments["device"] = device.into();
+            }
+        }
+        if let Some(key) = order.arguments["idem_key"].as_str() {
+            // The key is written down with its device, so that must be known first.
+            if toolbox.wanted().is_none() {
+                toolbox.session(call).await?;
+            }
+            let mut memory = memory.lock().await;
+            memory.follow(toolbox).and_then(|()| memory.spend_key(key))?;
+        }
+        let reply = toolbox.run(&order.tool, order.arguments, call).await;
+        memory.lock().await.follow(toolbox).map(|()| reply)
+    }
 }
 
 /// The person at the command's terminal.
@@ -144,7 +185,8 @@ mod tests {
         let (dir, config) = (tempfile::tempdir().unwrap(), Config::default());
         let listener = UnixListener::bind(dir.path().join("socket")).unwrap();
         let began = tokio::time::Instant::now();
-        serve(&listener, &Toolbox::new(Devices::new(&config)), Greeting::ours(&config).unwrap()).await;
+        let holder = Holder::new(Toolbox::new(Devices::new(&config)), &dir.path().join("socket"));
+        serve(&listener, holder.unwrap()).await;
         assert_eq!(began.elapsed(), IDLE_LIFE);
     }
 }

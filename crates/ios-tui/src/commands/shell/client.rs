@@ -78,7 +78,7 @@ async fn connect(
             return Ok(connection);
         }
         if theirs.build != ours.build && !request.has("open_session") && !request.has("close_session") {
-            // Starting afresh here would send the action to the default device, which may be another one.
+            // Starting afresh here would drop the session, and an older build leaves no record of its device.
             return Err(io::Error::new(OTHER_BUILD, "it is from another build of ios-agent"));
         }
         connection.send(&Opening::Stop).await?;
@@ -119,6 +119,7 @@ async fn exchange(request: &Request, mut connection: Connection) -> io::Result<R
     loop {
         match connection.receive().await? {
             Event::Progress(line) => report(&line),
+            Event::Note(line) => warn(line),
             Event::Ask(question) => connection.send(&confirm(&question)).await?,
             Event::Done(reply) => {
                 connection.closed().await;

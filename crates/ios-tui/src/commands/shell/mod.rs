@@ -2,6 +2,7 @@
 
 mod background;
 mod client;
+mod memory;
 mod wire;
 
 use std::hash::{DefaultHasher, Hash, Hasher};

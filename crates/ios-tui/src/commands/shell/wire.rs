@@ -59,6 +59,7 @@ pub(super) struct Order {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Event {
     Progress(String),
+    Note(String),
     Ask(String),
     Done(Reply),
 }
