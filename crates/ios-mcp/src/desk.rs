@@ -1,6 +1,6 @@
 //! Where questions wait for a person when the client cannot ask one. `ios-agent approve` is the other side.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
@@ -9,7 +9,8 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use ios_session::{Answer, ApprovalRequest, Approver};
+use ios_session::{Answer, ApprovalRequest, Approver, TrustedApps};
+use serde::{Deserialize, Serialize};
 
 use crate::{Config, lock};
 
@@ -18,6 +19,7 @@ const ASKED: &str = "asked";
 const GRANTED: &str = "granted";
 const DECLINED: &str = "declined";
 const HALT: &str = "halt";
+const TRUSTED_APPS: &str = "trusted-apps";
 
 /// A folder of questions that only the user can open. An answer serves the desk that asked, once.
 pub struct Desk {
@@ -26,14 +28,30 @@ pub struct Desk {
     /// Random for each desk, so that two clients that try the same action ask separate questions.
     names: RandomState,
     /// This desk's latest question. Earlier ones are about screens that have passed.
-    posted: Mutex<Option<PathBuf>>,
+    posted: Mutex<Option<Posted>>,
+}
+
+/// A question's file, locked for as long as its asker waits. The system frees the lock however that process ends.
+struct Posted {
+    file: PathBuf,
+    _lock: File,
+}
+
+impl Drop for Posted {
+    fn drop(&mut self) {
+        // It has gone already if it was answered.
+        drop(fs::remove_file(&self.file));
+    }
 }
 
 /// A question that nobody has answered.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Question {
     /// What to put to the person.
     pub text: String,
+    /// The bundle id that [`Question::answer_always`] would trust. On a phone there is none.
+    pub trustable_app: Option<String>,
+    #[serde(skip)]
     file: PathBuf,
 }
 
@@ -55,7 +73,12 @@ impl Desk {
         let mut files = self.sweep()?;
         files.retain(|file| file.extension().is_some_and(|state| state == ASKED));
         files.sort_by_cached_key(|file| std::cmp::Reverse(age(file)));
-        files.into_iter().map(|file| Ok(Question { text: fs::read_to_string(&file)?, file })).collect()
+        // One may be withdrawn while they are read.
+        let read = |file: PathBuf| {
+            let question: Question = serde_json::from_slice(&fs::read(&file).ok()?).ok()?;
+            Some(Question { file, ..question })
+        };
+        Ok(files.into_iter().filter_map(read).collect())
     }
 
     /// Halts every client of this user, or lets them go on.
@@ -78,7 +101,17 @@ impl Desk {
         self.dir.join(HALT)
     }
 
-    /// Removes what has expired, and lists the rest.
+    /// The apps in which a person has answered "always", for [`Session::keep_trust_in`](ios_session::Session::keep_trust_in).
+    pub fn trusted_apps(&self) -> TrustedApps {
+        TrustedApps::InFile(self.dir.join(TRUSTED_APPS))
+    }
+
+    /// Takes those answers back, for running sessions too.
+    pub fn forget_trusted_apps(&self) -> io::Result<()> {
+        private_dir(&self.dir).and_then(|()| fs::write(self.dir.join(TRUSTED_APPS), ""))
+    }
+
+    /// Removes what has expired or lost its asker, and lists the rest.
     fn sweep(&self) -> io::Result<Vec<PathBuf>> {
         private_dir(&self.dir)?;
         let mut live = Vec::new();
@@ -87,7 +120,7 @@ impl Desk {
             let Some(state) = file.extension() else { continue };
             let life = if state == ASKED { QUESTION_LIFE } else { self.answer_life };
             match age(&file) {
-                Some(age) if age < life => live.push(file),
+                Some(age) if age < life && (state != ASKED || has_asker(&file)) => live.push(file),
                 // Another process may be sweeping too.
                 _ => drop(fs::remove_file(file)),
             }
@@ -95,51 +128,90 @@ impl Desk {
         Ok(live)
     }
 
-    fn collect_or_post(&self, request: &ApprovalRequest) -> io::Result<Option<Answer>> {
-        let live = self.sweep()?;
-        let file = self.dir.join(format!("{:016x}", self.names.hash_one(&request.key)));
-        for (state, answer) in [(GRANTED, Answer::Yes), (DECLINED, Answer::No)] {
-            if live.contains(&file.with_extension(state)) {
-                return fs::remove_file(file.with_extension(state)).map(|()| Some(answer));
+    fn file_for(&self, request: &ApprovalRequest) -> PathBuf {
+        self.dir.join(format!("{:016x}", self.names.hash_one(&request.key)))
+    }
+
+    /// Spends a person's answer to this question, if there is one.
+    pub(crate) fn collect(&self, request: &ApprovalRequest) -> Option<Answer> {
+        let live = self.sweep().ok()?;
+        [(GRANTED, Answer::Yes), (DECLINED, Answer::No)].into_iter().find_map(|(state, answer)| {
+            let file = self.file_for(request).with_extension(state);
+            if live.contains(&file) && fs::remove_file(file).is_ok() { Some(answer) } else { None }
+        })
+    }
+
+    /// Leaves the question in place of this desk's last, and says how a person can answer it.
+    pub(crate) fn leave(&self, request: &ApprovalRequest) -> String {
+        match self.post(request) {
+            Ok(()) => {
+                "Ask the user to run `ios-agent approve` in their own terminal, then repeat this action."
+                    .into()
             }
+            Err(error) => format!("The question could not be left in {}: {error}.", self.dir.display()),
         }
-        self.withdraw();
-        let question = lock(&self.posted).insert(file.with_extension(ASKED)).clone();
-        fs::write(question, request.question.to_string()).map(|()| None)
+    }
+
+    fn post(&self, request: &ApprovalRequest) -> io::Result<()> {
+        let mut posted = lock(&self.posted);
+        *posted = None;
+        private_dir(&self.dir)?;
+        // It is whole and locked before it has a name that a sweep looks at.
+        let (draft, trustable_app) = (self.file_for(request), request.trustable_app.clone());
+        let question =
+            Question { text: request.question.to_string(), trustable_app, file: draft.with_extension(ASKED) };
+        fs::write(&draft, serde_json::to_vec(&question)?)?;
+        let held = File::open(&draft)?;
+        held.lock()?;
+        fs::rename(draft, &question.file)?;
+        *posted = Some(Posted { file: question.file, _lock: held });
+        Ok(())
     }
 
     /// Takes back this desk's question, unless it has been answered.
     pub(crate) fn withdraw(&self) {
-        lock(&self.posted).take().into_iter().for_each(|question| drop(fs::remove_file(question)));
+        *lock(&self.posted) = None;
     }
 }
 
 #[async_trait]
 impl Approver for Desk {
     async fn ask(&self, request: &ApprovalRequest) -> Answer {
-        let how = match self.collect_or_post(request) {
-            Ok(Some(answer)) => return answer,
-            Ok(None) => {
-                "Ask the user to run `ios-agent approve` in their own terminal, then repeat this action."
-                    .into()
-            }
-            Err(error) => format!("The question could not be left in {}: {error}.", self.dir.display()),
-        };
-        Answer::Nobody { how }
+        self.collect(request).unwrap_or_else(|| Answer::Nobody { how: self.leave(request) })
     }
 }
 
 impl Question {
     /// Records a person's answer, which the asking client spends by repeating the action.
     ///
-    /// False if the question has been withdrawn meanwhile.
-    pub fn answer(self, granted: bool) -> io::Result<bool> {
+    /// False if the question has been withdrawn meanwhile, or its asker has gone.
+    pub fn answer(&self, granted: bool) -> io::Result<bool> {
+        if !has_asker(&self.file) {
+            return Ok(false);
+        }
         match fs::remove_file(&self.file) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
             removed => removed?,
         }
         fs::write(self.file.with_extension(if granted { GRANTED } else { DECLINED }), "").map(|()| true)
     }
+
+    /// Records a yes that holds for every action in this app on simulators. Where there is no such app, it holds once.
+    pub fn answer_always(&self) -> io::Result<bool> {
+        match &self.trustable_app {
+            Some(app) if has_asker(&self.file) => {
+                TrustedApps::InFile(self.file.with_file_name(TRUSTED_APPS)).add(app)?;
+                // No yes is left behind, which would outlive the trust if that were taken back.
+                drop(fs::remove_file(&self.file));
+                Ok(true)
+            }
+            _ => self.answer(true),
+        }
+    }
+}
+
+fn has_asker(question: &Path) -> bool {
+    File::open(question).is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
 }
 
 fn age(file: &Path) -> Option<Duration> {

@@ -72,7 +72,9 @@ impl Devices {
     async fn connect(&self, device: Option<&str>, call: &Call) -> Result<Session, Failure> {
         let (lease, settings) = self.lease(device, call).await?;
         let session = Session::open(lease, settings).await?;
-        session.heed_halt_file(Desk::new(&self.config).halt_file());
+        let desk = Desk::new(&self.config);
+        session.heed_halt_file(desk.halt_file());
+        session.keep_trust_in(desk.trusted_apps());
         Ok(session)
     }
 

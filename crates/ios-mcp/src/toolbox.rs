@@ -157,6 +157,7 @@ impl Toolbox {
         #[cfg(feature = "flows")]
         state.recorder.replace(Arc::new(ios_flow::Recorder::attach(&session)));
         session.heed_halt_file(self.desk().halt_file());
+        session.keep_trust_in(self.desk().trusted_apps());
         state.session = Some(session);
     }
 

@@ -116,10 +116,14 @@ impl Gate {
         app.map_or(Ok(()), |app| self.may_enter(app))
     }
 
+    /// The app whose being trusted would let this action through unasked. On a phone there is none.
+    pub fn trustable_app<'s>(&self, intent: &Intent, screen: &'s Screen) -> Option<&'s str> {
+        if self.hardware == Hardware::Simulator && intent.is_in_app() { screen.bundle_id() } else { None }
+    }
+
     fn is_trusted(&self, intent: &Intent, screen: &Screen) -> bool {
-        self.hardware == Hardware::Simulator
-            && intent.is_in_app()
-            && screen.bundle_id().is_some_and(|app| scope::is_listed(&self.settings.trusted_apps, app))
+        self.trustable_app(intent, screen)
+            .is_some_and(|app| scope::is_listed(&self.settings.trusted_apps, app))
     }
 
     fn concerns(&self, intent: &Intent, screen: &Screen, signs: Signs) -> impl Iterator<Item = Concern> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use ios_policy::{By, Gate, Halt};
 use ios_screen::Screen;
 
-use crate::api::{Fault, Observer, Settings, StepEvent};
+use crate::api::{Fault, Observer, Settings, StepEvent, TrustedApps};
 use crate::lock;
 use crate::report::{Audit, Redaction};
 
@@ -17,6 +17,7 @@ pub struct Oversight {
     pub gate: Arc<Gate>,
     pub redaction: Arc<Redaction>,
     pub audit: Audit,
+    pub trusted_apps: Mutex<TrustedApps>,
     halt: Mutex<Halt>,
     /// The file by which a person halts every session, and whether it was there at the last look.
     halt_file: Mutex<Option<(PathBuf, bool)>>,
@@ -27,7 +28,8 @@ impl Oversight {
     pub fn new(settings: Settings, gate: Arc<Gate>, redaction: Arc<Redaction>, audit: Audit) -> Self {
         let (halt, halt_file, observers) =
             (Mutex::new(Halt::new(&settings.policy)), Mutex::default(), Mutex::default());
-        Self { settings, gate, redaction, audit, halt, halt_file, observers }
+        let trusted_apps = Mutex::new(TrustedApps::InMemory(Vec::new()));
+        Self { settings, gate, redaction, audit, trusted_apps, halt, halt_file, observers }
     }
 
     /// Refuses a blocked app's screen.

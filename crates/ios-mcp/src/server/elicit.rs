@@ -7,8 +7,8 @@ use async_trait::async_trait;
 use ios_session::{Answer, ApprovalRequest, Approver};
 use rmcp::model::{
     BooleanSchema, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction,
-    ElicitationSchema, InputRequest, InputRequiredResult, InputResponses, PrimitiveSchemaDefinition,
-    ServerRequest,
+    ElicitationSchema, EnumSchema, InputRequest, InputRequiredResult, InputResponses,
+    PrimitiveSchemaDefinition, ServerRequest,
 };
 use rmcp::service::PeerRequestOptions;
 use serde::Deserialize;
@@ -18,10 +18,16 @@ use super::Request;
 use crate::Desk;
 
 const ANSWER_WAIT: Duration = Duration::from_secs(120);
-/// The name of the question, and of its one field. Some clients accept a form with no field without showing it.
+/// The name of the question, and of the field that answers it. Some clients accept a form with no field without showing it.
 const FIELD: &str = "approve";
+/// A choice and not a second box, so that a client which ticks every box grants no more than once.
+const SCOPE: &str = "scope";
+const ONCE: &str = "this once";
+const ALWAYS: &str = "always in this app";
+/// Some clients decline every form without showing it, and that looks the same as a person's no.
+const DECLINED: &str = "The client declined the question, perhaps without showing it. If the user said no, do not look for another way. If they were not asked:";
 
-/// Hands questions to whichever request is serving the call. Those that it drops go to the desk.
+/// Hands questions to whichever request is serving the call. Those that no person is known to have answered go to the desk.
 pub(super) struct Relay {
     questions: mpsc::Sender<Asking>,
     desk: Arc<Desk>,
@@ -33,7 +39,7 @@ impl Relay {
         (Self { questions, desk }, receiver)
     }
 
-    async fn relay(&self, question: String) -> Option<Answer> {
+    async fn relay(&self, question: ApprovalRequest) -> Option<Answer> {
         let (answer, answered) = oneshot::channel();
         self.questions.send(Asking { question, answer }).await.ok()?;
         answered.await.ok()
@@ -43,18 +49,23 @@ impl Relay {
 #[async_trait]
 impl Approver for Relay {
     async fn ask(&self, request: &ApprovalRequest) -> Answer {
-        match tokio::time::timeout(ANSWER_WAIT, self.relay(request.question.to_string())).await {
-            Ok(Some(answer)) => answer,
-            Ok(None) => self.desk.ask(request).await,
-            Err(_) => {
-                Answer::Nobody { how: "Nobody answered in time. Repeat the action to ask again.".into() }
-            }
+        if let Some(answer) = self.desk.collect(request) {
+            return answer;
         }
+        // A yes at the desk must not wait there for an action that a form has settled.
+        self.desk.withdraw();
+        let cause = match tokio::time::timeout(ANSWER_WAIT, self.relay(request.clone())).await {
+            Ok(Some(Answer::Nobody { how })) => how,
+            Ok(Some(answer)) => return answer,
+            Ok(None) => return Answer::Nobody { how: self.desk.leave(request) },
+            Err(_) => "Nobody answered in time.".into(),
+        };
+        Answer::Nobody { how: format!("{cause} {}", self.desk.leave(request)) }
     }
 }
 
 pub(super) struct Asking {
-    question: String,
+    question: ApprovalRequest,
     answer: oneshot::Sender<Answer>,
 }
 
@@ -95,23 +106,30 @@ impl Asking {
     }
 
     fn form(&self) -> ElicitRequestParams {
-        let field = PrimitiveSchemaDefinition::Boolean(BooleanSchema::new().title("Allow this once"));
-        let requested_schema =
-            ElicitationSchema::new([(FIELD.to_owned(), field)].into()).with_required(vec![FIELD.into()]);
+        let approve = BooleanSchema::new().title("Allow this");
+        let mut fields = vec![(FIELD.to_owned(), PrimitiveSchemaDefinition::Boolean(approve))];
+        if let Some(app) = &self.question.trustable_app {
+            let scope = EnumSchema::builder(vec![ONCE.into(), ALWAYS.into()]).title("For how long");
+            let scope = scope.description(format!("Always ends the questions in {app}, on simulators only"));
+            fields.push((SCOPE.to_owned(), PrimitiveSchemaDefinition::Enum(scope.build())));
+        }
         ElicitRequestParams::FormElicitationParams {
             meta: None,
-            message: self.question.clone(),
-            requested_schema,
+            message: self.question.question.to_string(),
+            requested_schema: ElicitationSchema::new(fields.into_iter().collect())
+                .with_required(vec![FIELD.into()]),
         }
     }
 
     fn settle(self, result: &ElicitResult) {
-        let is_ticked = result.content.as_ref().is_some_and(|content| content[FIELD] == true);
-        let answer = match result.action {
-            ElicitationAction::Accept if is_ticked => Answer::Yes,
-            // Nobody chose, as when a client has no screen to show the form on, so it goes to the desk.
-            ElicitationAction::Cancel => return,
-            _ => Answer::No,
+        let content = result.content.clone().unwrap_or_default();
+        let answer = match (&result.action, content[FIELD].as_bool()) {
+            (ElicitationAction::Accept, Some(true)) if content[SCOPE] == ALWAYS => Answer::Always,
+            (ElicitationAction::Accept, Some(true)) => Answer::Yes,
+            (ElicitationAction::Accept, Some(false)) => Answer::No,
+            // Nobody chose, as when a client has no screen to show the form on.
+            (ElicitationAction::Cancel, _) => return,
+            _ => Answer::Nobody { how: DECLINED.into() },
         };
         // A call that has stopped waiting reports that for itself.
         drop(self.answer.send(answer));

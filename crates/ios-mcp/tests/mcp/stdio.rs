@@ -6,6 +6,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::thread;
 use std::time::Instant;
 
+use ios_mcp::{Config, Desk};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -16,7 +17,7 @@ struct Client {
     output: Lines<BufReader<ChildStdout>>,
     meta: Value,
     sent: u64,
-    _home: TempDir,
+    home: TempDir,
 }
 
 impl Client {
@@ -25,13 +26,7 @@ impl Client {
         let mut command = ios_mcp(home.path());
         command.env("IOS_MCP_DEFAULT_DEVICE", "virtual").env("IOS_MCP_TOOLSETS", "gestures");
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        Self {
-            output: BufReader::new(server.stdout.take().unwrap()).lines(),
-            server,
-            meta,
-            sent: 0,
-            _home: home,
-        }
+        Self { output: BufReader::new(server.stdout.take().unwrap()).lines(), server, meta, sent: 0, home }
     }
 
     fn legacy(capabilities: Value) -> Self {
@@ -65,6 +60,22 @@ impl Client {
 
     fn call(&mut self, tool: &str, arguments: Value) -> Value {
         self.request("tools/call", json!({"name": tool, "arguments": arguments}))
+    }
+
+    /// Answers the form that a call raised, and gives the call's reply.
+    fn fill(&mut self, form: &Value, result: Value) -> Value {
+        assert_eq!(form["method"], "elicitation/create", "{form}");
+        self.write(json!({"id": form["id"], "result": result}));
+        self.read(|message| message.get("id").is_some())
+    }
+
+    fn launches_sent(&mut self) -> usize {
+        let trail = self.call("ios_export_trace", json!({}));
+        text(&trail).lines().filter(|line| line.contains("launch") && line.contains("\"sending\"")).count()
+    }
+
+    fn desk(&self) -> Desk {
+        Desk::new(&Config { state_dir: self.home.path().join(".ios-mcp"), ..Config::default() })
     }
 }
 
@@ -177,8 +188,9 @@ fn a_long_call_reports_progress_lets_a_halt_pass_and_can_be_cancelled() {
 fn only_a_ticked_form_approves() {
     let mut client = Client::legacy(json!({"elicitation": {}}));
     for (answer, outcome) in [
-        (json!({"result": {"action": "decline"}}), "action_rejected_by_policy"),
-        (json!({"result": {"action": "accept", "content": {}}}), "action_rejected_by_policy"),
+        (json!({"result": {"action": "decline"}}), "ios-agent approve"),
+        (json!({"result": {"action": "accept", "content": {}}}), "ios-agent approve"),
+        (json!({"result": {"action": "accept", "content": {"approve": false}}}), "action_rejected_by_policy"),
         (json!({"result": {"action": "cancel"}}), "ios-agent approve"),
         (json!({"error": {"code": -32601, "message": "no"}}), "ios-agent approve"),
         (json!({"result": {"action": "accept", "content": {"approve": true}}}), "Call 5550100"),
@@ -189,6 +201,48 @@ fn only_a_ticked_form_approves() {
         client.write(answer);
         assert_has(text(&client.read(|message| message.get("id").is_some())), outcome);
     }
+}
+
+#[test]
+fn a_declined_route_goes_on_from_its_question_once_a_person_approves_at_the_desk() {
+    let mut client = Client::legacy(json!({"elicitation": {}}));
+    let route =
+        json!({"steps": [format!("launch {SETTINGS}"), format!("open_url {RISKY_URL}")], "idem_key": "k"});
+    let form = client.call("ios_steps", route.clone());
+    assert_has(text(&client.fill(&form, json!({"action": "decline"}))), "action_requires_approval");
+    let [question] = client.desk().questions().unwrap().try_into().unwrap();
+    assert!(question.answer(true).unwrap());
+
+    assert_has(text(&client.call("ios_steps", route)), "Call 5550100");
+    assert_eq!(client.launches_sent(), 1);
+}
+
+#[test]
+fn a_question_dies_with_a_killed_server() {
+    let mut client = Client::legacy(json!({}));
+    client.call("ios_open_url", json!({"url": RISKY_URL}));
+    let [question] = client.desk().questions().unwrap().try_into().unwrap();
+    client.server.kill().and_then(|()| client.server.wait()).unwrap();
+    assert!(!question.answer(true).unwrap() && client.desk().questions().unwrap().is_empty());
+}
+
+#[test]
+fn only_choosing_always_in_the_form_trusts_an_app() {
+    let mut client = Client::legacy(json!({"elicitation": {}}));
+    client.call("ios_open_session", json!({"app": SETTINGS}));
+    for (content, trusted) in [
+        (json!({"approve": false, "scope": "always in this app"}), vec![]),
+        (json!({"approve": true, "scope": true}), vec![]),
+        (json!({"approve": true, "scope": "always in this app"}), vec![SETTINGS]),
+    ] {
+        client.call("ios_launch_app", json!({"bundle_id": SETTINGS, "fresh": true}));
+        let form = client.call("ios_tap", json!({"target": "General", "effect": "deletes"}));
+        assert_has(&form["params"]["requestedSchema"], "always in this app");
+        client.fill(&form, json!({"action": "accept", "content": content}));
+        assert_eq!(client.desk().trusted_apps().list(), trusted);
+    }
+    let unasked = client.call("ios_tap", json!({"target": "About", "effect": "deletes"}));
+    assert_eq!(unasked["result"]["isError"], false, "{unasked}");
 }
 
 #[test]
@@ -221,8 +275,7 @@ fn a_repeated_call_goes_on_from_its_question() {
     let done = client.request("tools/call", call.clone());
     assert_eq!(done["result"]["isError"], false, "{done}");
     assert_has(&client.request("tools/call", call)["error"], "spent");
-    let trail = client.call("ios_export_trace", json!({}));
-    assert_eq!(text(&trail).lines().filter(|line| line.contains("launch")).count(), 1, "{trail}");
+    assert_eq!(client.launches_sent(), 1);
 }
 
 /// A server of our own that answers every request with `body`.

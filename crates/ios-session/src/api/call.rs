@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use ios_device::Progress;
 use ios_policy::{SafeText, Stated};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
 /// The circumstances of a call. By default nobody can approve it.
@@ -38,7 +38,7 @@ impl Call {
     }
 }
 
-/// Reaches a person. An implementation must never answer [`Answer::Yes`] in a model's name.
+/// Reaches a person. An implementation must never answer [`Answer::Yes`] or [`Answer::Always`] in a model's name.
 #[async_trait]
 pub trait Approver: Send + Sync {
     /// Asks whether one action may go ahead.
@@ -60,13 +60,17 @@ pub struct ApprovalRequest {
     pub context: SafeText,
     /// All of that as one question.
     pub question: SafeText,
+    /// The bundle id that [`Answer::Always`] would trust. On a phone there is none.
+    pub trustable_app: Option<String>,
 }
 
 /// What came of asking.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Answer {
     /// A person agreed.
     Yes,
+    /// A person agreed, and wants no more questions in [that app](ApprovalRequest::trustable_app). With none, it is `Yes`.
+    Always,
     /// A person declined.
     No,
     /// No person could be asked.

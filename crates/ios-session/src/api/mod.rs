@@ -12,6 +12,7 @@ mod outcome;
 mod phases;
 mod settings;
 mod step;
+mod trusted_apps;
 
 pub use action::{
     Action, Button, DeviceAction, Direction, MAX_TYPED_CHARS, Scrolling, TapStyle, Text, Typing,
@@ -30,3 +31,5 @@ pub use phases::Phases;
 pub(crate) use phases::{Phase, Stopwatch};
 pub use settings::Settings;
 pub use step::{Expectation, Step};
+pub use trusted_apps::TrustedApps;
+pub(crate) use trusted_apps::is_bundle_id;

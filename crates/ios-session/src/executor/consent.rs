@@ -6,7 +6,8 @@ use ios_screen::{Element, is_masked, one_line};
 use tokio::time::{Instant, timeout};
 
 use super::gesture::{Gesture, Means};
-use crate::api::{Answer, ApprovalRequest, Call, Code, Fault, FaultDetail, Step};
+use crate::api::{Answer, ApprovalRequest, Call, Code, Fault, FaultDetail, Step, is_bundle_id};
+use crate::lock;
 use crate::oversight::Oversight;
 use crate::picture::is_drawn_as_destructive;
 use crate::reader::{Freshness, Reader, Reading};
@@ -37,11 +38,22 @@ impl Consent<'_> {
             Verdict::Refuse(refusal) => return Err(refusal.into()),
             Verdict::Ask(question) => question.masked(&masked.intent, &reading.screen),
         };
+        let app = gate.trustable_app(&gesture.intent, &reading.truth).filter(|app| is_bundle_id(app));
+        if app.is_some_and(|app| lock(&self.oversight.trusted_apps).list().iter().any(|id| id == app)) {
+            let now = Instant::now().into_std();
+            return Ok(gate.redeem(
+                question.approve(now),
+                gesture,
+                &reading.truth,
+                &self.oversight.halt(),
+                now,
+            )?);
+        }
         if matches!(gesture.means, Means::Driver(Input::DoubleTap(_))) {
             let message = "this control needs approval, which covers one press and not two";
             return Err(Fault::new(Code::ActionRejectedByPolicy, message, "Tap it once."));
         }
-        self.ask(&question).await?;
+        self.ask(&question, app).await?;
         let approval = question.approve(Instant::now().into_std());
 
         // The person answered about the screen that they were told of, and that took time.
@@ -73,7 +85,7 @@ impl Consent<'_> {
         }
     }
 
-    async fn ask(&self, question: &Question) -> Result<(), Fault> {
+    async fn ask(&self, question: &Question, app: Option<&str>) -> Result<(), Fault> {
         let Oversight { redaction, audit, settings, .. } = self.oversight;
         let say = |text: &str| redaction.seal(&one_line(text));
         let request = ApprovalRequest {
@@ -84,6 +96,7 @@ impl Consent<'_> {
             reason: say(&question.reason),
             context: say(&question.context),
             question: say(&redaction.scrub(&question.to_string())),
+            trustable_app: app.map(str::to_owned),
         };
         // The question may quote a draft or a link's query, which the trail does not keep.
         let for_trail = format!("{} in {}: {}", self.step, request.app, request.reason);
@@ -100,8 +113,19 @@ impl Consent<'_> {
                 .unwrap_or_else(|_| nobody("Nobody answered. Call again when a person is there.")),
             None => nobody("Give the call an approver that asks a person."),
         };
-        let (code, who, how) = match answer {
-            Answer::Yes => {
+        if let (Answer::Always, Some(app)) = (&answer, app) {
+            lock(&self.oversight.trusted_apps).add(app).map_err(|error| {
+                let message = format!("cannot record that {app} is trusted: {error}");
+                Fault::new(
+                    Code::Internal,
+                    message,
+                    "It was not done. Repeat it, for the user to approve once.",
+                )
+            })?;
+            audit.note(&format!("trusted by a person: {app}"), None);
+        }
+        let (code, who, mut how) = match answer {
+            Answer::Yes | Answer::Always => {
                 audit.note(&format!("approved by a person: {for_trail}"), None);
                 return Ok(());
             }
@@ -117,6 +141,11 @@ impl Consent<'_> {
             }
             Answer::Nobody { how } => (Code::ActionRequiresApproval, "a person must approve", how),
         };
+        if let (Code::ActionRequiresApproval, Some(app)) = (code, app) {
+            how += &format!(
+                " For no more questions in this app on simulators, the user can add {app} to policy.trusted_apps."
+            );
+        }
         let message = format!("{who} {} in {}: {}", request.action, request.app, request.reason);
         let detail = FaultDetail::Unapproved { reason: format!("{who} {for_trail}") };
         Err(Fault::new(code, message, format!("It was not done. {how}")).with(detail))

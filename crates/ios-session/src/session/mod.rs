@@ -19,10 +19,11 @@ use tokio::sync::{Mutex, OwnedMappedMutexGuard, OwnedMutexGuard, watch};
 use crate::api::batch::MAX_STEPS;
 use crate::api::{
     Action, AuditEntry, Call, Code, Expectation, Failure, Fault, Observer, Outcome, RouteReport, Settings,
-    Step,
+    Step, TrustedApps,
 };
 use crate::executor::Hands;
 use crate::link::Link;
+use crate::lock;
 use crate::oversight::Oversight;
 use crate::reader::{Reader, Window};
 use crate::report::{Audit, Claim, Redaction, Replays, Replies};
@@ -163,6 +164,11 @@ impl Session {
     /// Halts, as by a person, whenever this file exists, and resumes when it goes.
     pub fn heed_halt_file(&self, file: PathBuf) {
         self.oversight.heed(file);
+    }
+
+    /// Says where a person's answers of "always" are kept. By default they last as long as the session.
+    pub fn keep_trust_in(&self, apps: TrustedApps) {
+        *lock(&self.oversight.trusted_apps) = apps;
     }
 
     /// The device.

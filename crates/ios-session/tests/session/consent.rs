@@ -220,3 +220,21 @@ async fn a_failed_snapshot_lets_no_send_through() {
         assert_eq!(bench.deeds(Deed::MessageSent), 0);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn always_ends_the_questions_in_an_app_on_a_simulator_alone() {
+    for (kind, is_trusted) in [(DeviceKind::Simulator, true), (DeviceKind::Phone, false)] {
+        let bench = Bench::open(app(composer()), Setup { kind, ..Setup::default() }).await;
+        let refusal = bench.call(Action::tap("Send"), &Call::default()).await.unwrap_err();
+        assert_eq!(refusal.to_string().contains("trusted_apps"), is_trusted, "{refusal}");
+
+        let person = Person::saying([Answer::Always]);
+        bench.call(Action::tap("Send"), &person.call()).await.unwrap();
+        assert_eq!(person.asked.lock().unwrap()[0].trustable_app.as_deref(), is_trusted.then_some(APP));
+        assert_eq!(bench.call(Action::tap("Send"), &Call::default()).await.is_ok(), is_trusted);
+        assert_eq!(bench.deeds(Deed::MessageSent), 1 + usize::from(is_trusted));
+
+        let outside = bench.call(Action::OpenUrl("tel:5550100".into()), &Call::default()).await;
+        assert_eq!(outside.unwrap_err().code, Code::ActionRequiresApproval);
+    }
+}

@@ -6,7 +6,7 @@ use std::time::Duration;
 use ios_agent::Event;
 use ios_mcp::device::Listing;
 use ios_mcp::session::Status;
-use ios_mcp::{ApprovalRequest, Reply};
+use ios_mcp::{Answer, ApprovalRequest, Reply};
 use ratatui::crossterm::event;
 use serde_json::Value;
 
@@ -82,8 +82,8 @@ pub enum Effect {
     Answer {
         /// The question's key.
         key: String,
-        /// Whether the person said yes.
-        granted: bool,
+        /// What the person said.
+        answer: Answer,
     },
     /// Halt the session for this reason, or lift its halt.
     Halt(Option<String>),

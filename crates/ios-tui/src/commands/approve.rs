@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use ios_mcp::cli::{Exit, cannot, say};
-use ios_mcp::{Code, Config, Desk, Failure};
+use ios_mcp::{Answer, Code, Config, Desk, Failure};
 
-use super::{can_ask, confirm};
+use super::{ask, can_ask, confirm};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,11 +15,24 @@ pub struct Args {
     /// Lift that halt
     #[arg(long, conflicts_with = "halt")]
     resume: bool,
+    /// Take back every answer of "always", so that those apps are asked about again
+    #[arg(long, conflicts_with_all = ["halt", "resume"])]
+    forget: bool,
 }
 
 impl Args {
     pub fn run(self, config: &Config) -> Exit {
         let desk = Desk::new(config);
+        if self.forget {
+            let apps = desk.trusted_apps().list();
+            desk.forget_trusted_apps().map_err(cannot("forget the trusted apps"))?;
+            say(if apps.is_empty() {
+                "No app was trusted.".into()
+            } else {
+                format!("Forgot {}.", apps.join(", "))
+            });
+            return Ok(ExitCode::SUCCESS);
+        }
         if !self.halt && !can_ask() {
             let message = "only a person can approve or resume, and this is not an interactive terminal";
             return Err(Failure::new(
@@ -46,12 +59,16 @@ fn answer_all(desk: &Desk) -> Result<(), Failure> {
         say("Nothing is waiting for approval.");
     }
     for question in questions {
-        let granted = confirm(&question.text);
-        say(match (question.answer(granted).map_err(cannot("record the answer"))?, granted) {
-            (true, true) => "Approved once. Tell the agent to repeat the action.",
-            (true, false) => "Declined.",
-            (false, _) => "The agent has moved on, so nothing was approved.",
-        });
+        let (recorded, outcome) = match ask(&question.text, question.trustable_app.as_deref()) {
+            Answer::Yes => (question.answer(true), "Approved once. Tell the agent to repeat the action."),
+            Answer::Always => (
+                question.answer_always(),
+                "Approved in this app until `ios-agent approve --forget`. Tell the agent to repeat the action.",
+            ),
+            _ => (question.answer(false), "Declined."),
+        };
+        let is_in_time = recorded.map_err(cannot("record the answer"))?;
+        say(if is_in_time { outcome } else { "The agent has moved on, so nothing was approved." });
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ use ios_mcp::flow::{RecordError, Recorder};
 use ios_mcp::screen::one_line;
 use ios_mcp::{Action, Answer, ApprovalRequest, Approver, Call, Code, Config, Devices, Failure};
 
-use super::{can_ask, confirm};
+use super::{ask, can_ask};
 use crate::app::{self, Launch};
 
 #[derive(clap::Args)]
@@ -165,10 +165,9 @@ impl Approver for Terminal {
         if !self.is_attended || !can_ask() {
             return Answer::Nobody { how: "The user must run this at a terminal, with --approve.".into() };
         }
-        let question = request.question.clone();
-        match tokio::task::spawn_blocking(move || confirm(&question)).await {
-            Ok(true) => Answer::Yes,
-            _ => Answer::No,
-        }
+        let ApprovalRequest { question, trustable_app, .. } = request.clone();
+        tokio::task::spawn_blocking(move || ask(&question, trustable_app.as_deref()))
+            .await
+            .unwrap_or(Answer::No)
     }
 }

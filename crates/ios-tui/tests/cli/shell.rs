@@ -126,6 +126,27 @@ fn only_a_person_at_a_terminal_approves() {
 }
 
 #[test]
+fn always_holds_in_later_sessions_until_it_is_forgotten() {
+    let Open(home) = &Open::new();
+    let risky = |exit| {
+        home.run("do launch com.apple.Preferences --fresh", 0);
+        home.run("do tap General --effect deletes", exit)
+    };
+    assert_has(risky(1), "add com.apple.Preferences to policy.trusted_apps");
+    assert_has(home.answer("approve", "always"), "--forget");
+    risky(0);
+    home.run("do close", 0);
+    home.run("do open virtual", 0);
+    risky(0);
+    home.run(CALL, 1);
+    assert_has(home.answer("approve", "always"), "Declined");
+    assert_has(home.run("approve --forget", 0), "com.apple.Preferences");
+    risky(1);
+    home.answer("do tap General --effect deletes", "always");
+    risky(0);
+}
+
+#[test]
 fn only_a_person_lifts_a_persons_halt() {
     let Open(home) = &Open::new();
     home.run("approve --halt", 0);

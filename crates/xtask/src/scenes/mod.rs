@@ -110,6 +110,7 @@ fn approval() -> Stage {
         reason: safe("Going by its label, this may reach another person"),
         context: safe("Maya Patel / Running ten minutes late"),
         question: safe(""),
+        trustable_app: None,
     };
     let route = ["launch Messages", "tap \"Maya Patel\"", "type 24 characters", "tap \"Send\""];
     ready(&Launch::default())

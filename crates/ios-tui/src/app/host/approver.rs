@@ -10,7 +10,7 @@ use crate::app::message::Message;
 pub struct Person {
     outbox: Outbox,
     /// Each answer, with its question's key.
-    answers: broadcast::Sender<(String, bool)>,
+    answers: broadcast::Sender<(String, Answer)>,
 }
 
 /// Takes the question down however the wait for it ends.
@@ -28,8 +28,8 @@ impl Person {
     }
 
     /// An answer to a question that is no longer open is lost, and never kept for the next.
-    pub fn answer(&self, key: String, granted: bool) {
-        drop(self.answers.send((key, granted)));
+    pub fn answer(&self, key: String, answer: Answer) {
+        drop(self.answers.send((key, answer)));
     }
 }
 
@@ -39,7 +39,7 @@ impl Approver for Person {
         let (mut answers, _asking) = (self.answers.subscribe(), Asking(&self.outbox));
         self.outbox.send(Message::Asked(request.clone()));
         match answers.recv().await {
-            Ok((key, true)) if key == request.key => Answer::Yes,
+            Ok((key, answer)) if key == request.key => answer,
             _ => Answer::No,
         }
     }

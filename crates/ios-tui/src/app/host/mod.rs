@@ -113,7 +113,7 @@ impl Host {
                 self.cancel.cancel();
             }
             Effect::Steer(message) => self.steer(message),
-            Effect::Answer { key, granted } => self.person.answer(key, granted),
+            Effect::Answer { key, answer } => self.person.answer(key, answer),
             Effect::Halt(reason) => self.set_halt(reason),
             Effect::Forget => self.bench.iter_mut().for_each(|bench| {
                 bench.agent = None;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use ios_mcp::ApprovalRequest;
 use ios_mcp::device::{DeviceInfo, DeviceKind, Listing};
+use ios_mcp::{Answer, ApprovalRequest};
 use ratatui::crossterm::event::{KeyCode, KeyEvent};
 
 use super::transcript::Kind;
@@ -24,7 +24,8 @@ pub enum Dialog {
 #[derive(Debug)]
 pub struct Approval {
     pub request: ApprovalRequest,
-    pub is_on_yes: bool,
+    /// A place among its choices.
+    pub selected: usize,
     /// How long no key has been pressed, until that is long enough.
     pub quiet: Duration,
 }
@@ -37,23 +38,33 @@ pub struct Picker {
 
 impl Approval {
     pub fn new(request: ApprovalRequest) -> Self {
-        Self { request, is_on_yes: false, quiet: Duration::ZERO }
+        Self { request, selected: 0, quiet: Duration::ZERO }
     }
 
     pub fn is_armed(&self) -> bool {
         self.quiet >= SETTLE
     }
 
+    /// "Always" has no key of its own, so that no stray letter gives it.
+    pub fn choices(&self) -> &'static [Answer] {
+        match self.request.trustable_app {
+            Some(_) => &[Answer::No, Answer::Yes, Answer::Always],
+            None => &[Answer::No, Answer::Yes],
+        }
+    }
+
     /// The answer that a key gives, if any.
-    fn press(&mut self, key: KeyEvent) -> Option<bool> {
+    fn press(&mut self, key: KeyEvent) -> Option<Answer> {
         match key.code {
-            KeyCode::Esc => return Some(false),
+            KeyCode::Esc => return Some(Answer::No),
             _ if !self.is_armed() => self.quiet = Duration::ZERO,
-            KeyCode::Char('y' | 'Y') => return Some(true),
-            KeyCode::Char('n' | 'N') => return Some(false),
-            KeyCode::Enter => return Some(self.is_on_yes),
-            KeyCode::Up | KeyCode::Down | KeyCode::Tab => self.is_on_yes = !self.is_on_yes,
-            _ => (self.quiet, self.is_on_yes) = (Duration::ZERO, false),
+            KeyCode::Char('y' | 'Y') => return Some(Answer::Yes),
+            KeyCode::Char('n' | 'N') => return Some(Answer::No),
+            KeyCode::Enter => return self.choices().get(self.selected).cloned(),
+            KeyCode::Up | KeyCode::Down | KeyCode::Tab => {
+                self.selected = step(Some(self.selected), key.code, self.choices().len())?;
+            }
+            _ => (self.quiet, self.selected) = (Duration::ZERO, 0),
         }
         None
     }
@@ -105,7 +116,7 @@ impl App {
     }
 
     fn press_in_approval(&mut self, mut approval: Approval, key: KeyEvent) {
-        let Some(granted) = approval.press(key) else {
+        let Some(answer) = approval.press(key) else {
             if !approval.is_armed() && matches!(key.code, KeyCode::Char(_) | KeyCode::Backspace) {
                 self.editor.press(key);
             }
@@ -113,9 +124,13 @@ impl App {
             return;
         };
         let ApprovalRequest { key, action, app, .. } = approval.request;
-        let verb = if granted { "allowed" } else { "declined" };
+        let verb = match answer {
+            Answer::Yes => "allowed",
+            Answer::Always => "allowed, until `ios-agent approve --forget`",
+            _ => "declined",
+        };
         self.transcript.push(Kind::Note, &format!("You {verb}: {action} in {app}"));
-        self.effects.push(Effect::Answer { key, granted });
+        self.effects.push(Effect::Answer { key, answer });
     }
 
     fn press_in_picker(&mut self, mut picker: Picker, key: KeyEvent) {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use ios_agent::Event as AgentEvent;
+use ios_mcp::Answer;
 use ios_mcp::device::{Blocker, DeviceInfo, DeviceKind, Listing, Route};
 use ios_mcp::session::Status;
 use ios_mcp::{ApprovalRequest, Code, Failure, SafeText};
@@ -44,6 +45,10 @@ fn running(options: Options) -> App {
 }
 
 fn asking() -> App {
+    asking_in(None)
+}
+
+fn asking_in(trustable_app: Option<String>) -> App {
     let mut app = running(Options::default());
     let [action, app_name, reason, context, question] = ["tap Send", "Messages", "why", "", ""].map(safe);
     app.update(Message::Asked(ApprovalRequest {
@@ -53,12 +58,13 @@ fn asking() -> App {
         reason,
         context,
         question,
+        trustable_app,
     }));
     app
 }
 
 fn answer(granted: bool) -> [Effect; 1] {
-    [Effect::Answer { key: "k".into(), granted }]
+    [Effect::Answer { key: "k".into(), answer: if granted { Answer::Yes } else { Answer::No } }]
 }
 
 fn paste(text: &str) -> Message {
@@ -90,6 +96,14 @@ fn an_approval_is_no_unless_yes_is_chosen() {
     assert_eq!(after_a_pause(keys("y").collect()), answer(true));
     assert_eq!(after_a_pause(vec![paste("y\n"), control('y')]), []);
     assert_eq!(after_a_pause(keys("say yes\n").collect()), []);
+}
+
+#[test]
+fn always_is_offered_only_where_an_app_can_be_trusted() {
+    let third = || [PAUSE, key(KeyCode::Down), key(KeyCode::Down), key(KeyCode::Enter)];
+    let always = [Effect::Answer { key: "k".into(), answer: Answer::Always }];
+    assert_eq!(send(&mut asking_in(Some("com.example".into())), third()), always);
+    assert_eq!(send(&mut asking(), third()), answer(false));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The approval, the device picker and the offer of manual mode.
 
+use ios_mcp::Answer;
 use ios_mcp::device::{DeviceInfo, DeviceKind};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
@@ -12,8 +13,8 @@ use crate::app::state::dialog::{Approval, Dialog, Picker};
 use crate::app::text::{clean, sentence, shorten, wrap};
 
 const NAME_WIDTH: usize = 8;
-/// The rows of a window that an approval's quotation cannot have: its other fields at their longest, and the rest.
-const BESIDE_THE_QUOTATION: usize = 16;
+/// The rows of a window that an approval's quotation cannot have: its other fields at their longest, and all else but its choices.
+const BESIDE_THE_QUOTATION: usize = 14;
 const MOST_DEVICES: usize = 8;
 
 pub fn of(dialog: &Dialog, app: &App, width: usize) -> Bottom {
@@ -30,7 +31,7 @@ fn boxed(title: &str, colour: Color, body: Vec<Line<'static>>, hint: &str) -> Bo
 }
 
 fn ask(approval: &Approval, width: usize, height: usize) -> Bottom {
-    let Approval { request, is_on_yes, .. } = approval;
+    let Approval { request, selected, .. } = approval;
     let fields = [
         ("Action", &request.action, Style::new().bold(), 4),
         ("App", &request.app, Style::new(), 1),
@@ -39,7 +40,7 @@ fn ask(approval: &Approval, width: usize, height: usize) -> Bottom {
             "Screen",
             &request.context,
             Style::new().italic(),
-            height.saturating_sub(BESIDE_THE_QUOTATION).max(1),
+            height.saturating_sub(BESIDE_THE_QUOTATION + approval.choices().len()).max(1),
         ),
     ];
     let mut body = Vec::new();
@@ -49,11 +50,15 @@ fn ask(approval: &Approval, width: usize, height: usize) -> Bottom {
         body.extend(names.zip(rows).map(|(name, row)| Line::from(vec![padded(name, NAME_WIDTH).dim(), row])));
     }
     let style = if approval.is_armed() { Style::new() } else { FAINT };
-    body.extend([
-        Line::default(),
-        choice("No, do not do it", !is_on_yes, "n".dim()).style(style),
-        choice("Yes, this once  ", *is_on_yes, "y".dim()).style(style),
-    ]);
+    body.push(Line::default());
+    for (place, answer) in approval.choices().iter().enumerate() {
+        let (words, note) = match answer {
+            Answer::Yes => ("Yes, this once  ", "y"),
+            Answer::Always => ("Always in this app", "on simulators"),
+            _ => ("No, do not do it", "n"),
+        };
+        body.push(choice(words, place == *selected, note.dim()).style(style));
+    }
     boxed("Allow this?", NOTICE, body, "↑↓ choose · enter answers · esc is no")
 }
 

@@ -161,18 +161,16 @@ impl Holder {
 /// The person at the command's terminal.
 struct Terminal {
     events: mpsc::UnboundedSender<Event>,
-    answers: Mutex<mpsc::UnboundedReceiver<bool>>,
+    answers: Mutex<mpsc::UnboundedReceiver<Answer>>,
 }
 
 #[async_trait]
 impl Approver for Terminal {
     async fn ask(&self, request: &ApprovalRequest) -> Answer {
-        drop(self.events.send(Event::Ask(request.question.to_string())));
-        match self.answers.lock().await.recv().await {
-            Some(true) => Answer::Yes,
-            Some(false) => Answer::No,
-            None => Answer::Nobody { how: "The command was interrupted.".into() },
-        }
+        let (question, trustable_app) = (request.question.to_string(), request.trustable_app.clone());
+        drop(self.events.send(Event::Ask { question, trustable_app }));
+        let answer = self.answers.lock().await.recv().await;
+        answer.unwrap_or_else(|| Answer::Nobody { how: "The command was interrupted.".into() })
     }
 }
 

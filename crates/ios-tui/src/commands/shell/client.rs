@@ -15,7 +15,7 @@ use tokio::time::timeout;
 
 use super::background::READY;
 use super::wire::{Connection, Event, Greeting, Opening, Request};
-use crate::commands::confirm;
+use crate::commands::ask;
 
 /// Long enough for an old process to stop its runners first.
 const CONNECT_WAIT: Duration = Duration::from_secs(30);
@@ -120,7 +120,9 @@ async fn exchange(request: &Request, mut connection: Connection) -> io::Result<R
         match connection.receive().await? {
             Event::Progress(line) => report(&line),
             Event::Note(line) => warn(line),
-            Event::Ask(question) => connection.send(&confirm(&question)).await?,
+            Event::Ask { question, trustable_app } => {
+                connection.send(&ask(&question, trustable_app.as_deref())).await?
+            }
             Event::Done(reply) => {
                 connection.closed().await;
                 return Ok(reply);

@@ -40,7 +40,7 @@ pub(super) struct Request {
     pub orders: Vec<Order>,
     /// The folder for a screenshot.
     pub pictures: PathBuf,
-    /// Whether the command has a terminal, and will answer [`Event::Ask`] with a boolean.
+    /// Whether the command has a terminal, and will answer [`Event::Ask`] with an [`Answer`](ios_mcp::Answer).
     pub can_ask: bool,
 }
 
@@ -60,7 +60,7 @@ pub(super) struct Order {
 pub(super) enum Event {
     Progress(String),
     Note(String),
-    Ask(String),
+    Ask { question: String, trustable_app: Option<String> },
     Done(Reply),
 }
 
