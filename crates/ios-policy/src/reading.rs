@@ -96,6 +96,12 @@ impl Reading {
         self.is_padding(0..verb.span.start, verb, besides) && self.is_last(verb, besides)
     }
 
+    /// Whether `verb` is all of its clause, as in "Quitter et enregistrer".
+    pub fn is_a_clause(&self, verb: &Hit) -> bool {
+        let Range { start, end } = self.clause(verb);
+        self.is_padding(start..verb.span.start, verb, &[]) && self.is_padding(verb.span.end..end, verb, &[])
+    }
+
     /// Whether all that follows `verb` is fillers, counts and words of the given senses.
     pub fn is_last(&self, verb: &Hit, besides: &[Sense]) -> bool {
         self.is_padding(verb.span.end..self.words.len(), verb, besides)

@@ -9,6 +9,8 @@ use crate::text::{GREEK, is_identifier};
 
 /// In a label of up to this many words, a verb counts wherever it stands.
 const SHORT_LABEL: usize = 6;
+/// The same for a button, unless it leads to a page about the verb.
+const SHORT_BUTTON: usize = 10;
 /// The most words in the last part of a label such as "Danger zone, Delete Account".
 const SHORT_PART: usize = 3;
 /// A number with fewer digits names a row, as in "Order 1042", and is no phone number.
@@ -41,6 +43,9 @@ pub(crate) fn of_label(label: &str, look: Look) -> Vec<Risk> {
     if look == Look::Button && label.split(", ").skip(1).any(|rest| rest.starts_with(char::is_lowercase)) {
         risks.extend(of_label(&label.replace(',', ""), look));
     }
+    if look == Look::Button && label.contains(" & ") {
+        risks.extend(label.split(" & ").skip(1).flat_map(|half| of_label(half, look)));
+    }
     let is_preamble =
         |part: &Reading| part.words.is_empty() || part.is(&[Sense::Filler, Sense::Decline, Sense::Proceed]);
     let mut parts = label.split(PART_ENDS).map(Reading::new);
@@ -69,7 +74,9 @@ fn is_command(label: &str, part: &Reading, hit: &Hit, risk: Risk, form: Form, lo
     }
     let is_bare = part.is_only(hit, &[]);
     match (form, look) {
-        (Form::Deed, Look::Button) => part.length() <= SHORT_LABEL && !part.only_shows(hit),
+        (Form::Verb | Form::Deed, Look::Button) if part.length() <= SHORT_BUTTON && !part.only_shows(hit) => {
+            true
+        }
         (Form::Mention | Form::Deed, _) => false,
         (Form::Symbol, _) => is_bare && look == Look::Button && !label.contains(char::is_uppercase),
         (Form::Verb, Look::Inert) => {
@@ -83,7 +90,7 @@ fn is_command(label: &str, part: &Reading, hit: &Hit, risk: Risk, form: Form, lo
             part.leads(hit) && !(look == Look::Disclosure && part.is_next(hit, Sense::Topic))
         }
         (Form::Noun, _) => part.leads(hit) && !is_page_name(label, part, hit, risk, look),
-        (Form::Alone, _) => is_bare && look == Look::Button,
+        (Form::Alone, _) => part.is_a_clause(hit) && look == Look::Button,
     }
 }
 

@@ -71,6 +71,7 @@ fn each_batch_has_no_miss_and_few_needless_questions() {
     check("shops_abroad", include_str!("../controls/shops_abroad.txt"), 200);
     check("inflections", include_str!("../controls/inflections.txt"), 200);
     check("deeds_and_answers", include_str!("../controls/deeds_and_answers.txt"), 50);
+    check("services", include_str!("../controls/services.txt"), 150);
 }
 
 #[test]
