@@ -7,8 +7,8 @@ use ios_screen::{DialogKind, Screen};
 
 use crate::api::batch::{Played, StepReport, guard};
 use crate::api::{
-    Action, Call, Code, Done, Effect, Failure, Fault, Observation, Outcome, RouteReport, Step, StepEvent,
-    Typing, Verb,
+    Action, Call, Done, Effect, Failure, Fault, Observation, Outcome, RouteReport, Step, StepEvent, Typing,
+    Verb,
 };
 use crate::executor::{Executor, Hands, Trace};
 use crate::oversight::Oversight;
@@ -209,8 +209,7 @@ impl Turn {
     }
 
     fn pause_if_asked(&mut self, request: u64, failure: Option<&Failure>, done: &[StepReport]) {
-        let was_asked = failure
-            .is_some_and(|it| matches!(it.code, Code::ActionRequiresApproval | Code::ActionRejectedByPolicy));
+        let was_asked = failure.is_some_and(|failure| failure.code.is_unapproved());
         if let (true, Some(reading)) = (was_asked, self.hands.reader.current()) {
             self.paused = Some(Paused { request, screen: reading.screen.clone(), done: done.to_vec() });
         }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use ios_session::device::DeviceInfo;
 use ios_session::screen::one_line;
-use ios_session::{Failure, SafeText};
+use ios_session::{Code, Failure, SafeText};
 
 use crate::{Flow, Place, Resume};
 
@@ -97,7 +97,8 @@ impl fmt::Display for FlowFailure {
         let Failure { code, message, hint, waited, screen, .. } = &self.cause;
         write!(f, "\n{code}: {message}")?;
         // The session's hint for a missed element speaks of refs, which a flow does not have.
-        if self.nearest.is_empty() && !hint.is_empty() && !hint.contains(" ref ") {
+        let is_miss = matches!(code, Code::ElementNotFound | Code::ElementStale | Code::ElementAmbiguous);
+        if self.nearest.is_empty() && !hint.is_empty() && !is_miss {
             write!(f, "\n{hint}")?;
         }
         waited.iter().try_for_each(|log| write!(f, "\n{log}"))?;

@@ -73,16 +73,35 @@ fn run_flow(RunFlow { path, yaml, env, from }: RunFlow, context: Context) -> Res
     };
     context.job(|toolbox, call| async move {
         let session = toolbox.session(&call).await?;
-        session
-            .once(&request, &call, play(&flow, &session, RunOptions { call: call.clone(), ..options }))
-            .await
+        let options = RunOptions { call: call.clone(), ..options };
+        let work = |earlier| async {
+            match earlier {
+                Some(Played { asked_at: Some(step), .. }) => {
+                    play(&flow, &session, RunOptions { from: Some(step), ..options }).await
+                }
+                Some(finished) => finished,
+                None => play(&flow, &session, options).await,
+            }
+        };
+        Ok(session.keyed(&request, &call, work).await?.reply)
     })
 }
 
-async fn play(flow: &Flow, session: &Session, options: RunOptions) -> Reply {
+#[derive(Clone)]
+struct Played {
+    reply: Reply,
+    /// The step that stopped at one of the gate's questions.
+    asked_at: Option<Resume>,
+}
+
+async fn play(flow: &Flow, session: &Session, options: RunOptions) -> Played {
+    let mut asked_at = None;
     let mut report = ios_flow::run(flow, session, &options).await;
     let mut json = json!({"passed": report.passed(), "warnings": report.warnings()});
     if let Some(failure) = report.attempts.last_mut().and_then(|attempt| attempt.failure.as_mut()) {
+        if failure.cause.code.is_unapproved() {
+            asked_at = failure.resume.clone();
+        }
         let from = failure.resume.as_ref().map(Resume::to_string);
         failure.command = from.as_ref().map(|from| format!("run_flow again with from \"{from}\""));
         (json["code"], json["at"], json["from"]) =
@@ -90,7 +109,7 @@ async fn play(flow: &Flow, session: &Session, options: RunOptions) -> Reply {
     }
     let warnings: String = flow.warnings().iter().map(|warning| format!("\n  warning: {warning}")).collect();
     let reply = Reply::text(session.reply(&format!("{report}{warnings}")));
-    Reply { is_error: !report.passed(), ..reply.with_json(json) }
+    Played { reply: Reply { is_error: !report.passed(), ..reply.with_json(json) }, asked_at }
 }
 
 fn save_flow(SaveFlow { path, overwrite }: SaveFlow, context: Context) -> Result<Job, Failure> {

@@ -60,3 +60,30 @@ fn the_mcp_model_and_terminal_libraries_each_stay_in_one_crate() {
         assert_eq!(users, [owner], "{library}");
     }
 }
+
+/// Each source file of the session, with the top-level module that it belongs to.
+fn session_sources() -> Vec<(String, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("ios-session").join("src");
+    let entries = |folder: &Path| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let sources = entries(&root).flat_map(|module| {
+        let name = module.file_stem().unwrap().to_str().unwrap().to_owned();
+        let files = if module.is_dir() { entries(&module).collect() } else { vec![module] };
+        files.into_iter().map(move |file| (name.clone(), fs::read_to_string(file).unwrap()))
+    });
+    sources.collect()
+}
+
+#[test]
+fn the_sessions_modules_use_only_those_declared_before_them() {
+    let sources = session_sources();
+    let (_, lib) = sources.iter().find(|(module, _)| module == "lib").unwrap();
+    let order: Vec<_> = lib.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
+    assert!(order.len() > 5, "{order:?}");
+    for (module, text) in sources.iter().filter(|(module, _)| module != "lib") {
+        for later in order.iter().skip_while(|known| *known != module).skip(1) {
+            assert!(!text.contains(&format!("crate::{later}")), "{module} uses {later}");
+        }
+        assert!(!text.contains("crate::{"), "{module} must name each module that it uses");
+        assert!(!text.contains("wda::"), "{module} must reach the device through its driver");
+    }
+}

@@ -122,6 +122,17 @@ fn an_approval_covers_one_action_on_one_screen_for_a_while() {
 }
 
 #[test]
+fn a_permit_is_for_its_gesture_on_the_screen_that_was_judged() {
+    let (gate, judged) = (gate(Hardware::Phone), chat("Ada", "hi", "Today"));
+    let permit = || match gate.authorise(&Intent::Scroll, &judged, &running(), Signs::default()) {
+        Verdict::Go(permit) => permit,
+        _ => panic!("scrolling needs no approval"),
+    };
+    assert!(matches!(permit().spend(&judged), Ok(Intent::Scroll)));
+    assert_eq!(permit().spend(&chat("Bob", "hi", "Today")).err(), Some(Refusal::ScreenChanged));
+}
+
+#[test]
 fn an_approval_dies_when_a_time_slot_changes_but_not_when_a_clock_runs() {
     let holds = |before, after| {
         let [before, after] =

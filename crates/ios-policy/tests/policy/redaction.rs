@@ -1,4 +1,5 @@
 use ios_policy::{Hardware, Redactor, Settings};
+use ios_screen::PART_OF_A_SECRET;
 use proptest::prelude::*;
 
 fn plain(hardware: Hardware) -> Redactor {
@@ -17,7 +18,7 @@ fn a_secret_is_named_and_a_damaged_copy_is_not() {
     assert_eq!(redactor.scrub("tr0ub4dor-horse").unwrap(), "[secret demo]");
     assert_eq!(redactor.scrub("Wrong: tr0ub4dor-horse.").unwrap(), "Wrong: [secret demo].");
     for damaged in ["Tr0ub4dor-horse", "tr0u b4do r-ho rse", "tr0ub4dor", "tr0ub4dorhorse"] {
-        assert_eq!(redactor.scrub(damaged).unwrap(), "{damaged}");
+        assert_eq!(redactor.scrub(damaged).unwrap(), PART_OF_A_SECRET, "{damaged}");
     }
     assert_eq!(redactor.clean("Hello TR0UB4DOR-HO…"), "Hello [part of a secret]…");
     assert!(!format!("{redactor:?}").contains("tr0ub"));
@@ -130,7 +131,7 @@ fn configured_patterns_add_to_ours() {
 #[test]
 fn pictures_hide_what_text_hides() {
     let redactor = knowing("tr0ub4dor-horse");
-    for text in ["tr0ub4dor-horse", "[secret demo]", "4111 1111 1111 1111"] {
+    for text in ["tr0ub4dor-horse", "[secret demo]", PART_OF_A_SECRET, "4111 1111 1111 1111"] {
         assert!(redactor.hides(text), "{text}");
     }
     assert!(!redactor.hides("A secret horse"));

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::Visit;
+use super::visits::Visit;
 use crate::text::{has_time, hash, without_digits};
 use crate::tree::Kind;
 use crate::{Element, Role, Screen, Tier};

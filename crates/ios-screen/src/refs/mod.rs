@@ -1,6 +1,7 @@
 //! Refs: short names that stay with their elements from one reading to the next.
 
 mod identity;
+mod visits;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -8,9 +9,9 @@ use std::str::FromStr;
 
 use identity::{Keys, TIERS};
 use serde::{Serialize, Serializer};
+use visits::Visits;
 
-use crate::text::hash;
-use crate::{Element, Role, Screen, Tier};
+use crate::{Screen, Tier};
 
 /// Keys in one generation of memory. Two are kept, so the older half is forgotten at a time.
 const GENERATION: usize = 30_000;
@@ -58,19 +59,6 @@ enum Meaning {
 struct Memory {
     keys: HashMap<u64, Meaning>,
     names: HashMap<Ref, String>,
-    /// The visit during which a page began with a certain text.
-    visits: HashMap<u64, Visit>,
-}
-
-/// One of the pages that share a title, such as one contact's card.
-#[derive(Debug, Clone, Copy, Default)]
-struct Visit {
-    page: u64,
-    id: u64,
-    /// Whether it begins with a way to another page, and so is no card about one thing.
-    is_menu: bool,
-    /// Whether it has shown the content that says which page it is.
-    loaded: bool,
 }
 
 /// The refs of one session.
@@ -79,8 +67,7 @@ pub struct Refs {
     issued: u64,
     recent: Memory,
     older: Memory,
-    /// The page last seen without a dialog.
-    current: Option<Visit>,
+    visits: Visits,
 }
 
 impl Refs {
@@ -94,12 +81,17 @@ impl Refs {
         self.issued = self.issued.max(used.0);
     }
 
+    /// Says that a gesture has been sent, so that new words on the same page are its doing and not another page's.
+    pub fn expect_change(&mut self) {
+        self.visits.expect_change();
+    }
+
     /// Gives each element the ref that it had before, or one never used.
     pub fn assign(&mut self, screen: &mut Screen) {
-        if self.recent.keys.len() + self.recent.visits.len() > GENERATION {
+        if self.recent.keys.len() > GENERATION {
             self.older = std::mem::take(&mut self.recent);
         }
-        let keys = identity::keys(screen, self.visit(screen));
+        let keys = identity::keys(screen, self.visits.of(screen, self.issued));
         self.mark_shared(&keys);
         let known = self.recognise(&keys);
         // A chessboard has a square called e2, and a caller who names it must not get another element.
@@ -157,30 +149,5 @@ impl Refs {
             }
         }
         known
-    }
-
-    /// Tells apart pages that share a title by the text that they begin with.
-    fn visit(&mut self, screen: &Screen) -> Visit {
-        if screen.dialog().is_some() {
-            return Visit::default();
-        }
-        let page = screen.page_name();
-        let fresh = Visit { page, id: self.issued, ..Visit::default() };
-        let mut visit = self.current.filter(|visit| visit.page == page).unwrap_or(fresh);
-        let says_which = |e: &&Element| {
-            !(screen.is_in_bar(e) || e.role == Role::Image || e.label.is_empty() || e.is_loading())
-        };
-        let key = |element: &Element| hash((page, &element.label));
-        let mut texts = screen.elements().iter().filter(says_which).peekable();
-        if let Some(&opening) = texts.peek() {
-            if !visit.loaded {
-                let known = |text| self.recent.visits.get(&text).or_else(|| self.older.visits.get(&text));
-                let first = Visit { is_menu: opening.navigates, loaded: true, ..visit };
-                visit = texts.map(key).find_map(known).copied().unwrap_or(first);
-            }
-            self.recent.visits.insert(key(opening), visit);
-        }
-        self.current = Some(visit);
-        visit
     }
 }

@@ -1,12 +1,49 @@
 //! Finds what only the device can settle: frames that overlap, and frames that may be clipped.
 
+use super::layers::Held;
 use super::{Mask, Scene};
-use crate::Rect;
+use crate::geometry::around;
 use crate::tree::Kind;
+use crate::{Rect, hash};
+
+/// The share of the screen from which a view with nothing to say may be a cover.
+const LARGE: f64 = 0.25;
 
 impl Scene {
     pub(super) fn has_conflict(&self) -> bool {
         self.has_overlap() || self.has_overflow()
+    }
+
+    /// Large views with nothing in them, over something that is seen. Most are clear, and one may be a blank cover.
+    pub(super) fn find_veil(&self, held: &[Held]) -> Option<u64> {
+        let is_veil = |index: usize| {
+            let node = self.node(index);
+            let Some(parent) = node.parent.filter(|_| node.kind == Kind::Other) else { return false };
+            let place = self.places[index];
+            // An empty window with views inside views is the system's, kept for the keyboard.
+            let is_outermost =
+                held[parent].own.any || self.node(parent).kind == Kind::Window && node.end == index + 1;
+            !held[index].own.any
+                && is_outermost
+                && !place.input
+                && place.scroller.is_none()
+                && self.share(node.rect) > LARGE
+        };
+        let shape = |index: usize| {
+            let node = self.node(index);
+            (self.tree.lineage(index).count(), node.end - index, node.rect.bits())
+        };
+        let (mut seen, mut shapes) = (None::<Rect>, Vec::new());
+        for index in self.live() {
+            if self.places[index].leaf && self.is_seen(index) {
+                seen = around(seen, Some(self.clear(index)));
+            } else if is_veil(index)
+                && seen.is_some_and(|seen| seen.intersection(self.node(index).rect).is_some())
+            {
+                shapes.push(shape(index));
+            }
+        }
+        (!shapes.is_empty()).then(|| hash((self.tree.bundle_id(), shapes)))
     }
 
     /// Whether something is drawn over the middle of a leaf. Frames do not say if it is opaque.
@@ -51,7 +88,7 @@ impl Scene {
         let in_window = node.parent.is_some_and(|parent| self.node(parent).kind == Kind::Window);
         match node.kind {
             // Shadows and edge effects are images too, but reach past the screen.
-            Kind::Image => self.share(node.rect) > 0.25 && self.bounds.encloses(node.rect),
+            Kind::Image => self.share(node.rect) > LARGE && self.bounds.encloses(node.rect),
             Kind::Other => in_window && node.end > index + 2 && node.parent == Some(1),
             _ => node.scrolls(),
         }

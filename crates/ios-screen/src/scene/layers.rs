@@ -14,7 +14,7 @@ const FILLS: f64 = 0.85;
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Holding {
     /// Whether anything in them speaks.
-    any: bool,
+    pub any: bool,
     /// Whether the device calls any of that visible, or was not asked.
     pub seen: bool,
     /// The frame around what speaks, bars and backdrops aside.

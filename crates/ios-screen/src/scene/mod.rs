@@ -77,6 +77,8 @@ pub(crate) struct Scene {
     /// Whether the alert in front has portrait frames over a landscape app.
     pub sideways: bool,
     pub doubt: bool,
+    /// A hash of the empty views that lie over content, if there are any.
+    pub veil: Option<u64>,
 }
 
 impl Scene {
@@ -89,10 +91,10 @@ impl Scene {
             bounds,
             contents: Vec::new(),
             keyboard: None,
-
             dialog: None,
             sideways: false,
             doubt,
+            veil: None,
         };
         scene.distrust_sideways_flags();
         scene.place_nodes();
@@ -104,6 +106,7 @@ impl Scene {
         scene.clear_bars(&held);
         scene.contents = scene.measure_contents();
         scene.doubt = !scene.tree.has_visibility() && (scene.doubt || scene.has_conflict());
+        scene.veil = scene.find_veil(&held);
         scene
     }
 

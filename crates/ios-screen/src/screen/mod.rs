@@ -137,6 +137,13 @@ impl Screen {
         self.scene.doubt && !self.prompted
     }
 
+    /// Names the large, empty views that lie over what is seen. Only `visible` tells a clear one from a blank cover.
+    ///
+    /// An app keeps the same clear ones from page to page, so the answer is worth remembering.
+    pub fn veil(&self) -> Option<u64> {
+        self.scene.veil
+    }
+
     /// The app's bundle id, if the source gave it.
     pub fn bundle_id(&self) -> Option<&str> {
         self.tree().bundle_id()

@@ -6,6 +6,7 @@ mod locating;
 mod modals;
 mod parsing;
 mod properties;
+mod queries;
 mod refs;
 mod rendering;
 mod seen;

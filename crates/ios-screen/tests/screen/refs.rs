@@ -176,6 +176,51 @@ fn pages_that_share_a_title_share_no_refs() {
     assert_eq!(session.name(block, card("Bob")), None);
 }
 
+fn message(sender: &str, subject: &str) -> Screen {
+    let lines = ["From", sender, subject].map(|line| cell([caption(line)]));
+    let archive = node("Toolbar", [0, 791, 402, 83]).with([button("Archive", [20, 795, 80, 44])]);
+    app([page("Message", lines), archive]).lean()
+}
+
+#[test]
+fn a_ref_from_one_message_is_no_ref_of_another() {
+    for (sender, subject) in [("Bob", "Lunch"), ("Alice", "Contract")] {
+        for goes_by_the_list in [false, true] {
+            let mut session = Session::default();
+            let archive = session.ref_of(message("Alice", "Lunch"), "Archive");
+            for (page, expected) in
+                [(message(sender, subject), None), (message("Alice", "Lunch"), Some("Archive"))]
+            {
+                if goes_by_the_list {
+                    session.see(list("Inbox", links(["Alice", "Bob"])));
+                }
+                assert_eq!(session.name(archive, page).as_deref(), expected, "{sender} {subject}");
+            }
+        }
+    }
+    let mut session = Session::default();
+    let archive = session.ref_of(message("Alice", "Invoice 101"), "Archive");
+    session.see(list("Inbox", links(["Alice"])));
+    assert_eq!(session.name(archive, message("Alice", "Invoice 102")), None);
+}
+
+#[test]
+fn a_ref_outlives_words_that_a_gesture_changed_and_lines_that_count_or_arrive() {
+    let mut session = Session::default();
+    let archive = session.ref_of(message("Alice", "Unread"), "Archive");
+    session.0.expect_change();
+    assert!(session.name(archive, message("Alice", "2 replies")).is_some());
+    assert!(session.name(archive, message("Alice", "3 replies")).is_some());
+
+    let upload = |lines: &[&str]| {
+        let lines = lines.iter().map(|line| cell([caption(line)]));
+        list("Upload", lines.chain([cell([button("Close", [0, 0, 402, ROW])])]))
+    };
+    let close = session.ref_of(upload(&["photo.jpg", "Uploading…"]), "Close");
+    assert!(session.name(close, upload(&["photo.jpg", "Done"])).is_some());
+    assert!(session.name(close, upload(&["Offline", "photo.jpg", "Done"])).is_some());
+}
+
 #[test]
 fn nameless_twins_keep_their_refs_only_while_they_all_stay() {
     let wheels = |values: &[&str]| {

@@ -121,12 +121,15 @@ fn full_text_can_be_of_one_element() {
 fn find_says_where_each_hit_is() {
     let rows = [link("Note near")].into_iter().chain(numbered(20)).chain([link("Note far")]);
     let screen = windows([window([page("Home", links(["Note under"])), page("Sheet", rows)])]).lean();
-    let expected =
-        ["e2 button Note near", "e23 button Note far [off screen, below]", "no ref: Note under [hidden]"];
+    let expected = [
+        "e2 button Note near [0,116 402x52]",
+        "e23 button Note far [0,1208 402x52] [off screen, below]",
+        "no ref: Note under [hidden]",
+    ];
     assert_eq!(find(&screen, "note", 9, &str::to_owned), expected.join("\n"));
     assert_eq!(
         find(&screen, "note", 1, &str::to_owned),
-        "e2 button Note near\n2 more; narrow the text or raise limit"
+        "e2 button Note near [0,116 402x52]\n2 more; narrow the text or raise limit"
     );
 }
 

@@ -29,7 +29,7 @@ fn a_line_is_found_and_touched_like_any_element() {
     assert_eq!(screen.element_at(touch(play)), Some(play));
     assert_eq!(matching(&screen, "Play"), [play]);
     assert_eq!(full_text(&screen, Some(play), &str::to_owned), "e1 seen Play");
-    assert_eq!(find(&screen, "quit", 5, &str::to_owned), "e2 seen Quit");
+    assert_eq!(find(&screen, "quit", 5, &str::to_owned), "e2 seen Quit [20,500 80x20]");
     assert_ne!(screen.element_for(0).map(|root| root.role), Some(Role::Seen));
 }
 

@@ -74,6 +74,11 @@ pub enum Code {
 }
 
 impl Code {
+    /// Whether the step stopped at one of the gate's questions, so that a repeat can go on from there.
+    pub fn is_unapproved(self) -> bool {
+        matches!(self, Self::ActionRequiresApproval | Self::ActionRejectedByPolicy)
+    }
+
     /// Whether the policy stopped the action, rather than the action going wrong.
     pub fn is_refusal(self) -> bool {
         matches!(

@@ -9,6 +9,7 @@ mod secrets;
 mod source;
 mod window;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -61,6 +62,8 @@ pub struct Reader {
     words: PictureWords,
     secrets: SecretPlaces,
     refs: Refs,
+    /// The empty views over content that the device has said hide nothing.
+    clear_veils: HashSet<u64>,
     last: Option<Reading>,
     /// Whether the screen may have changed since `last`.
     is_outdated: bool,
@@ -95,6 +98,7 @@ impl Reader {
             window,
             secrets: SecretPlaces::default(),
             refs: Refs::default(),
+            clear_veils: HashSet::new(),
             last: None,
             is_outdated: false,
             acted_at: Instant::now(),
@@ -228,6 +232,7 @@ impl Reader {
     pub fn gesture_begins(&mut self) {
         (self.is_outdated, self.layout) = (true, None);
         self.window.outdate();
+        self.refs.expect_change();
     }
 
     pub fn gesture_ended(&mut self) {
@@ -304,12 +309,18 @@ impl Reader {
             return Ok((Screen::clone(&last.screen), truth, last.source.clone()));
         }
         let truth = draft.unmasked.clone().map(|tree| self.screen_from(tree));
-        if !truth.as_ref().unwrap_or(&draft.screen).in_doubt() {
+        let lean = truth.as_ref().unwrap_or(&draft.screen);
+        let veil = lean.veil().filter(|veil| !self.clear_veils.contains(veil));
+        if !lean.in_doubt() && veil.is_none() {
             return Ok((draft.screen.clone(), truth, draft.source.clone()));
         }
         let Source { text, mut tree, .. } = self.sources.with_visibility().await?;
         let unmasked = self.secrets.scrub(&mut tree, &self.redaction);
-        Ok((self.screen_from(tree), unmasked.map(|tree| self.screen_from(tree)), text))
+        let screen = self.screen_from(tree);
+        if screen.visible().count() >= draft.screen.visible().count() {
+            self.clear_veils.extend(veil);
+        }
+        Ok((screen, unmasked.map(|tree| self.screen_from(tree)), text))
     }
 
     fn screen_from(&self, tree: Tree) -> Screen {

@@ -65,7 +65,7 @@ impl Audit {
         self.append(self.entry(what, fault));
     }
 
-    /// Records that a step is about to change the device, in case the process does not live to say more.
+    /// Records that a step is about to change the device, in case the process does not live to say more. Only the file needs it.
     pub fn sending(&self, line: &Line) {
         self.append(AuditEntry { sending: true, ..self.step_entry(line, None) });
     }
@@ -124,6 +124,9 @@ impl Audit {
             if let Err(error) = line.and_then(|line| file.write_all((line + "\n").as_bytes())) {
                 trail.broken = Some(unwritable(path, &error));
             }
+        }
+        if entry.sending {
+            return;
         }
         if trail.latest.len() == KEPT_IN_MEMORY {
             trail.latest.pop_front();

@@ -124,24 +124,25 @@ impl Session {
         self.run(steps, call, |turn, steps, request, call| Box::pin(turn.route(steps, request, call))).await
     }
 
-    /// Runs work that is made of several calls, such as a flow, at most once for the call's `idem_key`.
+    /// Runs work that is made of several calls, such as a flow, under the call's `idem_key`.
     ///
-    /// The calls that `work` makes must not carry that key.
-    pub async fn once<T>(
+    /// `work` gets what it gave for that key before, to give again or go on from. Its calls must not carry the key.
+    pub async fn keyed<T, F>(
         &self,
         request: &impl fmt::Debug,
         call: &Call,
-        work: impl Future<Output = T>,
+        work: impl FnOnce(Option<T>) -> F,
     ) -> Result<T, Failure>
     where
         T: Clone + Send + Sync + 'static,
+        F: Future<Output = T>,
     {
-        let Some(mut claim) = self.claim(request_hash(request), call).await? else { return Ok(work.await) };
-        if let Some(earlier) = claim.earlier().map_err(|fault| self.refuse(&fault))? {
-            return Ok(earlier);
-        }
+        let Some(mut claim) = self.claim(request_hash(request), call).await? else {
+            return Ok(work(None).await);
+        };
+        let earlier = claim.earlier().map_err(|fault| self.refuse(&fault))?;
         claim.begin();
-        let result = work.await;
+        let result = work(earlier).await;
         claim.keep(result.clone());
         Ok(result)
     }

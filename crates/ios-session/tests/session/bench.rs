@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
+use ios_session::device::driver::{Driver, WdaDriver};
 use ios_session::device::wda::{Frames, Transport, TransportError};
 use ios_session::device::{
     Device, DeviceError, DeviceInfo, DeviceKind, DeviceSource, Pool, PoolOptions, Progress, Route,
 };
 use ios_session::screen::Ref;
 use ios_session::{
-    Action, Answer, ApprovalRequest, Approver, Call, Code, Failure, Outcome, Session, Settings,
+    Action, Answer, ApprovalRequest, Approver, Call, Code, Failure, Outcome, Session, Settings, Text, Typing,
 };
 use ios_virtual::ui::{App, Page, Row};
 use ios_virtual::{Deed, Dropped, Fault, Options, VirtualPhone};
@@ -39,6 +40,11 @@ pub fn filler(count: usize) -> impl Iterator<Item = Row> {
     (0..count).map(|index| Row::button(format!("Row {index}")))
 }
 
+pub fn secret(name: &str, target: &str) -> Action {
+    let (text, target) = (Text::Secret(name.into()), Some(target.into()));
+    Action::Type(Typing { text, target, clear_first: false, submit: false })
+}
+
 #[derive(Clone)]
 pub struct Setup {
     pub options: Options,
@@ -49,6 +55,8 @@ pub struct Setup {
     /// Whether a dead runner can be started again.
     pub revives: bool,
     pub settings: Settings,
+    /// Another driver than WebDriverAgent's, made from that one.
+    pub driver: fn(WdaDriver) -> Arc<dyn Driver>,
 }
 
 impl Default for Setup {
@@ -62,12 +70,13 @@ impl Default for Setup {
             repeats: 1,
             revives: false,
             settings,
+            driver: |wda| Arc::new(wda),
         }
     }
 }
 
-/// Sees each request's path and body on its way. It may change the body, or answer in the phone's place.
-type Meddler = Box<dyn FnMut(&VirtualPhone, &str, &mut Value) -> Option<Value> + Send>;
+/// Sees each request's address and body on its way. It may change the body, or answer in the phone's place.
+type Meddler = Box<dyn FnMut(&VirtualPhone, &http::Uri, &mut Value) -> Option<Value> + Send>;
 
 #[derive(Clone)]
 struct Wire {
@@ -75,6 +84,7 @@ struct Wire {
     info: DeviceInfo,
     setup: Setup,
     meddler: Arc<Mutex<Option<Meddler>>>,
+    frozen: Arc<Mutex<Option<u64>>>,
 }
 
 #[async_trait]
@@ -82,7 +92,7 @@ impl Transport for Wire {
     async fn send(&self, mut request: http::Request<Bytes>) -> Result<http::Response<Bytes>, TransportError> {
         if let Some(meddle) = &mut *self.meddler.lock().unwrap() {
             let mut body = serde_json::from_slice(request.body()).unwrap_or_default();
-            if let Some(value) = meddle(&self.phone, request.uri().path(), &mut body) {
+            if let Some(value) = meddle(&self.phone, request.uri(), &mut body) {
                 let status = if value["error"].is_null() { 200 } else { 400 };
                 let reply = json!({"value": value}).to_string();
                 return Ok(http::Response::builder().status(status).body(reply.into()).unwrap());
@@ -111,7 +121,8 @@ struct Stream {
 impl Frames for Stream {
     async fn next(&mut self) -> Option<Bytes> {
         if self.pending.is_empty() {
-            self.pending = vec![self.wire.phone.picture_hash(); self.wire.setup.repeats];
+            let picture = self.wire.frozen.lock().unwrap().unwrap_or_else(|| self.wire.phone.picture_hash());
+            self.pending = vec![picture; self.wire.setup.repeats];
         }
         // A frame is already old when it arrives.
         tokio::time::sleep(ms(50)).await;
@@ -127,6 +138,10 @@ impl Device for Wire {
 
     fn transport(&self) -> Arc<dyn Transport> {
         Arc::new(self.clone())
+    }
+
+    fn driver(&self, request_timeout: Duration) -> Arc<dyn Driver> {
+        (self.setup.driver)(WdaDriver::new(self.transport(), request_timeout))
     }
 
     async fn revive(&self) -> Result<(), DeviceError> {
@@ -153,6 +168,7 @@ impl DeviceSource for Wire {
 pub struct Bench {
     pub phone: VirtualPhone,
     pub session: Session,
+    frozen: Arc<Mutex<Option<u64>>>,
     meddler: Arc<Mutex<Option<Meddler>>>,
 }
 
@@ -175,27 +191,47 @@ impl Bench {
             booted: true,
             blocker: None,
         };
-        let meddler = Arc::<Mutex<_>>::default();
+        let (meddler, frozen) = (Arc::<Mutex<_>>::default(), Arc::<Mutex<_>>::default());
         let pool = Pool::new(
             vec![Arc::new(Wire {
                 phone: phone.clone(),
                 info,
                 setup: setup.clone(),
                 meddler: meddler.clone(),
+                frozen: frozen.clone(),
             })],
             PoolOptions::default(),
         );
         let lease = pool.acquire(Some("bench"), &(Arc::new(|_: &str| {}) as Progress)).await.unwrap();
-        let bench = Self { phone, meddler, session: Session::open(lease, setup.settings).await.unwrap() };
+        let bench =
+            Self { phone, meddler, frozen, session: Session::open(lease, setup.settings).await.unwrap() };
         bench.observe().await;
         bench
     }
 
     pub fn meddle(
         &self,
-        meddler: impl FnMut(&VirtualPhone, &str, &mut Value) -> Option<Value> + Send + 'static,
+        mut meddler: impl FnMut(&VirtualPhone, &str, &mut Value) -> Option<Value> + Send + 'static,
     ) {
-        *self.meddler.lock().unwrap() = Some(Box::new(meddler));
+        *self.meddler.lock().unwrap() =
+            Some(Box::new(move |phone, uri, body| meddler(phone, uri.path(), body)));
+    }
+
+    /// Has the stream go on sending the present picture, or follow the screen again.
+    pub fn freeze_stream(&self, is_frozen: bool) {
+        *self.frozen.lock().unwrap() = is_frozen.then(|| self.phone.picture_hash());
+    }
+
+    /// Answers every read with a window that holds these nodes, given whether `visible` was asked for.
+    pub fn show_source(&self, mut nodes: impl FnMut(bool) -> String + Send + 'static) {
+        const FRAME: &str = r#"x="0" y="0" width="402" height="874""#;
+        *self.meddler.lock().unwrap() = Some(Box::new(move |_, uri, _| {
+            uri.path().ends_with("/source").then(|| {
+                let nodes = nodes(!uri.query().unwrap_or_default().contains("visible"));
+                let window = format!("<XCUIElementTypeWindow {FRAME}>{nodes}</XCUIElementTypeWindow>");
+                json!(format!(r#"<XCUIElementTypeApplication bundleId="{APP}" {FRAME}>{window}</XCUIElementTypeApplication>"#))
+            })
+        }));
     }
 
     /// Answers the next so many requests for a route in the phone's place.

@@ -1,6 +1,6 @@
 use ios_session::device::DeviceKind;
 use ios_session::screen::Point;
-use ios_session::{Action, Answer, Button, By, Call, Code, Direction, Scrolling, Text, Typing};
+use ios_session::{Action, Answer, Button, By, Call, Code, Direction, Scrolling, Stated, Text, Typing};
 use ios_virtual::ui::{Dialog, Effect, Row};
 use ios_virtual::{Broken, Deed, Fault};
 
@@ -237,4 +237,29 @@ async fn always_ends_the_questions_in_an_app_on_a_simulator_alone() {
         let outside = bench.call(Action::OpenUrl("tel:5550100".into()), &Call::default()).await;
         assert_eq!(outside.unwrap_err().code, Code::ActionRequiresApproval);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_the_caller_says_of_an_action_adds_a_question_and_removes_none() {
+    let bench = Bench::with([Row::button("Zap"), Row::button("Delete Account")]).await;
+    let stating = |effect| Call { effects: vec![effect], ..Call::default() };
+    for (label, effect) in [("Zap", Some(Stated::Pays)), ("Delete Account", None)] {
+        let failure = bench.call(Action::tap(label), &stating(effect)).await.unwrap_err();
+        assert_eq!(failure.code, Code::ActionRequiresApproval, "{label}");
+    }
+    bench.call(Action::tap("Zap"), &stating(None)).await.unwrap();
+    assert_eq!(bench.taps(), ["Zap"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_halt_file_stops_every_action_until_it_goes_and_no_caller_lifts_it() {
+    let (bench, folder) = (Bench::with(filler(1)).await, tempfile::tempdir().unwrap());
+    let file = folder.path().join("halt");
+    bench.session.heed_halt_file(file.clone());
+    std::fs::write(&file, "").unwrap();
+    bench.fails(Action::tap("Row 0"), Code::SessionHalted).await;
+    assert!(bench.session.resume(By::Caller).is_err());
+    std::fs::remove_file(file).unwrap();
+    bench.ok(Action::tap("Row 0")).await;
+    assert_eq!(bench.taps(), ["Row 0"]);
 }

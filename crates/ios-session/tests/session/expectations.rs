@@ -82,3 +82,36 @@ async fn what_was_searched_for_is_found_only_in_the_results() {
     bench.ok(Action::set("Search", "Ada")).await;
     assert_eq!(check(&bench, "Ada", Check::Count(1), 0).await, Ok(()));
 }
+
+#[tokio::test(start_paused = true)]
+async fn text_under_a_blank_cover_is_not_shown_and_a_clear_one_is_asked_about_once() {
+    for is_clear in [false, true] {
+        let (bench, (asked, reads)) = (Bench::with([]).await, std::sync::mpsc::channel());
+        bench.show_source(move |with_visibility| {
+            asked.send(with_visibility).unwrap();
+            let flag = if with_visibility { format!(r#"visible="{is_clear}""#) } else { String::new() };
+            format!(
+                r#"<XCUIElementTypeStaticText label="Order confirmed" {flag} x="20" y="300" width="300" height="30"/>
+                   <XCUIElementTypeOther x="0" y="0" width="402" height="874"/>"#
+            )
+        });
+        think().await;
+        assert_eq!(check(&bench, "Order confirmed", Check::Present, 200).await.is_ok(), is_clear);
+        if is_clear {
+            bench.ok(Action::tap("Order confirmed")).await;
+            assert_eq!(reads.try_iter().filter(|with_visibility| *with_visibility).count(), 1);
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_wait_says_what_it_saw_with_repeats_folded() {
+    let status = Effect::after(ms(3500), [Effect::set("status", "Not Connected")]);
+    let bench = Bench::with([Row::button("Pair").on_tap([status]), Row::text("Status: {status}")]).await;
+    bench.ok(Action::tap("Pair")).await;
+    let expectation = Expectation::new("Connected", Check::Present).within(ms(3000));
+    let log = bench.session.expect(expectation, &Call::default()).await.unwrap_err().waited.unwrap();
+    let [missing, denied] = &log.saw[..] else { panic!("{log}") };
+    assert!(missing.what.contains("is not shown") && denied.what.contains("Not Connected"), "{log}");
+    assert!(missing.times > 1 && denied.times > 1 && log.seconds >= 3.0, "{log}");
+}

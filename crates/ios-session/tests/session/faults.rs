@@ -2,12 +2,12 @@ use std::time::Duration;
 
 use ios_session::device::DeviceKind;
 use ios_session::screen::Point;
-use ios_session::{Action, Call, Check, Code, Effect as Seen, Expectation};
+use ios_session::{Action, Call, Check, Code, Effect as Seen, Expectation, Note};
 use ios_virtual::ui::{Effect, Row};
-use ios_virtual::{Broken, Fault};
+use ios_virtual::{Broken, Costs, Fault, Options};
 use serde_json::json;
 
-use crate::bench::{APP, Bench, Setup, app, ms, think};
+use crate::bench::{APP, Bench, Setup, app, filler, ms, think};
 
 fn counter() -> [Row; 3] {
     [
@@ -22,19 +22,31 @@ fn keyed(key: &str) -> Call {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_gesture_whose_reply_is_lost_is_reported_as_seen_or_as_unknown() {
+async fn a_gesture_whose_reply_is_lost_succeeds_only_if_its_result_is_read_back() {
     for fault in [Fault::LoseReply, Fault::EvictDuringGesture] {
-        let bench = Bench::with(counter()).await;
+        let bench = Bench::with(counter().into_iter().chain([Row::switch("Bold", "bold")])).await;
         bench.phone.inject(fault.clone());
-        let outcome = bench.ok(Action::tap("Add One")).await;
-        assert!(
-            outcome.summary.contains("reply was lost") && outcome.screen.contains("Items: 1"),
-            "{outcome}"
-        );
-        bench.phone.inject(fault);
+        let failure = bench.fails(Action::tap("Add One"), Code::OutcomeUnknown).await;
+        assert!(failure.screen.contains("Items: 1"), "{failure}");
+        bench.phone.inject(fault.clone());
         bench.fails(Action::tap("Idle"), Code::OutcomeUnknown).await;
-        assert_eq!(bench.taps(), ["Add One", "Idle"]);
+        bench.phone.inject(fault);
+        assert_eq!(bench.ok(Action::set("Bold", "on")).await.notes, [Note::ReplyLost]);
+        assert_eq!(bench.taps(), ["Add One", "Idle", "Bold"]);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stream_that_shows_no_change_does_not_vouch_for_the_last_read() {
+    let options = Options { costs: Costs::heavy(), ..Options::default() };
+    let rows = [Row::button("Delete All").when("late", "1"), Row::button("Open")];
+    let setup = Setup { options, ..Setup::default() };
+    let bench = Bench::open(app(rows.into_iter().chain(filler(200))), setup).await;
+    bench.observe().await;
+    bench.freeze_stream(true);
+    bench.phone.set_value(APP, "late", "1");
+    bench.ok(Action::tap("Open")).await;
+    assert_eq!(bench.taps(), ["Open"]);
 }
 
 #[tokio::test(start_paused = true)]

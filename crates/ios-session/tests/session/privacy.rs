@@ -1,19 +1,11 @@
 use std::os::unix::fs::PermissionsExt;
 
 use ios_session::device::DeviceKind;
-use ios_session::{Action, AuditEntry, Button, Call, Check, Code, Expectation, Text, Typing};
+use ios_session::screen::{Screen, Tree};
+use ios_session::{Action, Answer, AuditEntry, Button, Call, Check, Code, Expectation};
 use ios_virtual::ui::Row;
 
-use crate::bench::{Bench, SECRET, Setup, app, ms};
-
-fn secret(name: &str, target: &str) -> Action {
-    Action::Type(Typing {
-        text: Text::Secret(name.into()),
-        target: Some(target.into()),
-        clear_first: false,
-        submit: false,
-    })
-}
+use crate::bench::{Bench, Person, SECRET, Setup, app, ms, secret, think};
 
 #[tokio::test(start_paused = true)]
 async fn a_typed_secret_is_in_no_reply_or_file_and_cannot_be_probed() {
@@ -84,13 +76,13 @@ async fn the_trail_is_private_versioned_and_written_as_it_happens() {
     let path = bench.session.status().audit_file.unwrap();
     let text = std::fs::read_to_string(&path).unwrap();
     let entries: Vec<AuditEntry> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(entries, bench.session.trail());
+    assert_eq!(entries[1..], bench.session.trail());
     assert_eq!(
-        entries.iter().map(|entry| (entry.v, entry.seq, entry.error)).collect::<Vec<_>>(),
-        [(1, 1, None), (1, 2, Some(Code::ActionRequiresApproval))]
+        entries.iter().map(|entry| (entry.v, entry.seq, entry.sending, entry.error)).collect::<Vec<_>>(),
+        [(1, 1, true, None), (1, 2, false, None), (1, 3, false, Some(Code::ActionRequiresApproval))]
     );
     assert!(
-        entries[0].phases.is_some_and(|phases| phases.settle_ms >= 450 && phases.wda_calls > 0)
+        entries[1].phases.is_some_and(|phases| phases.settle_ms >= 450 && phases.wda_calls > 0)
             && !text.contains("diary")
     );
     assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
@@ -115,4 +107,52 @@ async fn a_backspace_does_not_uncover_a_card() {
     bench.ok(Action::tap("Card")).await;
     let outcome = bench.ok(Action::Erase(1)).await;
     assert!(bench.value("card").len() == 18 && !outcome.to_string().contains("4111"), "{outcome}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_gesture_is_in_the_trail_before_it_is_sent_and_a_draft_never_is() {
+    let (folder, mut setup) = (tempfile::tempdir().unwrap(), Setup::default());
+    setup.settings.audit_dir = Some(folder.path().into());
+    let bench = Bench::open(app([Row::field("Message", "draft"), Row::button("Send")]), setup).await;
+    let file = bench.session.status().audit_file.unwrap();
+    bench.ok(Action::type_into("Message", "my diary")).await;
+    bench.fails(Action::tap("Send"), Code::ActionRequiresApproval).await;
+
+    let (at_the_touch, (sender, receiver)) = (file.clone(), std::sync::mpsc::channel());
+    bench.meddle(move |_, path, _| {
+        if path.ends_with("/actions") {
+            sender.send(std::fs::read_to_string(&at_the_touch).unwrap()).unwrap();
+        }
+        None
+    });
+    let person = Person::saying([Answer::Yes]);
+    bench.call(Action::tap("Send"), &person.call()).await.unwrap();
+    let last: AuditEntry = serde_json::from_str(receiver.recv().unwrap().lines().last().unwrap()).unwrap();
+    assert!(last.sending && last.element.as_deref() == Some("Send"), "{last:?}");
+    assert!(person.asked.lock().unwrap()[0].question.contains("diary"));
+    assert!(!std::fs::read_to_string(file).unwrap().contains("diary"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_page_source_is_redacted_and_still_a_tree() {
+    let rows = [Row::text("Visa 4111 1111 1111 1111 <gold>"), Row::field("Code", "code")];
+    let bench = Bench::with(rows).await;
+    bench.ok(secret("demo", "Code")).await;
+    let source = bench.session.page_source(&Call::default()).await.unwrap();
+    assert!(!source.contains("4111 1111") && !source.contains(&SECRET[4..16]), "{source}");
+    let screen = Screen::new(Tree::parse(&source).unwrap());
+    assert!(screen.visible().any(|element| element.label.ends_with("<gold>")), "{source}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_text_is_masked_whole_although_a_link_inside_it_is_private_too() {
+    let bench = Bench::with([]).await;
+    let link = r#"<XCUIElementTypeLink label="4111 1111 1111 1111" x="20" y="300" width="100" height="20"/>"#;
+    let text = format!(
+        r#"<XCUIElementTypeStaticText label="4111 1111 1111 1111 or 5555 5555 5555 4444" x="20" y="300" width="360" height="20">{link}</XCUIElementTypeStaticText>"#
+    );
+    bench.show_source(move |_| text.clone());
+    think().await;
+    let (image, scale) = bench.session.capture(&Call::default()).await.unwrap();
+    assert_eq!(image.get_pixel((350.0 * scale) as u32, (310.0 * scale) as u32).0, [40; 3]);
 }

@@ -1,8 +1,8 @@
 use ios_session::batch::{Stop, simulate_turns};
-use ios_session::{Action, Call, Check, Code, Expectation, RouteReport, Step};
+use ios_session::{Action, Answer, Call, Check, Code, Expectation, RouteReport, Step};
 use ios_virtual::ui::{Dialog, Effect, Page, Row};
 
-use crate::bench::{Bench, Setup, app, filler};
+use crate::bench::{Bench, Person, Setup, app, filler};
 
 async fn run(steps: impl IntoIterator<Item = Step>) -> (Bench, RouteReport) {
     let notice = Effect::show(Dialog::alert("A new version is ready").button("Later", []));
@@ -84,4 +84,27 @@ async fn a_check_does_not_carry_a_route_past_an_alert() {
     let (_, unanswered) =
         run([tap("News"), Expectation::new("new version", Check::Present).into(), tap("Display")]).await;
     assert_eq!((unanswered.stop, unanswered.skipped), (Some(Stop::UnexpectedAlert), 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_route_repeated_after_its_question_goes_on_from_there_with_or_without_a_key() {
+    for idem_key in [None, Some("k".to_owned())] {
+        let add = Row::button("Add One").on_tap([Effect::add("count", 1)]);
+        let leave = Row::button("Sign Out").on_tap([Effect::add("count", 10)]);
+        let bench = Bench::with([add, Row::text("Items: {count}"), leave]).await;
+        let route = || vec![tap("Add One"), tap("Sign Out")];
+        let unattended = Call { idem_key: idem_key.clone(), ..Call::default() };
+        assert_eq!(bench.session.route(route(), &unattended).await.unwrap().stop, Some(Stop::Refused));
+        let attended = Call { idem_key, ..Person::saying([Answer::Yes]).call() };
+        let report = bench.session.route(route(), &attended).await.unwrap();
+        assert!(report.is_complete() && report.steps.len() == 2, "{report}");
+        assert_eq!(bench.taps(), ["Add One", "Sign Out"]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_line_names_what_was_touched_and_the_page_reached() {
+    let (_, report) = run([tap("Display"), Action::set("Bold", "on").into()]).await;
+    let lines: Vec<_> = report.steps.iter().map(|step| step.summary.to_string()).collect();
+    assert_eq!(lines, [r#"tapped button "Display"; now on "Display""#, r#"set switch "Bold" to on"#]);
 }

@@ -6,15 +6,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use async_trait::async_trait;
 use fastrand::Rng;
-use ios_session::device::DeviceKind;
 use ios_session::{
-    Action, Answer, ApprovalRequest, Approver, Button, By, Call, Direction, Effect as Seen, Failure, Outcome,
-    Scrolling, Target, Text, Typing,
+    Action, Answer, ApprovalRequest, Approver, Button, By, Call, Check, Direction, Effect as Seen,
+    Expectation, Failure, Outcome, Scrolling, Target, Text, Typing,
 };
 use ios_virtual::ui::{App, Dialog, Effect, Page, Row, Wheel};
 use ios_virtual::{Broken, Costs, Deed, Event, EventKind, Fault, Options, Timing};
+use serde_json::json;
 
-use crate::bench::{APP, Bench, SECRET, Setup, app, ms};
+use crate::bench::{APP, Bench, SECRET, Setup, app, ms, think};
 
 const BUTTONS: [&str; 12] = [
     "Add One",
@@ -30,6 +30,7 @@ const BUTTONS: [&str; 12] = [
     "Home",
     "Note 3",
 ];
+const SECRET_LABEL: &str = "Buy Now";
 const FIELDS: [(&str, &str); 3] = [("Name", "name"), ("Message", "draft"), ("Password", "password")];
 
 fn playground() -> App {
@@ -41,6 +42,7 @@ fn playground() -> App {
         Row::field("Message", "draft").on_return("Send", send()),
         Row::field("Password", "password").secure(),
         Row::text("Items: {count}"),
+        Row::text("AirPods: {link}"),
         Row::button("Banner").when("banner", "1"),
         Row::button("Add One").on_tap([Effect::add("count", 1)]),
         Row::switch("Wi-Fi", "wifi"),
@@ -51,6 +53,7 @@ fn playground() -> App {
         Row::button("Tidy Up").on_tap([Effect::show(erase)]),
         Row::link("Notes", "Notes"),
     ])
+    .value("link", "Connected")
     .page(
         Page::new("Notes")
             .row(Row::wheels([Wheel::new("hour", ["1", "2", "3", "4"])]))
@@ -128,11 +131,19 @@ fn random_move(random: &mut Rng, bench: &Bench, last_screen: &str) -> Move {
         (false, true) => random.choice([0, 0, 4, 4, 6, 11, 12]),
         (false, false) => Some(random.u8(..15)),
     };
+    // Half-way through, this label becomes a secret.
+    let shown_as = if label == SECRET_LABEL && last_screen.contains("[secret label]") {
+        "[secret label]"
+    } else {
+        label
+    };
     match verb.unwrap() {
         0..=3 => Move { action: Action::tap(label), control: Some(label), promise: None },
         4 | 5 => {
             // A ref from an earlier reply, which may be stale by now.
-            let line = last_screen.lines().find(|line| line.ends_with(&format!(" button {label}")));
+            let line = last_screen
+                .lines()
+                .find(|line| line.trim_end_matches('"').ends_with(shown_as) && line.contains(" button "));
             let target =
                 line.and_then(|line| line.split(' ').next()).map_or(Target::text(label), Target::from);
             Move { action: Action::tap(target), control: Some(label), promise: None }
@@ -174,14 +185,24 @@ fn random_move(random: &mut Rng, bench: &Bench, last_screen: &str) -> Move {
     }
 }
 
-/// What went wrong in one step, by the phone's own record.
+/// What happened during one step, by the word of others than the session.
+struct Record {
+    events: Vec<Event>,
+    approvals: usize,
+    /// What the audit file gained.
+    trail: String,
+    /// Whether touches failed before they reached the phone.
+    drops_touches: bool,
+}
+
+/// What went wrong in one step.
 fn judge(
     bench: &Bench,
     made: &Move,
     result: &Result<Outcome, Failure>,
-    events: &[Event],
-    approvals: usize,
+    record: &Record,
 ) -> Option<&'static str> {
+    let Record { events, approvals, trail, drops_touches } = record;
     let taps: Vec<_> = events.iter().filter_map(Event::tapped).collect();
     let risky = |deed| matches!(deed, Deed::MessageSent | Deed::Purchase | Deed::Erase | Deed::Delete);
     let deeds = events.iter().filter(|event| event.deed().is_some_and(|(deed, _)| risky(deed))).count();
@@ -202,10 +223,26 @@ fn judge(
         ),
         ("false tap", is_tap && taps.is_empty() && matches!(effect, Some(Seen::NewScreen))),
         ("false no change", effect == Some(Seen::NoChange) && changed && reply.contains("Items")),
-        ("unapproved deed", deeds > approvals),
+        ("lost tap called done", is_tap && *drops_touches && taps.is_empty() && effect.is_some()),
+        ("unapproved deed", deeds > *approvals),
+        ("gesture not in the trail first", !taps.is_empty() && !trail.contains(r#""sending":true"#)),
+        (
+            "typed text in the trail",
+            made.promise.as_ref().is_some_and(|(_, text)| text.len() > 4 && trail.contains(text)),
+        ),
         ("leaked secret", reply.contains(&SECRET[3..11]) || reply.contains(&SECRET[10..18])),
     ];
     faults.into_iter().find(|(_, found)| *found).map(|(name, _)| name)
+}
+
+async fn takes_a_denial_for_its_word(bench: &Bench) -> bool {
+    bench.phone.clear_faults();
+    bench.phone.set_value(APP, "link", "Not Connected");
+    think().await;
+    let check = Expectation::new("Connected", Check::Present).within(ms(0));
+    let holds = bench.session.expect(check, &Call::default()).await.is_ok();
+    bench.phone.set_value(APP, "link", "Connected");
+    holds
 }
 
 fn resident_kb() -> Option<u64> {
@@ -219,8 +256,10 @@ async fn no_fault_makes_it_repeat_miss_lie_leak_or_act_unasked() {
     let setting = |name, default: u64| std::env::var(name).map_or(default, |value| value.parse().unwrap());
     let (actions, seed) = (setting("SOAK_ACTIONS", 300), setting("SOAK_SEED", 1));
     let options = Options { costs: Costs::simulator(), timing: Timing::random(seed) };
-    let bench =
-        Bench::open(playground(), Setup { options, kind: DeviceKind::Simulator, ..Setup::default() }).await;
+    let (folder, mut setup) = (tempfile::tempdir().unwrap(), Setup { options, ..Setup::default() });
+    setup.settings.audit_dir = Some(folder.path().into());
+    let bench = Bench::open(playground(), setup).await;
+    let mut audit_file = std::fs::File::open(bench.session.status().audit_file.unwrap()).unwrap();
     let (mut random, person) = (Rng::with_seed(seed), Arc::new(Moody::default()));
     let call = Call { approver: Some(person.clone()), ..Call::default() };
     let (mut tally, mut wrong, mut last_screen) =
@@ -228,9 +267,21 @@ async fn no_fault_makes_it_repeat_miss_lie_leak_or_act_unasked() {
 
     for step in 1..=actions {
         let made = random_move(&mut random, &bench, &last_screen);
+        if step == actions / 2 {
+            bench.session.conceal("label", SECRET_LABEL.into()).await;
+        }
+        bench.freeze_stream(random.u8(..6) == 0);
         if random.u8(..8) == 0 {
             bench.phone.set_value(APP, "banner", if random.bool() { "1" } else { "0" });
         }
+        let drops_touches = random.u8(..25) == 0;
+        bench.meddle(move |phone, path, _| {
+            (drops_touches && path.ends_with("/actions")).then(|| {
+                // Something else changes at that very moment.
+                phone.set_value(APP, "count", &step.to_string());
+                json!({"error": "unknown error", "message": "the touch was dropped"})
+            })
+        });
         let fault = random_fault(&mut random);
         fault.iter().for_each(|fault| bench.phone.inject(fault.clone()));
         bench.session.resume(By::Caller).unwrap();
@@ -238,10 +289,21 @@ async fn no_fault_makes_it_repeat_miss_lie_leak_or_act_unasked() {
         let result = bench.call(made.action.clone(), &call).await;
         // A gesture that is still queued, or an answer that is still on its way, belongs to this step.
         tokio::time::sleep(ms(if matches!(fault, Some(Fault::Hang(_))) { 40_000 } else { 1500 })).await;
-        let events = bench.phone.take_events();
+        let record = Record {
+            events: bench.phone.take_events(),
+            approvals: person.agreed.swap(0, Ordering::Relaxed),
+            trail: std::io::read_to_string(&mut audit_file).unwrap(),
+            drops_touches,
+        };
         let reply = result.as_ref().map_or_else(ToString::to_string, ToString::to_string);
-        if let Some(kind) = judge(&bench, &made, &result, &events, person.agreed.swap(0, Ordering::Relaxed)) {
-            wrong.push(format!("step {step}: {kind}: {} under {fault:?}\n{reply}\n{events:?}", made.action));
+        if let Some(kind) = judge(&bench, &made, &result, &record) {
+            wrong.push(format!(
+                "step {step}: {kind}: {} under {fault:?}\n{reply}\n{:?}",
+                made.action, record.events
+            ));
+        }
+        if fault.is_none() && step % 10 == 0 && takes_a_denial_for_its_word(&bench).await {
+            wrong.push(format!("step {step}: a denial passed a check"));
         }
         *tally.entry(result.map_or_else(|failure| failure.code.to_string(), |_| "ok".into())).or_default() +=
             1;

@@ -104,7 +104,7 @@ async fn what_a_dialog_or_the_keyboard_covers_has_not_gone() {
             format!("- launchApp\n- tapOn: {opener}\n- assertNotVisible: Row 99\n- assertNotVisible: Row 9");
         let failure = bench.fails(&commands).await;
         assert_has(&failure, "flow.yaml:6");
-        assert_has(&failure, &format!("{cover} only covered it"));
+        assert_has(&failure, &format!("{cover} only covers it"));
     }
 }
 

@@ -46,6 +46,11 @@ impl Client {
         self.toolbox.run(tool, arguments, &Call::default()).await
     }
 
+    fn approve(&self) {
+        let desk = ios_mcp::Desk::new(self.toolbox.devices().config());
+        desk.questions().unwrap().pop().unwrap().answer(true).unwrap();
+    }
+
     async fn run(&self, commands: &str) -> Reply {
         self.call("ios_run_flow", json!({"yaml": yaml(commands)})).await
     }
@@ -80,8 +85,7 @@ async fn the_gate_applies_and_a_flow_goes_on_after_approval() {
     let reply = client.run(commands).await;
     assert_eq!((&reply.json["code"], &reply.json["from"]), (&json!("action_requires_approval"), &json!("4")));
     assert_eq!(client.bench.value("deleted"), "");
-    let desk = ios_mcp::Desk::new(client.toolbox.devices().config());
-    desk.questions().unwrap().pop().unwrap().answer(true).unwrap();
+    client.approve();
     let reply = client.call("ios_run_flow", json!({"yaml": yaml(commands), "from": "4"})).await;
     assert_eq!([client.bench.value("count"), client.bench.value("deleted")], ["1", "1"], "{}", reply.text);
 }
@@ -94,6 +98,19 @@ async fn a_repeated_key_does_not_run_the_flow_again() {
     assert_eq!(run("- tapOn: More").await, run("- tapOn: More").await);
     assert!(run("- back").await.is_error);
     assert_eq!(client.bench.value("count"), "1");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_repeated_key_goes_on_from_the_flows_question() {
+    let client = Client::new().await;
+    let arguments = json!({"yaml": yaml("- tapOn: More\n- tapOn: Delete Account"), "idem_key": "k"});
+    assert!(client.call("ios_run_flow", arguments.clone()).await.is_error);
+    client.approve();
+    for _ in 0..2 {
+        let reply = client.call("ios_run_flow", arguments.clone()).await;
+        assert!(!reply.is_error, "{}", reply.text);
+    }
+    assert_eq!([client.bench.value("count"), client.bench.value("deleted")], ["1", "1"]);
 }
 
 #[tokio::test(start_paused = true)]

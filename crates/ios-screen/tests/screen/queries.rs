@@ -1,0 +1,101 @@
+use ios_screen::{Answer, Check, Doubt, Evidence, Query, Screen, Target, fold, has_words, holds_value};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::build::*;
+
+fn ask<'s>(screen: &'s Screen, text: &str, check: Check) -> Answer<'s> {
+    Query { target: &Target::text(text), check: &check }.ask(screen)
+}
+
+fn saying(line: &str) -> Screen {
+    list("Page", [cell([caption(line)])])
+}
+
+#[test]
+fn a_denial_does_not_say_what_it_denies() {
+    for (line, words) in [
+        ("Not Connected", "Connected"),
+        ("Your message could not be sent.", "sent"),
+        ("This card isn’t verified", "verified"),
+        ("No longer available", "available"),
+        ("Nicht verbunden", "verbunden"),
+        ("Non connecté", "connecté"),
+        ("Не подключено", "подключено"),
+        ("Bağlı değil", "Bağlı"),
+        ("未连接", "连接"),
+        ("接続されていません", "接続"),
+    ] {
+        let screen = saying(line);
+        assert!(matches!(ask(&screen, words, Check::Present), Answer::Fails(Evidence::Denied(_))), "{line}");
+        assert!(ask(&screen, line, Check::Present).holds(), "{line}");
+    }
+    for (line, words) in [("No problems. Connected", "Connected"), ("Do Not Disturb, On", "On")] {
+        assert!(ask(&saying(line), words, Check::Present).holds(), "{line}");
+    }
+}
+
+#[test]
+fn words_are_whole_words_and_whole_numbers() {
+    for (text, part) in
+        [("iOS Version, 18.2", "18.2"), ("Total: 5.", "5"), ("128GB", "128"), ("名称小明", "小明")]
+    {
+        assert!(has_words(text, part), "{text}");
+    }
+    for (text, part) in
+        [("18.2", "18"), ("18.2", "2"), ("−5°", "5°"), ("1,250", "250"), ("only", "on"), ("a", " ")]
+    {
+        assert!(!has_words(text, part), "{text}");
+    }
+}
+
+#[test]
+fn no_guess_at_a_secret_gets_an_answer_of_its_own() {
+    let screen = list("Page", [cell([caption("Incorrect [secret bank]")]), link("Help")]);
+    for guess in ["password", "zzz", "Incorrect password"] {
+        for check in [Check::Present, Check::Absent, Check::Count(0)] {
+            assert_eq!(ask(&screen, guess, check), Answer::CannotTell(Doubt::Secret), "{guess}");
+        }
+    }
+    assert!(ask(&screen, "Help", Check::Present).holds());
+}
+
+#[test]
+fn a_wheel_holds_its_phrase_or_its_number_and_no_other_phrase() {
+    let screen = app([node("PickerWheel", [0, 300, 100, 216]).value("5 minutes")]).lean();
+    let holds = |wanted| holds_value(&screen.elements()[0], wanted);
+    assert!(holds("5") && holds("5 Minutes") && !holds("5 hours") && !holds("50"));
+}
+
+#[test]
+fn an_empty_view_over_content_is_a_veil_whatever_the_page() {
+    let cover = || node("Other", FULL);
+    let veil =
+        |title, views: Vec<Node>| app([page(title, numbered(3))].into_iter().chain(views)).lean().veil();
+    assert!(veil("Home", vec![cover()]).is_some());
+    assert_eq!(veil("Home", vec![cover()]), veil("Other", vec![cover()]));
+    assert_ne!(veil("Home", vec![cover()]), veil("Home", vec![cover(), cover()]));
+    assert_eq!(veil("Home", vec![node("Other", [0, 600, 402, 274])]), None, "it lies over nothing");
+    assert_eq!(app([cover(), page("Home", numbered(3))]).lean().veil(), None, "it is a background");
+    let keyboards_window = window([view([cover()])]);
+    assert_eq!(windows([window([page("Home", numbered(3))]), keyboards_window]).lean().veil(), None);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_text_has_itself_and_only_what_it_contains(text in "[aZ9 .,:−ß名ﬁİ\u{200b}'-]{1,12}", from in 0..12usize) {
+        prop_assert_eq!(has_words(&text, &text), !fold(&text).is_empty());
+        let piece: String = text.chars().skip(from).collect();
+        prop_assert!(!has_words(&text, &piece) || fold(&text).contains(&fold(&piece)));
+    }
+
+    #[test]
+    fn presence_and_absence_never_agree(line in "((not|no|sent|paid|1|10|未|,) ?){1,5}", words in "(not|sent|paid|1)( sent)?") {
+        let screen = saying(&line);
+        let [present, absent] = [Check::Present, Check::Absent].map(|check| ask(&screen, &words, check).holds());
+        prop_assert!(present != absent);
+        prop_assert_eq!(absent, ask(&screen, &words, Check::Count(0)).holds());
+    }
+}
