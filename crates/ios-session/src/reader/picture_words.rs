@@ -16,13 +16,15 @@ use crate::ocr::{Ocr, OcrError, Phrase};
 use crate::picture::{Layout, STATUS_BAR, Still, develop};
 use crate::wait::{PICTURE_NEVER_RESTS, POLL, QUIET, Wait};
 
+type Phrases = Result<Vec<Phrase>, OcrError>;
+
 pub struct PictureWords {
     link: Arc<Link>,
     ocr: Option<Arc<dyn Ocr>>,
     /// The page whose picture the caller asked to have read.
     wanted_on: Option<Arc<Screen>>,
     /// The picture at the latest read, if it was needed, and its phrases in points or why there are none.
-    latest: Option<(Arc<Still>, Result<Vec<Phrase>, OcrError>)>,
+    latest: Option<(Arc<Still>, Phrases)>,
 }
 
 impl PictureWords {
