@@ -7,6 +7,6 @@ mod replies;
 pub mod wording;
 
 pub use audit::{Audit, Line};
-pub use redaction::Redaction;
+pub use redaction::{Redaction, may_guess_at_card};
 pub use replays::{Claim, Replays};
 pub use replies::{Replies, Shown};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use ios_policy::{Hardware, Redactor, SafeText};
-use ios_screen::{Element, one_line};
+use ios_policy::{Hardware, Redactor, SafeText, has_card};
+use ios_screen::{Element, Target, has_words, one_line};
 use secrecy::SecretString;
 
 use crate::api::{Code, ElementInfo, ElementState, Failure, Fault, Settings};
@@ -21,6 +21,12 @@ pub struct Redaction {
     /// Those that this session has been given or has looked up, which come before the Keychain's.
     in_use: Mutex<BTreeMap<String, SecretString>>,
     is_virtual: bool,
+}
+
+/// Whether an element has a card number, part of which the target could be a guess at.
+pub fn may_guess_at_card(target: &Target, element: &Element) -> bool {
+    matches!(target, Target::Text { text, .. } if text.contains(char::is_numeric) && !has_card(text))
+        && element.texts().any(has_card)
 }
 
 impl Redaction {
@@ -81,6 +87,16 @@ impl Redaction {
     /// What rendering applies to each text before cutting it short.
     pub fn cleaner(&self) -> impl Fn(&str) -> String {
         |text| self.rules().clean_reply(text)
+    }
+
+    /// Whether a target's match on an element can be reported, since it is not inside a card number.
+    pub fn may_confirm(&self, target: &Target, element: &Element) -> bool {
+        match target {
+            Target::Text { text, .. } if may_guess_at_card(target, element) => {
+                element.texts().any(|said| has_words(&self.rules().clean_reply(said), text))
+            }
+            _ => true,
+        }
     }
 
     /// Text from a scrubbed screen or from the caller, made fit to leave.

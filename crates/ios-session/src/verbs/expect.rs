@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use ios_screen::{Answer, Check, Doubt, Target};
+use ios_screen::{Answer, Check, Doubt, Evidence, Target};
 
 use super::target::require_named;
 use crate::api::{Done, Expectation, Fault, Verb};
 use crate::executor::{Executor, Found};
 use crate::reader::{Freshness, Reading};
-use crate::report::wording;
+use crate::report::{Redaction, may_guess_at_card, wording};
 use crate::wait::{LONGEST_EXPECTATION, Wait};
 
 pub async fn expect(executor: &mut Executor<'_>, expectation: &Expectation) -> Result<Done, Fault> {
@@ -20,7 +20,7 @@ pub async fn expect(executor: &mut Executor<'_>, expectation: &Expectation) -> R
     let mut reading = executor.read(Freshness::Recent).await?;
     loop {
         executor.check_departed_app(true).await?;
-        let (screen, answer) = (&reading.screen, ask(expectation, &reading));
+        let (screen, answer) = (&reading.screen, ask(expectation, &reading, executor.redaction()));
         let saw = wording::answer(query, &answer, screen, executor.redaction());
         let is_final = !(query.denies() && screen.is_unfinished()) || wait.is_over();
         if answer.holds() && is_final {
@@ -39,13 +39,23 @@ pub async fn expect(executor: &mut Executor<'_>, expectation: &Expectation) -> R
     }
 }
 
-/// What holds only because a secret has been masked does not hold.
-fn ask<'s>(expectation: &Expectation, Reading { screen, truth, .. }: &'s Reading) -> Answer<'s> {
-    let answer = expectation.query().ask(screen);
-    let goes_by_words = matches!(expectation.target, Target::Text { .. } | Target::Selector(_));
-    let may_differ = goes_by_words && expectation.check == Check::Present && !Arc::ptr_eq(screen, truth);
+/// What holds only because a secret has been masked does not hold, and no answer may test a guess at a card.
+fn ask<'s>(expectation: &Expectation, reading: &'s Reading, redaction: &Redaction) -> Answer<'s> {
+    let (Expectation { target, check, .. }, Reading { screen, truth, .. }) = (expectation, reading);
+    let mut answer = expectation.query().ask(screen);
+    let goes_by_words = matches!(target, Target::Text { .. } | Target::Selector(_));
+    let may_differ = goes_by_words && *check == Check::Present && !Arc::ptr_eq(screen, truth);
     if answer.holds() && may_differ && !expectation.query().ask(truth).holds() {
         return Answer::CannotTell(Doubt::Secret);
     }
-    answer
+    if !screen.visible().any(|element| may_guess_at_card(target, element)) {
+        return answer;
+    }
+    if let (Answer::Holds(Evidence::Saw(found)), Check::Present) = (&mut answer, check) {
+        found.retain(|element| redaction.may_confirm(target, element));
+    }
+    match (answer.subject(), check) {
+        (Some(_), Check::Present | Check::Value(_) | Check::Enabled(_) | Check::Selected(_)) => answer,
+        _ => Answer::CannotTell(Doubt::Secret),
+    }
 }

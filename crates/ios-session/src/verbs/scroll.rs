@@ -8,6 +8,7 @@ use super::stroke::{drag_content, shifts, travel_for};
 use super::target::{find, require_named, require_readable};
 use crate::api::{Code, Direction, Done, Effect, Fault, Scrolling, Verb};
 use crate::executor::{Executor, Found};
+use crate::report::Redaction;
 
 /// The share of the window that a screenful moves; the rest overlaps, so that no row is skipped.
 const SCREENFUL: f64 = 0.88;
@@ -50,7 +51,7 @@ async fn scroll_until(
     let (mut scrolls, mut share, mut has_stalled) = (0, SCREENFUL, false);
     loop {
         require_readable(&screen)?;
-        if let Some(element) = row_for(until, &screen, window).cloned() {
+        if let Some(element) = row_for(until, &screen, window, executor.redaction()).cloned() {
             executor.set_subject(Found { element, screen }, None);
             return Ok(if scrolls == 0 { Effect::AlreadySo } else { Effect::Changed });
         }
@@ -81,7 +82,7 @@ async fn scroll_until(
             has_stalled = true;
         } else if is_vertical
             && share == SCREENFUL
-            && row_for(until, &after, window).is_none()
+            && row_for(until, &after, window, executor.redaction()).is_none()
             && overshot(&screen, &after, window)
         {
             // This list runs on past the finger: go back over the gap, and take shorter steps.
@@ -93,8 +94,14 @@ async fn scroll_until(
 }
 
 /// The element that a scroll is looking for. The same words in the title or a search box are not it.
-fn row_for<'s>(target: &Target, screen: &'s Screen, window: Rect) -> Option<&'s Element> {
+fn row_for<'s>(
+    target: &Target,
+    screen: &'s Screen,
+    window: Rect,
+    redaction: &Redaction,
+) -> Option<&'s Element> {
     let mut found = target.shown_on(screen);
+    found.retain(|element| redaction.may_confirm(target, element));
     if let Target::Text { text, .. } = target {
         let is_named = |element: &Element| fold(element.name()) == fold(text);
         found.retain(|element| match element.role {

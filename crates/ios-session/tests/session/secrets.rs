@@ -1,6 +1,6 @@
 //! A secret's value changes no verdict, and no reply tells a caller what it is.
 
-use ios_session::{Action, Answer, Button, Call, Check, Code, Expectation};
+use ios_session::{Action, Answer, Button, Call, Check, Code, Direction, Expectation, Scrolling};
 use ios_virtual::Deed;
 use ios_virtual::ui::{Effect, Row};
 
@@ -74,4 +74,26 @@ async fn submitting_a_secret_asks_unless_its_field_is_a_passwords() {
     bench.call(Action::Press(Button::Enter), &person.call()).await.unwrap_err();
     let question = &person.asked.lock().unwrap()[0].question;
     assert!(bench.value("sent") == "1" && !question.contains("real-pw"), "{question}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_card_cannot_be_guessed_a_group_at_a_time() {
+    let bench = Bench::with([Row::text("Visa 4242 4000 0566 5551"), Row::text("Order 77")]).await;
+    let replies = async |guess: &str| {
+        let mut replies = Vec::new();
+        for check in [Check::Present, Check::Absent, Check::Count(1), Check::Enabled(true)] {
+            let expectation = Expectation::new(guess, check).within(ms(0));
+            replies.push(bench.session.expect(expectation, &Call::default()).await.unwrap_err().summary());
+        }
+        let until =
+            Scrolling { direction: Direction::Down, within: None, until: Some(guess.into()), max_scrolls: 0 };
+        replies.push(bench.fails(Action::Scroll(until), Code::ElementNotFound).await.summary());
+        replies.concat().replace(guess, "GUESS")
+    };
+    assert!(bench.observe().await.contains("[card ending 5551]"));
+    assert_eq!(replies("4000").await, replies("4001").await);
+    assert_eq!(replies("Visa 4242").await, replies("Visa 4243").await);
+    for shown in ["5551", "Order 77", "Visa", "4242 4000 0566 5551"] {
+        bench.session.expect(Expectation::new(shown, Check::Present), &Call::default()).await.unwrap();
+    }
 }
