@@ -86,7 +86,7 @@ async fn a_card_cannot_be_guessed_a_group_at_a_time() {
             replies.push(bench.session.expect(expectation, &Call::default()).await.unwrap_err().summary());
         }
         let until =
-            Scrolling { direction: Direction::Down, within: None, until: Some(guess.into()), max_scrolls: 0 };
+            Scrolling { direction: Direction::Down, within: None, until: Some(guess.into()), max_scrolls: 1 };
         replies.push(bench.fails(Action::Scroll(until), Code::ElementNotFound).await.summary());
         replies.concat().replace(guess, "GUESS")
     };
