@@ -3,8 +3,8 @@
 mod card;
 mod email;
 mod escape;
+mod finder;
 mod secret;
-mod trie;
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -16,6 +16,7 @@ use regex::Regex;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 
+use self::finder::Search;
 use self::secret::Secrets;
 use crate::{Hardware, Settings};
 
@@ -114,24 +115,30 @@ impl Redactor {
 
     fn stored_masks(&self, text: &str) -> Vec<Mask> {
         let mut masks = self.stored.masks(text);
-        masks.retain(|(range, _)| !self.is_echo(text, range));
+        if !masks.is_empty() && !self.typed.is_empty() {
+            let is_echo = self.echoes(text);
+            masks.retain(|(range, _)| !is_echo(range));
+        }
         masks
     }
 
-    /// Whether the text up to the end of `range` repeats something that was typed, from its start.
+    /// Tells whether the text up to the end of a range repeats something that was typed, from its start.
     ///
     /// A part from further in does not count, or one long list of guesses would unmask the real thing.
-    fn is_echo(&self, text: &str, range: &Range<usize>) -> bool {
-        if self.typed.is_empty() {
-            return false;
+    fn echoes(&self, text: &str) -> impl Fn(&Range<usize>) -> bool {
+        let line = one_line(text).to_ascii_lowercase();
+        let typed = self.typed.iter().map(|typed| &typed.as_bytes()[..typed.len().min(line.len())]);
+        let repeated: Vec<_> = Search::new(typed).starts(&line).collect();
+        // For each offset in the text, how much of the line comes before it.
+        let (mut so_far, mut rest) = (vec![0], line.as_str());
+        for c in text.chars() {
+            rest = rest.trim_start_matches(' ').strip_prefix(c.to_ascii_lowercase()).unwrap_or(rest);
+            so_far.resize(so_far.len() + c.len_utf8(), line.len() - rest.len());
         }
-        let [part, so_far] =
-            [&text[range.clone()], &text[..range.end]].map(|text| one_line(text).to_ascii_lowercase());
-        let repeats = |typed: &String| {
-            (part.len()..=typed.len().min(so_far.len()))
-                .any(|end| so_far.as_bytes().ends_with(&typed.as_bytes()[..end]))
-        };
-        self.typed.iter().any(repeats)
+        move |range| {
+            let (start, end) = (so_far[range.start], so_far[range.end]);
+            line[start..end].trim_start_matches(' ').len() <= repeated[end]
+        }
     }
 
     fn reply_masks(&self, text: &str) -> Vec<Mask> {

@@ -2,6 +2,8 @@
 //!
 //! Encoders differ in which characters they escape, so each character may be in any form.
 
+use std::ops::Range;
+
 const NAMED: [(&str, char); 13] = [
     ("&amp;", '&'),
     ("&lt;", '<'),
@@ -17,14 +19,45 @@ const NAMED: [(&str, char); 13] = [
     ("\\t", '\t'),
     ("+", ' '),
 ];
-pub(super) const STARTS: [char; 4] = ['%', '\\', '&', '+'];
+/// What each kind of escape starts with.
+const STARTS: [char; 4] = ['%', '\\', '&', '+'];
 
-/// The characters that a text may start with, each with the rest: what an escape stands for, and the first as it is.
-pub(super) fn readings(text: &str) -> impl Iterator<Item = (char, &str)> {
-    let escaped = text.starts_with(STARTS).then(|| unescape(text)).flatten();
-    let mut chars = text.chars();
-    let plain = chars.next().filter(|first| escaped.is_none_or(|(c, _)| c != *first));
-    escaped.into_iter().chain(plain.map(|first| (first, chars.as_str())))
+/// A text with some kinds of escape undone.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub text: String,
+    /// Where each byte came from, and then the end.
+    origins: Vec<usize>,
+}
+
+impl Reading {
+    fn new(written: &str, kinds: &[char]) -> Self {
+        let (mut reading, mut rest) = (Self::default(), written);
+        while let Some(first) = rest.chars().next() {
+            let escaped = if kinds.contains(&first) { unescape(rest) } else { None };
+            let (c, after) = escaped.unwrap_or((first, &rest[first.len_utf8()..]));
+            reading.text.push(c);
+            reading.origins.resize(reading.text.len(), written.len() - rest.len());
+            rest = after;
+        }
+        reading.origins.push(written.len());
+        reading
+    }
+
+    /// Where a stretch of this text was written.
+    pub fn origin(&self, range: Range<usize>) -> Range<usize> {
+        self.origins[range.start]..self.origins[range.end]
+    }
+}
+
+/// One reading for each choice among the kinds of escape in a text, since what looks like one may be a secret's own characters.
+pub(super) fn readings(text: &str) -> impl Iterator<Item = Reading> {
+    let is_used = |kind: &char| text.match_indices(*kind).any(|(at, _)| unescape(&text[at..]).is_some());
+    let used: Vec<_> = STARTS.into_iter().filter(is_used).collect();
+    (1..1 << used.len()).map(move |choice: u8| {
+        let chosen = (0..used.len()).filter(|bit| choice >> bit & 1 == 1).map(|bit| used[bit]);
+        Reading::new(text, &chosen.collect::<Vec<_>>())
+    })
 }
 
 fn unescape(text: &str) -> Option<(char, &str)> {

@@ -1,4 +1,4 @@
-//! Finds secrets in text: whole, escaped or damaged. The cost does not depend on how many there are.
+//! Finds secrets in text: whole, escaped or damaged. The cost is linear in the text.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use ios_screen::{PART_OF_A_SECRET, secret_marker};
 
-use super::trie::{Place, ROOT, Trie};
+use super::finder::{Finder, Found};
 use super::{Mask, escape};
 
 /// A secret shorter than this turns up by chance inside other words and numbers.
@@ -17,6 +17,7 @@ const SHORTEST_PART: usize = 8;
 /// So many characters in a row are never there by chance, however long the secret.
 const LONGEST_CHANCE: usize = 12;
 
+#[derive(Default)]
 struct Secret {
     marker: String,
     is_distinctive: bool,
@@ -24,23 +25,17 @@ struct Secret {
     order: usize,
 }
 
-/// What the first characters of a core show.
-#[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Evidence {
-    #[default]
-    TooLittle,
-    Enough,
-    All,
-}
-
 #[derive(Default)]
 pub(super) struct Secrets {
-    values: Trie<Option<Secret>>,
-    /// What survives an app's formatting: the letters and digits, in lower case.
-    cores: Trie<Evidence>,
-    markers: Trie<bool>,
+    values: Finder<Secret>,
+    /// What survives an app's formatting: the letters and digits, in lower case. Also their shortest telling starts,
+    /// which the note tells from whole ones.
+    cores: Finder<IsWhole>,
+    markers: Finder<()>,
     added: usize,
 }
+
+type IsWhole = bool;
 
 impl fmt::Debug for Secrets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -54,24 +49,20 @@ impl Secrets {
             return;
         }
         let marker = secret_marker(name);
-        for marker in [&marker, PART_OF_A_SECRET] {
-            *self.markers.insert(marker.chars(), |_| ()) = true;
-        }
+        self.markers.add(&marker);
+        self.markers.add(PART_OF_A_SECRET);
         let is_distinctive = value.chars().count() >= DISTINCTIVE;
-        *self.values.insert(value.chars(), |_| ()) =
-            Some(Secret { marker, is_distinctive, order: self.added });
+        *self.values.add(value) = Secret { marker, is_distinctive, order: self.added };
         self.added += 1;
 
-        let length = core(value).count();
+        let core: String = core(value).map(|(_, c)| c).collect();
+        let length = core.chars().count();
         if length >= DISTINCTIVE {
             let enough = length.div_ceil(2).clamp(SHORTEST_PART, LONGEST_CHANCE);
-            let mut seen = 0;
-            *self.cores.insert(core(value).map(|(_, c)| c), |evidence| {
-                seen += 1;
-                if seen >= enough {
-                    *evidence = Evidence::Enough.max(*evidence);
-                }
-            }) = Evidence::All;
+            for (end, _) in core.char_indices().take(LONGEST_CHANCE + 1).skip(enough) {
+                self.cores.add(&core[..end]);
+            }
+            *self.cores.add(&core) = true;
         }
     }
 
@@ -98,77 +89,70 @@ impl Secrets {
 
     /// Whole copies, plain or escaped. The latest secret comes first, so that a field reads back as the one just typed.
     fn copies(&self, text: &str) -> Vec<Mask> {
-        let (mut found, mut repeats) = (Vec::new(), Repeats::default());
-        let has_escapes = text.contains(escape::STARTS);
-        for (start, _) in text.char_indices() {
-            let plain = self.values.walk(ends(text, start)).filter(|(_, at)| self.values.note(*at).is_some());
-            found.extend(plain.map(|(end, at)| (start..end, at)).filter(|copy| repeats.is_clear(copy)));
-            if has_escapes {
-                self.escaped_copies(text, start, &mut found);
-            }
+        let apart = |text: &str| {
+            let mut repeats = Repeats::default();
+            let copies = self.values.copies(text).filter(|copy| repeats.is_clear(copy));
+            copies.map(|copy| (copy.range, &self.values[copy.place])).collect::<Vec<_>>()
+        };
+        let mut copies = apart(text);
+        for reading in escape::readings(text) {
+            let found = apart(&reading.text).into_iter();
+            copies.extend(found.map(|(range, secret)| (reading.origin(range), secret)));
         }
-        let secrets =
-            found.into_iter().filter_map(|(range, at)| Some((range, self.values.note(at).as_ref()?)));
-        let mut copies: Vec<_> =
-            secrets.filter(|(range, secret)| secret.is_distinctive || stands_apart(text, range)).collect();
+        copies.retain(|(range, secret)| secret.is_distinctive || stands_apart(text, range));
         copies.sort_by_key(|(_, secret)| Reverse(secret.order));
         copies.into_iter().map(|(range, secret)| (range, secret.marker.clone())).collect()
     }
 
-    /// An escape may also be a secret's own characters, so the walk forks there.
-    fn escaped_copies(&self, text: &str, start: usize, found: &mut Vec<(Range<usize>, Place)>) {
-        let (mut next, mut forks) = (Some((ROOT, &text[start..])), Vec::new());
-        while let Some((at, rest)) = next {
-            if self.values.note(at).is_some() {
-                found.push((start..text.len() - rest.len(), at));
-            }
-            forks.extend(
-                escape::readings(rest).filter_map(|(c, rest)| Some((self.values.step(at, c)?, rest))),
-            );
-            next = forks.pop();
-        }
-    }
-
     /// Copies that were cut short or reformatted. Only the start counts: the end of a secret may be a well-known domain.
     fn damaged_copies(&self, text: &str) -> Vec<Range<usize>> {
+        let (mut letters, mut origins) = (String::new(), Vec::new());
+        for (origin, c) in core(text) {
+            letters.push(c);
+            origins.resize(letters.len(), origin);
+        }
+        let origin = |run: &Range<usize>| origins[run.start].start..origins[run.end - 1].end;
+        let is_longer = |run: &Range<usize>, than| letters[run.clone()].chars().nth(than).is_some();
+
         let (mut found, mut repeats) = (Vec::new(), Repeats::default());
-        let mut rest = core(text);
-        while let Some(first) = rest.next() {
-            let start = first.0.start;
-            let runs = self.cores.walk([first].into_iter().chain(rest.clone()));
-            let runs = runs.map(|(last, at)| (start..last.end, at)).zip(1..);
-            let copies = runs.filter(|(copy, length)| match self.cores.note(copy.1) {
-                Evidence::TooLittle => false,
-                Evidence::Enough => !is_ordinary_word(&text[copy.0.clone()]),
+        for copy in self.cores.copies(&letters) {
+            let is_telling = if self.cores[copy.place] {
                 // A longer run may be the start of another secret as well.
-                Evidence::All => *length >= SHORTEST_PART || repeats.is_clear(copy),
-            });
-            found.extend(copies.last().map(|((range, _), _)| range));
+                is_longer(&copy.range, SHORTEST_PART - 1) || repeats.is_clear(&copy)
+            } else {
+                !is_ordinary_word(&text[origin(&copy.range)])
+            };
+            if is_telling {
+                found.push(origin(&copy.range));
+            }
+        }
+        // Each longer run starts with one of those.
+        if self.cores.copies(&letters).next().is_some() {
+            let runs =
+                self.cores.starts(&letters).into_iter().enumerate().map(|(end, length)| end - length..end);
+            let runs = runs.filter(|run| letters.is_char_boundary(run.end) && is_longer(run, LONGEST_CHANCE));
+            found.extend(runs.map(|run| origin(&run)));
         }
         found
     }
 
     /// Where markers stand, in order, without those inside another.
     fn marker_spans(&self, text: &str) -> Vec<Range<usize>> {
-        let mut spans: Vec<Range<usize>> = Vec::new();
-        for (start, _) in text.char_indices() {
-            let longest =
-                self.markers.walk(ends(text, start)).filter(|(_, at)| *self.markers.note(*at)).last();
-            let reach = spans.last().map_or(0, |span| span.end);
-            spans.extend(longest.map(|(end, _)| start..end).filter(|span| span.end > reach));
-        }
+        let mut spans: Vec<_> = self.markers.copies(text).map(|marker| marker.range).collect();
+        spans.sort_by_key(|span| (span.start, Reverse(span.end)));
+        spans.dedup_by(|later, earlier| later.end <= earlier.end);
         spans
     }
 }
 
 /// Where the last copy of each string ended. Without this, the PIN 000000 would swallow the zero that follows it.
 #[derive(Default)]
-struct Repeats(HashMap<Place, usize>);
+struct Repeats(HashMap<usize, usize>);
 
 impl Repeats {
     /// Whether this copy starts after the last, which it then becomes.
-    fn is_clear(&mut self, (range, string): &(Range<usize>, Place)) -> bool {
-        let end = self.0.entry(*string).or_default();
+    fn is_clear(&mut self, Found { range, place }: &Found) -> bool {
+        let end = self.0.entry(*place).or_default();
         let is_clear = *end <= range.start;
         if is_clear {
             *end = range.end;
@@ -177,13 +161,8 @@ impl Repeats {
     }
 }
 
-/// The characters from `start` on, each with where it ends.
-fn ends(text: &str, start: usize) -> impl Iterator<Item = (usize, char)> {
-    text[start..].char_indices().map(move |(at, c)| (start + at + c.len_utf8(), c))
-}
-
 /// The letters and digits of a text in lower case, each with where it came from.
-fn core(text: &str) -> impl Iterator<Item = (Range<usize>, char)> + Clone {
+fn core(text: &str) -> impl Iterator<Item = (Range<usize>, char)> {
     let kept = text.char_indices().filter(|(_, c)| c.is_alphanumeric());
     kept.map(|(at, c)| (at..at + c.len_utf8(), c.to_lowercase().next().unwrap_or(c)))
 }

@@ -89,6 +89,30 @@ fn escaped_copies_are_found() {
 }
 
 #[test]
+fn a_secret_that_repeats_itself_is_found_in_linear_time() {
+    let started = std::time::Instant::now();
+    for unit in ["x", "-", "ab", "%41"] {
+        let secret = unit.repeat(8192 / unit.len());
+        let mut redactor = knowing(&secret);
+        redactor.note_typed(&format!("!{secret}"));
+        assert_eq!(redactor.clean(&format!("<{secret}> + &lt;")), "<[secret demo]> + &lt;");
+        assert_eq!(redactor.scrub(&format!("!{secret}")), None);
+    }
+    // Each took over half a minute when the search began again at every character.
+    assert!(started.elapsed().as_secs() < 15);
+    let redactor = knowing(&format!("{}tail", "x".repeat(100)));
+    assert_eq!(redactor.clean(&format!("{}TAI…", "X".repeat(150))), "[part of a secret]…");
+}
+
+#[test]
+fn only_the_start_of_what_was_typed_is_an_echo() {
+    let mut redactor = knowing("tr0ub4dor horse");
+    redactor.note_typed("é  Tr0ub4dor horse, or staple");
+    assert_eq!(redactor.scrub("Draft:\n\u{200e}é\ttr0ub4dor horse"), None);
+    assert_eq!(redactor.scrub("Saved: tr0ub4dor horse").unwrap(), "Saved: [secret demo]");
+}
+
+#[test]
 fn cards_keep_their_last_four_digits() {
     let redactor = plain(Hardware::Simulator);
     for card in [
