@@ -32,5 +32,6 @@ pub use red::is_destructive_red;
 pub use redact::{BadPattern, PART_OF_A_CARD, Redactor, SafeText, has_card};
 pub use refusal::Refusal;
 pub use risk::Risk;
+pub use scope::allowed_by_both;
 pub use settings::{Hardware, Settings};
 pub use signs::{Signs, Stated};

@@ -18,10 +18,13 @@ pub struct Settings {
     /// Whether to ask at all. App lists, halts and redaction hold either way.
     pub enabled: bool,
     /// If not empty, the only apps that may be read or touched, besides the system's own screens.
+    #[serde(deserialize_with = "crate::scope::app_list")]
     pub app_allowlist: Vec<String>,
     /// Apps that may not be read or touched, besides Wallet and Passwords.
+    #[serde(deserialize_with = "crate::scope::app_list")]
     pub app_blocklist: Vec<String>,
     /// Apps inside which nothing is asked, on a simulator only.
+    #[serde(deserialize_with = "crate::scope::app_list")]
     pub trusted_apps: Vec<String>,
     /// Ask before destroying data, spending money, signing out or weakening a phone's protection.
     pub confirm_destructive: bool,

@@ -95,3 +95,53 @@ fn each_setting_changes_only_its_own_questions() {
     }
     assert!(serde_json::from_value::<Settings>(json!({"app_blocklst": []})).is_err());
 }
+
+#[test]
+fn an_entry_that_can_match_no_app_is_refused_with_the_cause() {
+    for (entry, cause) in [
+        ("", "empty"),
+        ("Bank", "no bundle id"),
+        ("My Bank*", "no bundle id"),
+        ("com.a.b com.c.d", "a space or several"),
+        ("com.a.b,com.c.d", "a space or several"),
+        ("com.a.b;com.c.d", "a space or several"),
+        ("“com.a.b”", "quotation marks"),
+        ("'com.a.b'", "quotation marks"),
+        ("[\"com.a.b\"]", "a list inside a list"),
+        ("*.bank", "one * at the end"),
+        ("com.*.bank", "one * at the end"),
+        ("com.bank.**", "one * at the end"),
+        ("com\\.bank\\..*", "one * at the end"),
+        ("com.bank\u{200b}", "only the letters"),
+        ("https://bank.example", "only the letters"),
+        ("com.bank.", "stray dot"),
+    ] {
+        for key in ["app_blocklist", "app_allowlist", "trusted_apps"] {
+            let refusal = serde_json::from_value::<Settings>(json!({key: ["com.fine", entry]})).unwrap_err();
+            assert!(refusal.to_string().contains(cause), "{entry}: {refusal}");
+        }
+    }
+    let gate = configured(json!({"app_blocklist": [" COM.My-Bank.App2 ", "org.*"]}), Hardware::Phone);
+    assert!(gate.may_enter("com.my-bank.app2").is_err() && gate.may_enter("org.a").is_err());
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn two_allowlists_together_let_in_what_each_does(first in allowlist(), second in allowlist()) {
+        let lets_in = |list: &[String], app| configured(json!({"app_allowlist": list}), Hardware::Phone).may_enter(app).is_ok();
+        let both = ios_policy::allowed_by_both(&first, &second);
+        for app in ["com.a.b", "com.a.c", "org.d", "com.apple.Passbook", "com.apple.Passwords", "com.apple.Maps"] {
+            // A list that is not set has no say, even about Wallet.
+            let expected = lets_in(&first, app) && (second.is_empty() || lets_in(&second, app));
+            proptest::prop_assert_eq!(lets_in(&both, app), expected, "{} under {:?}", app, both);
+        }
+    }
+}
+
+fn allowlist() -> impl proptest::strategy::Strategy<Value = Vec<String>> {
+    let entries =
+        "* com.* com.a.* COM.A.B com.a.b* org.d com.apple.Passbook com.apple.Passbook* com.apple.passwords";
+    proptest::sample::subsequence(entries.split(' ').map(String::from).collect::<Vec<_>>(), 0..4)
+}
