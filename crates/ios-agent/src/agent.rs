@@ -36,7 +36,7 @@ impl Agent {
         if let Some(desk) = &setup.desk {
             session.heed_halt_file(desk.halt_file());
         }
-        let exporter = setup.collector.clone().map(Exporter::new);
+        let exporter = setup.admit(session.device()).ok().and(setup.collector.clone()).map(Exporter::new);
         exporter.iter().for_each(|exporter| watchers.add(Box::new(exporter.watcher())));
         Self {
             session,

@@ -98,6 +98,7 @@ impl<'a> Run<'a> {
     /// Writes the first prompt, which holds the screen so that no turn is spent asking for it.
     async fn open(&mut self) -> Result<(), End> {
         let session = &self.agent.session;
+        self.agent.setup.admit(session.device()).map_err(|refusal| Ending::ModelFailed.because(refusal))?;
         // A new goal lifts a halt that the last one ran into. A person's own halt stays, and ends this run.
         if session.status().halted.is_some() {
             session.resume(By::Caller).map_err(|failure| Ending::Halted.because(failure.message))?;

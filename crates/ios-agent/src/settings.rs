@@ -10,6 +10,8 @@ use serde_json::{Map, Value};
 use crate::SetupError;
 
 pub(crate) const PREFIX: &str = "IOS_AGENT_";
+pub(crate) const EXTRA: &str = "IOS_AGENT_EXTRA";
+pub(crate) const DEFAULT_PROVIDER: &str = "anthropic";
 
 /// The `IOS_AGENT_*` variables, each by what follows the prefix. `docs/agent.md` lists them.
 #[derive(Default, Serialize, Deserialize)]
@@ -29,6 +31,40 @@ pub(crate) struct Settings {
     pub usd_per_mtok_in: Option<Amount>,
     pub usd_per_mtok_out: Option<Amount>,
     pub otlp_url: Option<String>,
+}
+
+impl Settings {
+    /// The variables that are set and choose where a request goes, or what is in it.
+    ///
+    /// Every field is named, so that a new one must be given a side before this compiles.
+    pub fn steering(&self) -> impl Iterator<Item = &'static str> {
+        let Self {
+            provider,
+            base_url,
+            api_key,
+            extra,
+            otlp_url,
+            model: _,
+            route_model: _,
+            max_tokens: _,
+            effort: _,
+            temperature: _,
+            max_steps: _,
+            max_actions: _,
+            max_usd: _,
+            usd_per_mtok_in: _,
+            usd_per_mtok_out: _,
+        } = self;
+        let is_default = |name: &String| name.eq_ignore_ascii_case(DEFAULT_PROVIDER);
+        let variables = [
+            ("IOS_AGENT_PROVIDER", !provider.as_ref().is_none_or(is_default)),
+            ("IOS_AGENT_BASE_URL", base_url.is_some()),
+            ("IOS_AGENT_API_KEY", api_key.is_some()),
+            (EXTRA, extra.is_some()),
+            ("IOS_AGENT_OTLP_URL", otlp_url.is_some()),
+        ];
+        variables.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| name)
+    }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -1,11 +1,12 @@
 //! What an agent is made from: its models and its limits.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ios_mcp::device::Check;
+use ios_mcp::device::{Check, DeviceInfo, DeviceKind};
 use ios_mcp::screen::one_line;
-use ios_mcp::{Code, Config, Desk, Failure};
+use ios_mcp::{Code, Config, Desk, Failure, HOW_TO_TRUST};
 
 use crate::model::{Message, Passage, Prompt, Request};
 use crate::provider::{Connection, Provider};
@@ -27,6 +28,8 @@ pub struct Setup {
     pub collector: Option<Collector>,
     /// Where a person halts every client, with `ios-agent approve --halt`.
     pub desk: Option<Arc<Desk>>,
+    /// The variables by which an untrusted `.env` chose where requests go. With any, no goal starts on a phone.
+    pub untrusted: Vec<&'static str>,
 }
 
 /// What one goal may take.
@@ -51,14 +54,20 @@ pub enum SetupError {
         /// Where it looks for its key.
         variable: &'static str,
     },
-    /// A `.env` file would send a key from outside it to an address of its own.
+    /// An untrusted `.env` would choose where a phone's screen goes.
+    #[error("{} in .env may not choose where a phone's screen is sent until trusted. {HOW_TO_TRUST}", variables.join(", "))]
+    ScreenWouldLeave {
+        /// The variables that choose it.
+        variables: Vec<&'static str>,
+    },
+    /// An untrusted `.env` would choose where a key from outside it goes, or what is sent with it.
     #[error(
-        "{address} in .env may not choose where {key} from the environment is sent; set both in one place"
+        "{address} in .env may not steer requests made with {key} from the environment until trusted. {HOW_TO_TRUST}"
     )]
     KeyWouldLeave {
         /// The variable that holds the key.
         key: &'static str,
-        /// The variable that holds the address.
+        /// The variable that holds the address, or the rest of the request.
         address: &'static str,
     },
     /// A variable is missing, or its value cannot be used here.
@@ -86,13 +95,32 @@ impl Default for Limits {
 impl Setup {
     /// One model, with the default limits.
     pub fn new(model: Arc<dyn Model>) -> Self {
-        Self { model, route_model: None, limits: Limits::default(), collector: None, desk: None }
+        Self {
+            model,
+            route_model: None,
+            limits: Limits::default(),
+            collector: None,
+            desk: None,
+            untrusted: Vec::new(),
+        }
+    }
+
+    /// Refuses a device whose screen may not go to this model.
+    ///
+    /// The user's own provider is no fallback: their `.env` may name a local model so that the screen stays here.
+    pub fn admit(&self, device: &DeviceInfo) -> Result<(), SetupError> {
+        if device.kind == DeviceKind::Phone && !self.untrusted.is_empty() {
+            return Err(SetupError::ScreenWouldLeave { variables: self.untrusted.clone() });
+        }
+        Ok(())
     }
 
     /// Reads the `IOS_AGENT_*` variables and the provider's key. It sends nothing.
     pub fn from_config(config: &Config) -> Result<Self, SetupError> {
         let settings: Settings = config.settings(PREFIX)?;
         let connection = Connection::read(config, &settings)?;
+        let mut untrusted: BTreeSet<_> = settings.steering().chain(connection.chosen_by.clone()).collect();
+        untrusted.retain(|name| config.variable(name).is_some_and(|variable| !variable.is_trusted));
         let price = match (settings.usd_per_mtok_in, settings.usd_per_mtok_out) {
             (Some(Amount(input)), Some(Amount(output))) => Some(Price::flat(input, output)),
             (None, None) => None,
@@ -132,6 +160,7 @@ impl Setup {
             limits,
             collector: Collector::read(config, &settings)?,
             desk: Some(Desk::new(config).into()),
+            untrusted: untrusted.into_iter().collect(),
         })
     }
 

@@ -29,3 +29,18 @@ pub(crate) fn remove_if_present(dir: &Path) -> Result<()> {
 pub(crate) fn scratch() -> Result<TempDir> {
     TempDir::with_prefix("ios-mcp-").at(&std::env::temp_dir())
 }
+
+/// Where a path really leads, though it need not exist; `None` for a dangling link, or `..` after a folder that is not there.
+pub fn real_path(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;
+    let mut real = existing.canonicalize().ok()?;
+    let rest = path.strip_prefix(existing).ok()?;
+    real.extend(rest);
+    rest.iter().all(|part| part != "..").then_some(real)
+}
+
+/// Whether a path stays inside a folder, through every `..` and link.
+pub fn is_inside(path: &Path, folder: &Path) -> bool {
+    real_path(path).zip(real_path(folder)).is_some_and(|(path, folder)| path.starts_with(folder))
+}

@@ -35,6 +35,7 @@ pub use capability::Capability;
 pub use device::{App, AppKind, CrashReport, Device, DeviceSource, LogQuery, Progress};
 pub use doctor::{Check, CheckStatus, Report, check_ports, doctor};
 pub use error::{DeviceError, ErrorKind};
+pub use files::{is_inside, real_path};
 pub use info::{Blocker, DeviceInfo, DeviceKind, Route};
 pub use ios_wda as wda;
 pub use pool::{Lease, Listing, Pool, PoolOptions};

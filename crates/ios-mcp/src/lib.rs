@@ -47,7 +47,10 @@ mod virtual_device;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use config::{Config, ConfigError, FlowSettings, ServerSettings, ServerTransport, Sources, Variable};
+pub use config::{
+    Config, ConfigError, FlowSettings, HOW_TO_TRUST, Project, ServerSettings, ServerTransport, Sources,
+    TrustStore, Variable,
+};
 #[doc(hidden)]
 pub use desk::private_dir;
 pub use desk::{Desk, Question};

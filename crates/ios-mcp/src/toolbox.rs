@@ -1,5 +1,6 @@
 //! Runs tools by name for one client, and keeps that client's session.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use ios_session::device::DeviceInfo;
@@ -58,6 +59,11 @@ impl Toolbox {
     /// The session, if one is open.
     pub fn current(&self) -> Option<Session> {
         self.state().session.clone()
+    }
+
+    /// Where that session's pictures are written.
+    pub fn artifacts_dir(&self) -> PathBuf {
+        self.devices().config().artifacts_dir_for(self.current().as_ref().map(Session::device)).to_owned()
     }
 
     /// The open session, or a new one on the default device.

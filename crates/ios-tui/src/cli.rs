@@ -9,7 +9,7 @@ use ios_mcp::Config;
 use ios_mcp::cli::{Exit, Globals, Maintenance, Serve};
 
 use crate::commands::{
-    approve, demo, digest, init, manual, quickstart, run, selftest, shell, test, virtual_phone,
+    approve, demo, digest, init, manual, quickstart, run, selftest, shell, test, trust, virtual_phone,
 };
 
 /// Drives an iOS simulator or iPhone, and reports only what it saw happen.
@@ -44,6 +44,8 @@ enum Command {
     Init(init::Args),
     /// Answer the questions of a client that cannot ask them, or halt every client
     Approve(approve::Args),
+    /// Let this project's .env and ios-mcp.toml do all that your own settings can
+    Trust(trust::Args),
     /// Print what a model would read of a saved page source
     Digest(digest::Args),
     /// Serve the virtual iPhone as a WebDriverAgent, for other clients
@@ -107,6 +109,7 @@ impl Command {
             Self::Selftest(args) => args.run(config).await,
             Self::Init(args) => args.run(),
             Self::Approve(args) => args.run(config),
+            Self::Trust(args) => args.run(config),
             Self::Digest(args) => args.run(config),
             Self::Virtual(args) => args.run().await,
             Self::Serve(args) => args.run(config).await,

@@ -7,11 +7,14 @@ use secrecy::SecretString;
 
 use super::vendors::{ANTHROPIC_URL, Home, VENDORS, Vendor};
 use crate::SetupError;
-use crate::settings::{Settings, http_url, invalid, keep_in_place, unusable};
+use crate::settings::{EXTRA, Settings, http_url, invalid, keep_in_place, unusable};
 
 const DEFAULT_MODEL: &str = "claude-opus-5";
 const OWN_URL: &str = "IOS_AGENT_BASE_URL";
 const OWN_KEY: &str = "IOS_AGENT_API_KEY";
+const REGION: &[&str] = &["AWS_REGION", "AWS_DEFAULT_REGION"];
+const PROJECT: &[&str] = &["GOOGLE_CLOUD_PROJECT"];
+const LOCATION: &[&str] = &["GOOGLE_CLOUD_LOCATION"];
 
 /// A variable that is set: its whole name, and its value.
 type Named<'a> = (&'static str, &'a str);
@@ -22,6 +25,8 @@ pub(crate) struct Connection {
     pub(super) adapter: AdapterKind,
     pub(super) base_url: Url,
     pub(super) key: Option<SecretString>,
+    /// The variables that chose the address and the key. A key says whose account sees the requests.
+    pub chosen_by: Vec<&'static str>,
 }
 
 impl Connection {
@@ -42,7 +47,17 @@ impl Connection {
             (Some((OWN_KEY, _)), None) => keep_in_place(config, OWN_KEY, "IOS_AGENT_PROVIDER")?,
             _ => {}
         }
+        if let Some((key, _)) = key {
+            // A request's body can put the key's account to any use.
+            keep_in_place(config, key, EXTRA)?;
+        }
+        let places = match vendor.home {
+            Home::Bedrock if address.is_none() => vec![first(config, REGION)],
+            Home::Vertex if address.is_none() => vec![first(config, PROJECT), first(config, LOCATION)],
+            _ => vec![address],
+        };
         Ok(Self {
+            chosen_by: places.into_iter().chain([key]).flatten().map(|(name, _)| name).collect(),
             adapter: if address.is_some() { vendor.adapter } else { vendor.adapter_at_home() },
             base_url: base_url(config, vendor, address)?,
             key: key.map(header_safe).transpose()?,
@@ -107,14 +122,14 @@ fn home_url(config: &Config, home: Home) -> Result<String, SetupError> {
         Home::Fixed(url) => url.into(),
         Home::Azure => return Err(unusable("AZURE_OPENAI_ENDPOINT", "must be set to the resource's URL")),
         Home::Bedrock => {
-            let region = url_word(config, &["AWS_REGION", "AWS_DEFAULT_REGION"])?.unwrap_or("us-east-1");
+            let region = url_word(config, REGION)?.unwrap_or("us-east-1");
             format!("https://bedrock-runtime.{region}.amazonaws.com/")
         }
         Home::Vertex => {
-            let project = url_word(config, &["GOOGLE_CLOUD_PROJECT"])?;
+            let project = url_word(config, PROJECT)?;
             let project =
                 project.ok_or_else(|| unusable("GOOGLE_CLOUD_PROJECT", "must be set for Vertex"))?;
-            let location = url_word(config, &["GOOGLE_CLOUD_LOCATION"])?.unwrap_or("global");
+            let location = url_word(config, LOCATION)?.unwrap_or("global");
             let host = match location {
                 "global" => "aiplatform".into(),
                 "us" | "eu" => format!("aiplatform.{location}.rep"),

@@ -27,7 +27,7 @@ const OPENAI_URL: &str = "https://api.openai.com/v1/";
 
 pub static VENDORS: [Vendor; 10] = [
     Vendor {
-        names: &["anthropic"],
+        names: &[crate::settings::DEFAULT_PROVIDER],
         adapter: AdapterKind::Anthropic,
         home: Home::Fixed(ANTHROPIC_URL),
         keys: &["ANTHROPIC_API_KEY"],

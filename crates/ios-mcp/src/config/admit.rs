@@ -126,9 +126,9 @@ fn typed_like(default: &Value, text: &str) -> Result<Value, &'static str> {
     match default {
         Value::Bool(_) => on_or_off(text).map(Value::from).ok_or("expected true or false"),
         Value::Number(_) => text.trim().parse().map(Value::Number).map_err(|_| "expected a number"),
-        Value::Array(_) if text.contains(['[', '"', '\'']) => {
-            serde_json::from_str(text).map_err(|_| r#"expected a list, as in ["a", "b"]"#)
-        }
+        Value::Array(_) if text.contains(['[', '"', '\'']) => serde_json::from_str(text).map_err(
+            |_| r#"expected a list with straight double quotes, as in ["a", "b"], or with none, as in a, b"#,
+        ),
         Value::Array(_) => {
             let item = |item: &str| item.parse().map_or_else(|_| item.into(), Value::Number);
             Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(item).collect())

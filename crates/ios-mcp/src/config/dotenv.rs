@@ -7,15 +7,26 @@ use std::collections::BTreeMap;
 
 use super::Variable;
 
-/// The assignments in a file. Other lines may be meant for other programs, and are passed over.
-pub(super) fn parse(text: &str) -> impl Iterator<Item = (String, String)> {
-    text.split(['\n', '\r']).filter_map(|line| {
-        let line = line.trim();
-        let (name, value) = line.strip_prefix("export ").unwrap_or(line).split_once('=')?;
-        let name = name.trim();
-        let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        is_name.then(|| (name.to_owned(), quoted(value.trim()).unwrap_or_else(|| bare(value))))
-    })
+/// The assignments in a file. Other lines may be meant for other programs, and are passed over unless they name a setting of ours.
+pub(super) fn parse(text: &str) -> Result<Vec<(String, String)>, String> {
+    let mut assignments = Vec::new();
+    for (index, line) in text.lines().flat_map(|line| line.split('\r')).map(str::trim).enumerate() {
+        let (name, value) = line.split_once('=').map_or((line, None), |(name, value)| (name, Some(value)));
+        let words: Vec<_> = name.split_whitespace().collect();
+        let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let is_ours = ["IOS_MCP_", "IOS_AGENT_"].iter().any(|prefix| name.to_uppercase().contains(prefix));
+        match (&words[..], value) {
+            ([name] | ["export", name], Some(value)) if is_name(name) => {
+                assignments.push(((*name).to_owned(), quoted(value.trim()).unwrap_or_else(|| bare(value))));
+            }
+            // The line is not quoted, since it may hold a secret.
+            _ if is_ours && !line.starts_with('#') => {
+                return Err(format!("line {}: write it as NAME=value, or start it with #", index + 1));
+            }
+            _ => {}
+        }
+    }
+    Ok(assignments)
 }
 
 /// A note for each of our settings and each key whose value other readers of the file would expand.
@@ -63,7 +74,7 @@ mod tests {
             (r#"A="x","y""#, r#""x","y""#),
             ("# B=1\r\n\r\nnot a line\r\nA=1\r\n", "1"),
         ] {
-            assert_eq!(parse(line).collect::<Vec<_>>(), [("A".into(), value.into())], "{line}");
+            assert_eq!(parse(line).unwrap(), [("A".into(), value.into())], "{line}");
         }
     }
 }

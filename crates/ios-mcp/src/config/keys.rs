@@ -8,6 +8,8 @@ use ios_session::device::{GoIosSettings, SimulatorSettings, WdaSettings};
 use ios_session::policy;
 use serde::{Deserialize, Serialize};
 
+use super::class::Class::{self, Guards, GuardsPhones, Harmless, NeedsTrust};
+use super::class::Tighter::*;
 use super::layers::Entry;
 use super::{ConfigError, admit};
 use crate::tools::Toolset;
@@ -29,6 +31,51 @@ pub(super) struct Keys {
     pub goios: GoIosSettings,
     pub server: ServerSettings,
     pub flows: FlowSettings,
+}
+
+/// What a project's untrusted files may do with a key. A test holds every key to a class, and one without needs trust.
+pub(super) fn class_of(key: &str) -> Option<Class> {
+    Some(match key {
+        "log_level" | "toolsets" | "digest.token_budget" | "screenshot.max_edge_px" => Harmless,
+        "stabilize.max_wait_s" | "simulator.show_window" | "wda.port_range" | "wda.auto_heal" => Harmless,
+        "wda.connect_timeout_s" | "wda.request_timeout_s" | "wda.startup_timeout_s" => Harmless,
+        "goios.tunnel_api_port" | "goios.auto_start_tunnel" | "goios.tunnel_mode" => Harmless,
+        // Runners refuse any host but loopback, and the server does without a flag.
+        "wda.host" | "server.transport" | "server.host" | "server.port" => Harmless,
+        // The gate reads it on simulators only.
+        "policy.trusted_apps" => Harmless,
+
+        "policy.enabled" | "policy.confirm_destructive" | "policy.confirm_reaching_a_person" => {
+            GuardsPhones(Is(true))
+        }
+        "policy.trust_caller_approval" => GuardsPhones(Is(false)),
+        "policy.approval_ttl_s" | "policy.max_consecutive_failures" | "policy.loop_detection_window" => {
+            GuardsPhones(Lower)
+        }
+        "policy.app_blocklist" | "policy.redact_patterns" => GuardsPhones(More),
+        "policy.destructive_labels" | "policy.person_labels" => GuardsPhones(More),
+        "policy.app_allowlist" => GuardsPhones(Allowlist),
+        "artifacts_dir" => GuardsPhones(InProject),
+
+        "default_device" => Guards(LocalDevice),
+        "wda.base_url" | "wda.mjpeg_url" => Guards(LocalUrl),
+        "goios.tunnel_api_host" => Guards(LocalHost),
+        "wda.allow_wifi" => Guards(Is(false)),
+        "wda.idle_timeout_s" => Guards(Lower),
+        "audit.enabled" => Guards(Is(true)),
+        "flows.hosts" | "flows.variables" | "flows.trusted_phones" => Guards(Fewer),
+        "flows.folders" => Guards(Subfolders),
+
+        "goios.binary" | "wda.home" | "wda.xctestrun_path" | "wda.runner_app_path" | "wda.bundle_id" => {
+            NeedsTrust
+        }
+        "audit.dir" | "server.token" => NeedsTrust,
+        _ => return None,
+    })
+}
+
+pub(super) fn is_device_address(key: &str) -> bool {
+    matches!(class_of(key), Some(Guards(LocalUrl | LocalDevice)))
 }
 
 /// The `flows` section.
@@ -182,6 +229,16 @@ impl Keys {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn every_key_has_a_class() {
+        for key in super::admit::defaults::<super::Keys>().keys() {
+            assert!(
+                super::class_of(key).is_some(),
+                "say in `class_of` what a stranger's file may do with {key}"
+            );
+        }
+    }
+
     #[test]
     fn every_key_is_in_the_manual() {
         let manual = include_str!("../../../../docs/settings.md");

@@ -4,23 +4,29 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
+use ios_session::screen::on_or_off;
 use serde_json::Value;
 
-use super::{ConfigError, Sources, dotenv};
+use super::{ConfigError, Project, Sources, TrustStore, dotenv};
 
 pub(super) const SECRET_PREFIX: &str = "IOS_MCP_SECRET_";
 const PREFIX: &str = "IOS_MCP_";
+const DOTENV: &str = ".env";
+const TOML: &str = "ios-mcp.toml";
 const CONFIG: &str = "IOS_MCP_CONFIG";
+pub(super) const TRUST: &str = "IOS_MCP_TRUST_PROJECT";
 /// Variables with our prefix that are not keys of the file.
-const NOT_KEYS: [&str; 2] = [CONFIG, "IOS_MCP_ALLOW_DEVICE"];
+const NOT_KEYS: [&str; 3] = [CONFIG, TRUST, "IOS_MCP_ALLOW_DEVICE"];
 
 /// A variable's value, which may be a secret, and how far its source is trusted.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Variable {
     /// The value.
     pub value: String,
-    /// Whether it came from `.env`, which may have arrived with a cloned repository.
+    /// Whether it came from `.env`.
     pub from_working_dir: bool,
+    /// False if it came from a `.env` that the user has not trusted, which may have arrived with a cloned repository.
+    pub is_trusted: bool,
 }
 
 /// One setting from one source.
@@ -29,15 +35,14 @@ pub(super) struct Entry {
     /// Such as `wda.base_url`.
     pub key: String,
     pub value: Value,
-    pub from_working_dir: bool,
+    pub is_trusted: bool,
     origin: Origin,
 }
 
 #[derive(Clone)]
 enum Origin {
     File(PathBuf),
-    /// A variable with this prefix.
-    Variable(&'static str),
+    Variable { prefix: &'static str, is_in_dotenv: bool },
 }
 
 impl Entry {
@@ -46,16 +51,20 @@ impl Entry {
         Some(Self {
             key: name.strip_prefix(prefix)?.to_lowercase().replace("__", "."),
             value: variable.value.as_str().into(),
-            from_working_dir: variable.from_working_dir,
-            origin: Origin::Variable(prefix),
+            is_trusted: variable.is_trusted,
+            origin: Origin::Variable { prefix, is_in_dotenv: variable.from_working_dir },
         })
+    }
+
+    pub fn with(&self, value: Value) -> Self {
+        Self { value, ..self.clone() }
     }
 
     /// A key, spelt as this entry's source would spell it.
     pub fn spell(&self, key: &str) -> String {
         match self.origin {
             Origin::File(_) => key.to_owned(),
-            Origin::Variable(prefix) => format!("{prefix}{}", key.replace('.', "__").to_uppercase()),
+            Origin::Variable { prefix, .. } => format!("{prefix}{}", key.replace('.', "__").to_uppercase()),
         }
     }
 
@@ -69,46 +78,86 @@ impl fmt::Display for Entry {
         write!(f, "{}", self.spell(&self.key).escape_debug())?;
         match &self.origin {
             Origin::File(file) => write!(f, " in {}", file.display()),
-            Origin::Variable(_) if self.from_working_dir => write!(f, " in .env"),
-            Origin::Variable(_) => Ok(()),
+            Origin::Variable { is_in_dotenv: true, .. } => write!(f, " in .env"),
+            Origin::Variable { .. } => Ok(()),
         }
     }
 }
 
+#[derive(Default)]
 pub(super) struct Layers {
     pub entries: Vec<Entry>,
     pub variables: BTreeMap<String, Variable>,
+    pub project: Project,
 }
 
 impl Layers {
-    pub fn read(sources: &Sources) -> Result<Self, ConfigError> {
-        let dotenv = existing(sources.working_dir.join(".env")).map(|path| read_text(&path)).transpose()?;
-        let from_dotenv = dotenv::parse(dotenv.as_deref().unwrap_or_default()).map(|pair| (pair, true));
-        let from_environment = sources.environment.clone().into_iter().map(|pair| (pair, false));
-        let assignments: Vec<_> = from_dotenv
-            .chain(from_environment)
-            .filter(|((_, value), _)| !value.is_empty())
-            .map(|((name, value), from_working_dir)| (canonical(name), Variable { value, from_working_dir }))
-            .collect();
-        let variables = assignments.iter().cloned().collect();
+    pub fn read(sources: &Sources, store: &TrustStore) -> Result<Self, ConfigError> {
+        let mut layers = Self { project: Project::in_folder(&sources.working_dir), ..Self::default() };
+        let environment = assignments(sources.environment.clone(), false, true);
+        let trusts_all = trusts_all(&environment)?;
+        // The text that is hashed is the text that is used.
+        let read_ours = |project: &mut Project, name: &str| {
+            let text = read_text(&sources.working_dir.join(name))?;
+            project.add(name, &text);
+            Ok::<_, ConfigError>((text, trusts_all || store.trusts(project, name)))
+        };
 
-        let mut entries = Vec::new();
-        for (file, from_working_dir) in files(sources, &variables) {
-            let leaves = read_toml(&file)?.into_iter();
-            entries.extend(leaves.map(|(key, value)| Entry {
-                key,
-                value,
-                from_working_dir,
-                origin: Origin::File(file.clone()),
-            }));
+        let mut assigned = Vec::new();
+        // `.env` is also a common name for a Python environment's folder.
+        if sources.working_dir.join(DOTENV).is_file() {
+            let (text, is_trusted) = read_ours(&mut layers.project, DOTENV)?;
+            let pairs = dotenv::parse(&text).map_err(|cause| unreadable(DOTENV.as_ref(), cause))?;
+            assigned = assignments(pairs, true, is_trusted);
         }
-        for (name, variable) in &assignments {
+        assigned.extend(environment);
+        layers.variables = assigned.iter().cloned().collect();
+
+        let own = own_file(sources);
+        if own.is_file() {
+            layers.add_toml(&own, &read_text(&own)?, true)?;
+        }
+        let named = layers.variables.get(CONFIG);
+        let path = named.map_or(TOML.into(), |named| expand_home(&named.value, &sources.home));
+        let file = sources.file.clone().unwrap_or_else(|| sources.working_dir.join(&path));
+        if sources.file.is_some() || named.is_some_and(|named| !named.from_working_dir) {
+            layers.add_toml(&file, &read_text(&file)?, true)?;
+        } else if file.is_file() {
+            let (text, is_trusted) = read_ours(&mut layers.project, &path.to_string_lossy())?;
+            layers.add_toml(&file, &text, is_trusted)?;
+        } else if named.is_some() {
+            return Err(unreadable(&file, "there is no such file"));
+        }
+
+        for (name, variable) in &assigned {
             if !name.starts_with(SECRET_PREFIX) && !NOT_KEYS.contains(&name.as_str()) {
-                entries.extend(Entry::from_variable(PREFIX, name, variable));
+                layers.entries.extend(Entry::from_variable(PREFIX, name, variable));
             }
         }
-        Ok(Self { entries, variables })
+        Ok(layers)
     }
+
+    fn add_toml(&mut self, file: &Path, text: &str, is_trusted: bool) -> Result<(), ConfigError> {
+        let entry = |(key, value)| Entry { key, value, is_trusted, origin: Origin::File(file.to_owned()) };
+        self.entries.extend(parse_toml(file, text)?.into_iter().map(entry));
+        Ok(())
+    }
+}
+
+fn assignments(
+    pairs: impl IntoIterator<Item = (String, String)>,
+    from_working_dir: bool,
+    is_trusted: bool,
+) -> Vec<(String, Variable)> {
+    let set = pairs.into_iter().filter(|(_, value)| !value.is_empty());
+    set.map(|(name, value)| (canonical(name), Variable { value, from_working_dir, is_trusted })).collect()
+}
+
+/// Only the process's own environment is asked, or a project could vouch for itself.
+fn trusts_all(environment: &[(String, Variable)]) -> Result<bool, ConfigError> {
+    let Some((_, variable)) = environment.iter().find(|(name, _)| name == TRUST) else { return Ok(false) };
+    on_or_off(&variable.value)
+        .ok_or_else(|| ConfigError::Value { setting: TRUST.into(), cause: "expected 1 or 0".into() })
 }
 
 /// Our own variables work in any letter case.
@@ -116,28 +165,14 @@ fn canonical(name: String) -> String {
     Some(name.to_uppercase()).filter(|upper| upper.starts_with("IOS_")).unwrap_or(name)
 }
 
-/// The user's file and then the project's, each with whether the working directory chose it.
-fn files(sources: &Sources, variables: &BTreeMap<String, Variable>) -> impl Iterator<Item = (PathBuf, bool)> {
+fn own_file(sources: &Sources) -> PathBuf {
     let config_home =
         sources.environment.get("XDG_CONFIG_HOME").map(PathBuf::from).filter(|dir| dir.is_absolute());
-    let own = config_home.unwrap_or_else(|| sources.home.join(".config")).join("ios-mcp/config.toml");
-    let project = match (&sources.file, variables.get(CONFIG)) {
-        (Some(file), _) => Some((file.clone(), false)),
-        (None, Some(named)) => {
-            Some((sources.working_dir.join(expand_home(&named.value, &sources.home)), named.from_working_dir))
-        }
-        (None, None) => existing(sources.working_dir.join("ios-mcp.toml")).map(|file| (file, true)),
-    };
-    existing(own).map(|file| (file, false)).into_iter().chain(project)
+    config_home.unwrap_or_else(|| sources.home.join(".config")).join("ios-mcp/config.toml")
 }
 
 pub(super) fn expand_home(path: &str, home: &Path) -> PathBuf {
     Path::new(path).strip_prefix("~").map_or_else(|_| path.into(), |rest| home.join(rest))
-}
-
-/// `.env` is also a common name for a Python environment's folder.
-fn existing(path: PathBuf) -> Option<PathBuf> {
-    path.is_file().then_some(path)
 }
 
 fn unreadable(path: &Path, cause: impl ToString) -> ConfigError {
@@ -145,14 +180,16 @@ fn unreadable(path: &Path, cause: impl ToString) -> ConfigError {
 }
 
 fn read_text(path: &Path) -> Result<String, ConfigError> {
-    let text = fs::read_to_string(path).map_err(|error| unreadable(path, error))?;
+    let bytes = fs::read(path).map_err(|error| unreadable(path, error))?;
+    // UTF-16 with no mark passes for UTF-8, and would set nothing.
+    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    let text = text.ok_or_else(|| unreadable(path, "it is not UTF-8 text; save it as UTF-8"))?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
-fn read_toml(path: &Path) -> Result<Vec<(String, Value)>, ConfigError> {
-    let text = read_text(path)?;
+fn parse_toml(path: &Path, text: &str) -> Result<Vec<(String, Value)>, ConfigError> {
     // The parser's own message quotes the line, which may hold a token.
-    let table = toml::from_str(&text).map_err(|error| {
+    let table = toml::from_str(text).map_err(|error| {
         let line = text
             .bytes()
             .take(error.span().map_or(0, |span| span.start))

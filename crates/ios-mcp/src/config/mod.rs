@@ -1,6 +1,7 @@
 //! Settings, layered: the environment, `.env`, `ios-mcp.toml`, the user's own file, then defaults.
 
 mod admit;
+mod class;
 mod dotenv;
 mod keys;
 mod layers;
@@ -8,8 +9,10 @@ mod trust;
 
 use std::collections::BTreeMap;
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use ios_session::device::{DeviceInfo, DeviceKind};
+use ios_session::policy::Hardware;
 use ios_session::{Code, Failure, device, policy};
 use secrecy::SecretString;
 use serde::Serialize;
@@ -19,10 +22,14 @@ use serde::de::DeserializeOwned;
 pub(crate) use keys::log_level;
 pub use keys::{FlowSettings, ServerSettings, ServerTransport};
 pub use layers::Variable;
+pub use trust::{HOW_TO_TRUST, Project, TrustStore};
 
+use self::class::Applied;
 use self::keys::Keys;
 use self::layers::{Entry, Layers};
 use crate::tools::Toolset;
+
+const STATE_DIR: &str = ".ios-mcp";
 
 /// Everything that can be configured. `docs/settings.md` lists the keys.
 #[derive(Clone)]
@@ -31,7 +38,7 @@ pub struct Config {
     pub default_device: Option<String>,
     /// Where pictures and reports are written.
     pub artifacts_dir: PathBuf,
-    /// Where the audit trail, pending approvals and sockets are kept.
+    /// Where the audit trail, pending approvals, trusted projects and sockets are kept.
     pub state_dir: PathBuf,
     /// The least severe diagnostics to print.
     pub log_level: tracing::Level,
@@ -41,8 +48,14 @@ pub struct Config {
     pub devices: device::Settings,
     /// What each session is opened with.
     pub session: ios_session::Settings,
-    /// Replaces the session's policy on a phone, when a file in the working directory has loosened that.
+    /// Replaces the session's policy on a phone, when an untrusted file has loosened that.
     pub phone_policy: Option<policy::Settings>,
+    /// Replaces `artifacts_dir` on a phone, when an untrusted file has moved that out of the project.
+    pub phone_artifacts_dir: Option<PathBuf>,
+    /// Every device's URL that any source gives, overridden or not. Flows' scripts are kept from them.
+    pub device_urls: Vec<String>,
+    /// The working directory's settings files.
+    pub project: Project,
     /// How `ios-mcp serve` listens.
     pub server: ServerSettings,
     /// What flows may reach.
@@ -128,14 +141,43 @@ impl Config {
 
     /// Reads settings from the given places.
     pub fn load_from(sources: &Sources) -> Result<Self, ConfigError> {
-        let Layers { entries, variables } = Layers::read(sources)?;
+        let store = TrustStore::new(&sources.home.join(STATE_DIR));
+        let Layers { entries, variables, project } = Layers::read(sources, &store)?;
         let mut notes: Vec<_> = dotenv::unexpanded(&variables).collect();
-        let mut entries = admit::entries(entries, &sources.home, &mut notes)?;
-        trust::drop_forbidden(&mut entries, &mut notes);
-        let keys = Keys::with(&entries)?;
-        let phone_policy = Keys::with(&trust::for_phones(entries, &mut notes))?.policy;
-        let phone_policy = (phone_policy != keys.policy).then_some(phone_policy);
-        Ok(Self { phone_policy, notes, ..Self::from_keys(keys, sources.home.clone(), variables) })
+        if variables.get(layers::TRUST).is_some_and(|variable| variable.from_working_dir) {
+            notes.push(format!("{} in .env is ignored, as a project cannot vouch for itself", layers::TRUST));
+        }
+        let entries = admit::entries(entries, &sources.home, &mut notes)?;
+        // A mistake is named even in a setting that is held back.
+        Keys::with(&entries)?;
+
+        let [simulator, mut phone] =
+            [Hardware::Simulator, Hardware::Phone].map(|kind| Applied::to(kind, &entries, &project.folder));
+        phone.held.retain(|name| !simulator.held.contains(name));
+        for (held, effect) in [(&simulator.held, "not applied"), (&phone.held, "not applied to phones")] {
+            if !held.is_empty() {
+                notes.push(format!("{effect} until trusted: {}. {HOW_TO_TRUST}", held.join(", ")));
+            }
+        }
+        let (keys, on_phone) = (Keys::with(&simulator.entries)?, Keys::with(&phone.entries)?);
+        let urls = simulator.entries.iter().filter(|entry| keys::is_device_address(&entry.key));
+        Ok(Self {
+            phone_policy: (on_phone.policy != keys.policy).then_some(on_phone.policy),
+            phone_artifacts_dir: (on_phone.artifacts_dir != keys.artifacts_dir)
+                .then_some(on_phone.artifacts_dir),
+            device_urls: urls.filter_map(|entry| entry.value.as_str()).map(str::to_owned).collect(),
+            project,
+            notes,
+            ..Self::from_keys(keys, sources.home.clone(), variables)
+        })
+    }
+
+    /// Where a device's pictures are written. With none, it is where a phone's would be.
+    pub fn artifacts_dir_for(&self, device: Option<&DeviceInfo>) -> &Path {
+        match &self.phone_artifacts_dir {
+            Some(folder) if device.is_none_or(|device| device.kind == DeviceKind::Phone) => folder,
+            _ => &self.artifacts_dir,
+        }
     }
 
     /// Reads another program's settings from the variables that start with `prefix`, such as `IOS_AGENT_`.
@@ -158,10 +200,10 @@ impl Config {
 
     /// Whether the variable named `address` may choose where the one named `secret` is sent.
     ///
-    /// One in `.env` may have come with a cloned repository, so it cannot direct a secret from the environment.
+    /// One from an untrusted `.env` can direct only that file's own secrets.
     pub fn may_send(&self, secret: &str, address: &str) -> bool {
         let both = self.variable(secret).zip(self.variable(address));
-        both.is_none_or(|(secret, address)| trust::may_send(secret, address))
+        both.is_none_or(|(secret, address)| address.is_trusted || !secret.is_trusted)
     }
 
     /// Any variable from the environment, or else from `.env`. An empty one counts as unset.
@@ -175,7 +217,7 @@ impl Config {
     }
 
     fn from_keys(keys: Keys, home: PathBuf, variables: BTreeMap<String, Variable>) -> Self {
-        let state_dir = home.join(".ios-mcp");
+        let state_dir = home.join(STATE_DIR);
         let secret = |(name, variable): (&String, &Variable)| {
             let name = name.strip_prefix(layers::SECRET_PREFIX)?;
             Some((name.to_owned(), SecretString::from(variable.value.as_str())))
@@ -200,6 +242,9 @@ impl Config {
             devices: device::Settings { wda: keys.wda, simulator: keys.simulator, goios: keys.goios, host },
             session,
             phone_policy: None,
+            phone_artifacts_dir: None,
+            device_urls: Vec::new(),
+            project: Project::default(),
             server: keys.server,
             flows: keys.flows,
             notes: Vec::new(),

@@ -1,103 +1,89 @@
-//! What a file in the working directory may not do, since it may have come with a cloned repository.
+//! Which projects' files a person has trusted. Trust is in a file's content, so a changed file is a stranger's again.
 
-use serde_json::Value;
-use url::{Host, Url};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use super::admit;
-use super::keys::Keys;
-use super::layers::{Entry, Variable};
+use ring::digest::{SHA256, digest};
+use serde::{Deserialize, Serialize};
 
-const OWN_SOURCES: &str = "the environment, ~/.config/ios-mcp/config.toml or a file named with --config";
+use crate::private_dir;
 
-/// Drops what would run a program, reach another host, or weaken the record. Repeating the value in force is harmless.
-pub(super) fn drop_forbidden(entries: &mut Vec<Entry>, notes: &mut Vec<String>) {
-    let mut so_far = admit::defaults::<Keys>();
-    entries.retain(|entry| {
-        let before = so_far.entry(entry.key.clone()).or_default();
-        let danger = danger(entry).filter(|_| entry.from_working_dir && entry.value != *before);
-        match danger {
-            Some(danger) => {
-                notes.push(format!("{entry} is ignored, as it {danger}; set it in {OWN_SOURCES}"))
-            }
-            None => *before = entry.value.clone(),
-        }
-        danger.is_none()
-    });
+/// How to lift whatever is held back from a project's files.
+pub const HOW_TO_TRUST: &str = "If you have read the project's files, run `ios-agent trust` in its folder; in CI, set IOS_MCP_TRUST_PROJECT=1";
+
+/// The settings files of one working directory, as they were when read.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Project {
+    /// The folder, with no link in its path.
+    pub folder: PathBuf,
+    /// The SHA-256 of each file, by its name in the folder.
+    pub files: BTreeMap<String, String>,
 }
 
-fn danger(Entry { key, value, .. }: &Entry) -> Option<&'static str> {
-    let text = value.as_str().unwrap_or_default();
-    let elsewhere = "names another host";
-    match key.as_str() {
-        "goios.binary" | "wda.home" | "wda.xctestrun_path" | "wda.runner_app_path" | "wda.bundle_id" => {
-            Some("names a program to run")
-        }
-        "wda.allow_wifi" if *value == true => Some("opens a phone to the network"),
-        _ if key.starts_with("flows.") => Some("widens what a flow may do"),
-        "server.token" => Some("decides who may connect"),
-        "audit.enabled" if *value == false => Some("stops the audit trail"),
-        "audit.dir" => Some("moves the audit trail"),
-        "wda.base_url" | "wda.mjpeg_url" if !is_local(text) => Some(elsewhere),
-        "default_device" if text.contains("://") && !is_local(text) => Some(elsewhere),
-        "goios.tunnel_api_host" if !is_local(&format!("http://{text}")) => Some(elsewhere),
-        _ => None,
+impl Project {
+    pub(super) fn in_folder(folder: &Path) -> Self {
+        Self { folder: real(folder), files: BTreeMap::new() }
+    }
+
+    pub(super) fn add(&mut self, name: &str, text: &str) {
+        self.files.insert(name.to_owned(), sha256(text.as_bytes()));
     }
 }
 
-/// The working directory cannot choose where a secret from outside it goes.
-pub(super) fn may_send(secret: &Variable, address: &Variable) -> bool {
-    secret.from_working_dir || !address.from_working_dir
+/// The projects that the user trusts, one file each.
+pub struct TrustStore {
+    dir: PathBuf,
 }
 
-fn is_local(url: &str) -> bool {
-    Url::parse(url).is_ok_and(|url| match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    })
-}
-
-/// The entries as they apply to a phone, where the working directory can only tighten the policy.
-pub(super) fn for_phones(entries: Vec<Entry>, notes: &mut Vec<String>) -> Vec<Entry> {
-    let mut so_far = admit::defaults::<Keys>();
-    let mut kept = Vec::new();
-    for mut entry in entries {
-        let before = so_far.entry(entry.key.clone()).or_default();
-        if let Some(key) = entry.key.strip_prefix("policy.").filter(|_| entry.from_working_dir) {
-            let Some(value) = tightened(key, before, &entry.value) else {
-                notes.push(format!(
-                    "{entry} applies to simulators only; for a phone, set it in {OWN_SOURCES}"
-                ));
-                continue;
-            };
-            entry.value = value;
-        }
-        *before = entry.value.clone();
-        kept.push(entry);
+impl TrustStore {
+    /// The store in [`Config::state_dir`](super::Config::state_dir).
+    pub fn new(state_dir: &Path) -> Self {
+        Self { dir: state_dir.join("trust") }
     }
-    kept
+
+    /// Trusts these files, in place of whatever was trusted in their folder.
+    pub fn grant(&self, project: &Project) -> io::Result<()> {
+        private_dir(&self.dir)?;
+        fs::write(self.record(&project.folder), serde_json::to_vec(project)?)
+    }
+
+    /// Stops trusting a folder's files, and says whether any were.
+    pub fn revoke(&self, folder: &Path) -> io::Result<bool> {
+        match fs::remove_file(self.record(&real(folder))) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+            removed => removed.map(|()| true),
+        }
+    }
+
+    /// Every trusted project, by folder.
+    pub fn list(&self) -> Vec<Project> {
+        let records = fs::read_dir(&self.dir).into_iter().flatten().flatten();
+        let mut projects: Vec<_> = records.filter_map(|record| read(&record.path())).collect();
+        projects.sort_by(|a, b| a.folder.cmp(&b.folder));
+        projects
+    }
+
+    /// Whether one of a project's files is as it was when trusted.
+    pub fn trusts(&self, project: &Project, name: &str) -> bool {
+        let trusted = read(&self.record(&project.folder)).unwrap_or_default();
+        trusted.files.get(name).is_some_and(|hash| project.files.get(name) == Some(hash))
+    }
+
+    fn record(&self, folder: &Path) -> PathBuf {
+        self.dir.join(sha256(folder.as_os_str().as_encoded_bytes()) + ".json")
+    }
 }
 
-/// The value that a phone gets, or `None` if the new one is looser. A key that is not listed here cannot change.
-fn tightened(key: &str, old: &Value, new: &Value) -> Option<Value> {
-    let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
-    let limit = |number: &Value| number.as_u64().filter(|&number| number > 0).unwrap_or(u64::MAX);
-    let is_tighter = match key {
-        "app_blocklist" | "destructive_labels" | "person_labels" | "redact_patterns" => {
-            let added = items(new).into_iter().filter(|item| !items(old).contains(item));
-            return Some(items(old).into_iter().chain(added).collect());
-        }
-        "app_allowlist" => {
-            let (old, new) = (items(old), items(new));
-            old.is_empty() || (!new.is_empty() && new.iter().all(|app| old.contains(app)))
-        }
-        "enabled" | "confirm_destructive" | "confirm_reaching_a_person" => *new == true,
-        "trust_caller_approval" => *new == false,
-        "approval_ttl_s" | "max_consecutive_failures" | "loop_detection_window" => limit(new) <= limit(old),
-        // The gate itself reads this on simulators only.
-        "trusted_apps" => true,
-        _ => false,
-    };
-    (is_tighter || new == old).then(|| new.clone())
+/// A record that cannot be read trusts nothing.
+fn read(record: &Path) -> Option<Project> {
+    serde_json::from_slice(&fs::read(record).ok()?).ok()
+}
+
+fn real(folder: &Path) -> PathBuf {
+    ios_session::device::real_path(&Path::new(".").join(folder)).unwrap_or_else(|| folder.to_owned())
+}
+
+fn sha256(bytes: &[u8]) -> String {
+    digest(&SHA256, bytes).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }

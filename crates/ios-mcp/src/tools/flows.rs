@@ -67,13 +67,13 @@ fn run_flow(RunFlow { path, yaml, env, from }: RunFlow, context: Context) -> Res
             })
             .transpose()?,
         env: variables(config, env),
-        output_dir: config.artifacts_dir.join("flows"),
         access,
         ..RunOptions::default()
     };
     context.job(|toolbox, call| async move {
         let session = toolbox.session(&call).await?;
-        let options = RunOptions { call: call.clone(), ..options };
+        let options =
+            RunOptions { call: call.clone(), output_dir: toolbox.artifacts_dir().join("flows"), ..options };
         let work = |earlier| async {
             match earlier {
                 Some(Played { asked_at: Some(step), .. }) => {

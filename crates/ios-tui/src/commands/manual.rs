@@ -63,10 +63,7 @@ async fn follow_lines(device: &DeviceArgs, toolbox: &Toolbox) -> Exit {
         ..Call::default()
     };
     let run = async |tool, arguments| {
-        let reply = file_picture(
-            toolbox.run(tool, arguments, &call).await,
-            &toolbox.devices().config().artifacts_dir,
-        );
+        let reply = file_picture(toolbox.run(tool, arguments, &call).await, &toolbox.artifacts_dir());
         let code = Code::deserialize(&reply.json["code"]).map_or(verdict(false), exit_code);
         (if reply.is_error { warn } else { say })(reply.text);
         reply.is_error.then_some(code)

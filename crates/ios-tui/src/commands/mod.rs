@@ -10,6 +10,7 @@ pub mod run;
 pub mod selftest;
 pub mod shell;
 pub mod test;
+pub mod trust;
 pub mod virtual_phone;
 
 use std::io::{self, IsTerminal};

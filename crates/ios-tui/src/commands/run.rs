@@ -81,6 +81,7 @@ impl Args {
         tokio::spawn(obey_signals(control.clone(), call.clone()));
         let DeviceArgs { device, app, fresh } = &self.device;
         let session = devices.open(device.as_deref(), None, false, &call).await?;
+        setup.admit(session.device())?;
         // The launch is the flow's first step, so the recorder comes before it.
         let recording = self.save_flow.as_ref().map(|path| (Recorder::attach(&session), path));
         if let Some(app) = app.clone() {

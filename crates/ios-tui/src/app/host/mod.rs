@@ -104,7 +104,7 @@ impl Host {
     }
 
     pub fn perform(&mut self, effect: Effect) {
-        let folder = &self.toolbox.devices().config().artifacts_dir;
+        let folder = &self.toolbox.artifacts_dir();
         match effect {
             Effect::Start(job) => self.start(job),
             Effect::Stop => self.control.stop(),
@@ -170,10 +170,7 @@ impl Host {
             ..Call::default()
         };
         self.spawn(async move {
-            let reply = file_picture(
-                toolbox.run(tool, arguments, &call).await,
-                &toolbox.devices().config().artifacts_dir,
-            );
+            let reply = file_picture(toolbox.run(tool, arguments, &call).await, &toolbox.artifacts_dir());
             let succeeded = !reply.is_error;
             outbox.send(Message::Replied(reply));
             succeeded

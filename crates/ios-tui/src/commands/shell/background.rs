@@ -131,7 +131,7 @@ impl Holder {
                 break;
             }
         }
-        file_picture(last.unwrap_or_default(), &request.pictures)
+        file_picture(last.unwrap_or_default(), &request.working_dir.join(self.toolbox.artifacts_dir()))
     }
 
     async fn obey(&self, mut order: Order, is_alone: bool, call: &Call) -> Result<Reply, Failure> {

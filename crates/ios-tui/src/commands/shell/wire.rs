@@ -38,8 +38,8 @@ pub(super) enum Opening {
 pub(super) struct Request {
     /// Run until one fails. The reply is that of the last to run.
     pub orders: Vec<Order>,
-    /// The folder for a screenshot.
-    pub pictures: PathBuf,
+    /// What `artifacts_dir` is relative to.
+    pub working_dir: PathBuf,
     /// Whether the command has a terminal, and will answer [`Event::Ask`] with an [`Answer`](ios_mcp::Answer).
     pub can_ask: bool,
 }
