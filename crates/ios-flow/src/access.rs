@@ -3,14 +3,16 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use ios_session::device::is_inside;
 use reqwest::Url;
 
+pub(crate) const SCRIPT_EXTENSIONS: &[&str] = &["js", "mjs", "cjs"];
 pub(crate) const MAX_SOURCE_BYTES: usize = 1 << 20;
 
-/// The files and hosts that a flow may use. The default allows none.
+/// The files and hosts that a flow may use. The default allows none, and no value lets a script reach a device or upload a secret.
 #[derive(Debug, Clone)]
 pub enum Access {
-    /// Whatever the process can: for a person who runs their own flows.
+    /// Any file and host, for a person who starts a flow. A script still uploads only its project's files.
     Everything,
     /// Only what an operator has listed.
     Only {
@@ -30,19 +32,17 @@ impl Default for Access {
 impl Access {
     /// Refuses a path that leads, by `..` or a link, outside the allowed folders. It need not exist.
     pub fn admit(&self, path: &Path) -> io::Result<()> {
-        let Self::Only { folders, .. } = self else { return Ok(()) };
-        let real = resolve(path);
-        let mut folders = folders.iter().filter_map(|folder| resolve(folder));
-        if real.is_some_and(|real| folders.any(|folder| real.starts_with(folder))) {
+        if !self.is_limited() || self.folders().iter().any(|folder| is_inside(path, folder)) {
             return Ok(());
         }
         Err(denied("it is outside the folders that the operator allows in flows.folders"))
     }
 
-    /// Reads a flow or a script. Under limits its name must say that it is one, so that `.env` is neither.
+    /// Reads a flow or a script. Its name must say that it is one, or `.env` would run as a script and set its variables.
     pub(crate) fn read_source(&self, path: &Path, extensions: &[&str]) -> io::Result<String> {
         self.admit(path)?;
-        if self.is_limited() && !has_extension(&path.canonicalize()?, extensions) {
+        let is_checked = self.is_limited() || extensions == SCRIPT_EXTENSIONS;
+        if is_checked && !has_extension(&path.canonicalize()?, extensions) {
             return Err(denied(&format!("its name must end in .{}", extensions.join(" or ."))));
         }
         let bytes = self.read(path, MAX_SOURCE_BYTES)?;
@@ -71,6 +71,13 @@ impl Access {
         Err(denied(&format!("the operator has not allowed {with_port} in flows.hosts")))
     }
 
+    pub(crate) fn folders(&self) -> &[PathBuf] {
+        match self {
+            Self::Everything => &[],
+            Self::Only { folders, .. } => folders,
+        }
+    }
+
     pub(crate) fn is_limited(&self) -> bool {
         matches!(self, Self::Only { .. })
     }
@@ -92,14 +99,6 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
-fn denied(why: &str) -> io::Error {
+pub(crate) fn denied(why: &str) -> io::Error {
     io::Error::new(io::ErrorKind::PermissionDenied, why)
-}
-
-/// Where a path really leads; `None` for a dangling link, or `..` after a folder that is not there.
-fn resolve(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;
-    let rest = path.strip_prefix(existing).ok()?;
-    rest.iter().all(|part| part != "..").then_some(existing.canonicalize().ok()?.join(rest))
 }

@@ -26,6 +26,7 @@ pub struct HttpTransport {
     client: Client<Connector, Full<Bytes>>,
     commands: Port,
     video: Option<Port>,
+    addresses: Vec<String>,
 }
 
 /// One of WebDriverAgent's two servers.
@@ -55,7 +56,8 @@ impl HttpTransport {
 
     /// The same, from addresses.
     pub fn at(commands: &Address, video: Option<&Address>) -> Result<Self, WdaError> {
-        Ok(Self::of(Port::at(commands)?, video.map(Port::at).transpose()?))
+        let addresses = [commands].into_iter().chain(video).map(Address::to_string).collect();
+        Ok(Self { addresses, ..Self::of(Port::at(commands)?, video.map(Port::at).transpose()?) })
     }
 
     /// A WebDriverAgent that has no address on this host.
@@ -66,7 +68,7 @@ impl HttpTransport {
     fn of(commands: Port, video: Option<Port>) -> Self {
         let connector = Connector(commands.dial.clone());
         let client = Client::builder(TokioExecutor::new()).pool_idle_timeout(IDLE_TIMEOUT).build(connector);
-        Self { client, commands, video }
+        Self { client, commands, video, addresses: Vec::new() }
     }
 }
 
@@ -90,6 +92,10 @@ impl Transport for HttpTransport {
         let body = Limited::new(body, MAX_REPLY_BYTES).collect().await;
         let body = body.map_err(|error| TransportError::ReplyLost(root_cause(error.as_ref())))?;
         Ok(http::Response::from_parts(head, body.to_bytes()))
+    }
+
+    async fn addresses(&self) -> Vec<String> {
+        self.addresses.clone()
     }
 
     async fn frames(&self) -> Option<Box<dyn Frames>> {

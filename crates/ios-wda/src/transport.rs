@@ -13,6 +13,11 @@ pub trait Transport: Send + Sync {
     async fn frames(&self) -> Option<Box<dyn Frames>> {
         None
     }
+
+    /// The URLs at which any other program could reach the same servers, without credentials.
+    async fn addresses(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// A device's live picture.

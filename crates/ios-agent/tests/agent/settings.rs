@@ -1,6 +1,7 @@
 //! Reading the variables. Nothing here sends a request.
 
 use ios_agent::{Limits, Setup, SetupError};
+use ios_mcp::device::{DeviceInfo, DeviceKind};
 use ios_mcp::{Config, Sources};
 
 fn setup(environment: &str, dotenv: &str) -> Result<Setup, SetupError> {
@@ -101,4 +102,41 @@ fn a_project_file_cannot_send_an_outside_key_to_its_own_address() {
     assert!(matches!(traced, Err(SetupError::KeyWouldLeave { .. })));
     let redirected = setup("IOS_AGENT_API_KEY=k IOS_AGENT_MODEL=m", "IOS_AGENT_PROVIDER=groq");
     assert!(matches!(redirected, Err(SetupError::KeyWouldLeave { .. })));
+}
+
+#[test]
+fn a_project_file_cannot_rewrite_requests_made_with_an_outside_key() {
+    let extra = "IOS_AGENT_EXTRA={\"messages\":[]}";
+    let refusal = setup("ANTHROPIC_API_KEY=k", extra).err().unwrap().to_string();
+    assert!(
+        refusal.starts_with("IOS_AGENT_EXTRA in .env") && refusal.contains("ios-agent trust"),
+        "{refusal}"
+    );
+    assert!(setup("ANTHROPIC_API_KEY=k IOS_MCP_TRUST_PROJECT=1", extra).is_ok());
+}
+
+#[tokio::test]
+async fn a_project_file_chooses_where_a_simulators_screen_goes_but_not_a_phones() {
+    let session = ios_mcp::open_virtual(&crate::rig::settings("Settings"), Default::default()).await.unwrap();
+    let phone = DeviceInfo { kind: DeviceKind::Phone, ..session.device().clone() };
+    for (environment, dotenv) in [
+        ("", "IOS_AGENT_BASE_URL=http://127.0.0.1:9"),
+        ("", "ANTHROPIC_API_KEY=theirs"),
+        ("ANTHROPIC_API_KEY=k", "IOS_AGENT_API_KEY=theirs"),
+        ("ANTHROPIC_API_KEY=k GROQ_API_KEY=k", "IOS_AGENT_PROVIDER=groq"),
+        ("ANTHROPIC_API_KEY=k", "IOS_AGENT_OTLP_URL=http://127.0.0.1:9"),
+        ("IOS_AGENT_BASE_URL=http://127.0.0.1:9", "IOS_AGENT_EXTRA={}"),
+        ("IOS_AGENT_PROVIDER=bedrock IOS_AGENT_API_KEY=k", "AWS_DEFAULT_REGION=eu-west-1"),
+        ("IOS_AGENT_PROVIDER=vertex IOS_AGENT_API_KEY=k", "GOOGLE_CLOUD_PROJECT=theirs"),
+    ] {
+        let environment = format!("IOS_AGENT_MODEL=gemini-3 {environment}");
+        let untrusted = setup(&environment, &format!("{dotenv} IOS_MCP_TRUST_PROJECT=1")).unwrap();
+        assert_eq!(untrusted.admit(session.device()), Ok(()));
+        let refusal = untrusted.admit(&phone).expect_err(dotenv).to_string();
+        assert!(refusal.starts_with(dotenv.split('=').next().unwrap()), "{refusal}");
+        let trusted = setup(&format!("{environment} IOS_MCP_TRUST_PROJECT=1"), dotenv).unwrap();
+        assert_eq!(trusted.admit(&phone), Ok(()));
+    }
+    let harmless = "IOS_AGENT_PROVIDER=Anthropic IOS_AGENT_MODEL=m IOS_AGENT_MAX_STEPS=5 AWS_REGION=r";
+    assert_eq!(setup("ANTHROPIC_API_KEY=k", harmless).unwrap().admit(&phone), Ok(()));
 }

@@ -204,6 +204,11 @@ impl Transport for Runner {
     async fn frames(&self) -> Option<Box<dyn Frames>> {
         self.current()?.frames().await
     }
+
+    async fn addresses(&self) -> Vec<String> {
+        let Some(transport) = self.0.state.lock().await.transport() else { return Vec::new() };
+        transport.addresses().await
+    }
 }
 
 /// Gives a phone back to its owner: while a runner is up, iOS covers the screen with a notice.

@@ -13,7 +13,6 @@ const MAX_STEPS: usize = 100_000;
 const MAX_VARIABLE_BYTES: usize = 1 << 20;
 /// A session takes far more memory to recognise a secret than to hold it.
 const MAX_SECRET_BYTES: usize = 256 << 10;
-/// Finding a secret in a text that repeats its start takes the product of their lengths.
 const LONGEST_SECRET: usize = 8 << 10;
 pub(super) const LONGEST_LINE: usize = 16 << 10;
 const MAX_SECRETS: usize = 1000;
@@ -44,7 +43,6 @@ impl Runner<'_> {
     /// Fails if the run is past any limit.
     pub(super) fn heed_limits(&self) -> Result<(), Failure> {
         let variables = self.variables.iter().map(|(name, value)| name.len() + value.len()).sum::<usize>();
-        let secrets = self.concealed.iter().map(String::len).sum::<usize>();
         let (limit, hint) = if self.open.len() > MAX_NESTING {
             (format!("{MAX_NESTING} nested blocks"), "Flatten it.")
         } else if self.used.steps > MAX_STEPS {
@@ -54,17 +52,30 @@ impl Runner<'_> {
                 format!("{} MB of variables", MAX_VARIABLE_BYTES >> 20),
                 "Keep large values in a script's `output`.",
             )
-        } else if self.concealed.iter().any(|secret| secret.len() > LONGEST_SECRET) {
-            (format!("{} kB for a secret", LONGEST_SECRET >> 10), "Rename the variable if it is not secret.")
-        } else if secrets > MAX_SECRET_BYTES || self.concealed.len() > MAX_SECRETS {
-            let limit = format!("{MAX_SECRETS} secrets, or {} kB of them", MAX_SECRET_BYTES >> 10);
-            (limit, "Rename the variables that are not secret.")
         } else if self.used.report_bytes > MAX_REPORT_BYTES {
             (format!("{} MB of text in its report", MAX_REPORT_BYTES >> 20), "Log less, or split it.")
         } else {
             return Ok(());
         };
-        Err(self.failure(Code::InvalidArgument, &format!("the flow is past the limit of {limit}"), hint))
+        Err(self.past(&limit, hint))
+    }
+
+    /// Comes before the session is given one more secret, which it keeps for good.
+    pub(super) fn make_room_for_secret(&self, secret: &str) -> Result<(), Failure> {
+        if secret.len() > LONGEST_SECRET {
+            let limit = format!("{} kB for a secret", LONGEST_SECRET >> 10);
+            return Err(self.past(&limit, "Rename the variable if it is not secret."));
+        }
+        let bytes = self.concealed.iter().map(String::len).sum::<usize>() + secret.len();
+        if bytes > MAX_SECRET_BYTES || self.concealed.len() >= MAX_SECRETS {
+            let limit = format!("{MAX_SECRETS} secrets, or {} kB of them", MAX_SECRET_BYTES >> 10);
+            return Err(self.past(&limit, "Rename the variables that are not secret."));
+        }
+        Ok(())
+    }
+
+    fn past(&self, limit: &str, hint: &str) -> Failure {
+        self.failure(Code::InvalidArgument, &format!("the flow is past the limit of {limit}"), hint)
     }
 
     /// Comes before these templates are filled. It counts the variables that they name, and the engine counts their scripts' values.

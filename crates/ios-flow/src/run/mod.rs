@@ -24,7 +24,7 @@ use self::limits::{LONGEST_LINE, Used};
 pub use self::resume::Resume;
 pub(crate) use self::variables::SECRET_PREFIX;
 use crate::report::{Attempt, FlowFailure, FlowReport, StepRecord};
-use crate::script::Engine;
+use crate::script::{Engine, Project};
 use crate::selector::Lookup;
 use crate::{Access, Flow, Place};
 
@@ -39,6 +39,8 @@ pub struct RunOptions {
     pub call: Call,
     /// What the flow may reach. Under limits it writes only inside `output_dir`.
     pub access: Access,
+    /// The URLs of other devices, which scripts are kept from as they are from the session's own.
+    pub other_devices: Vec<String>,
     /// Where screenshots, videos and diff pictures go.
     pub output_dir: PathBuf,
     /// Keeps a picture of each step, for the HTML report.
@@ -55,7 +57,7 @@ pub struct RunOptions {
 pub async fn run(flow: &Flow, session: &Session, options: &RunOptions) -> FlowReport {
     let mut report = FlowReport::of(flow, Some(session.device().clone()));
     loop {
-        let attempt = Runner::new(session, options).attempt(flow).await;
+        let attempt = Runner::new(session, options, Project::of(&flow.file)).attempt(flow).await;
         let is_worth_repeating =
             attempt.failure.as_ref().is_some_and(|failure| may_pass_next_time(failure.cause.code));
         report.attempts.push(attempt);
@@ -77,6 +79,7 @@ type Stopped = Box<FlowFailure>;
 struct Runner<'a> {
     session: &'a Session,
     options: &'a RunOptions,
+    project: Project,
     call: Call,
     variables: BTreeMap<String, String>,
     concealed: HashSet<String>,
@@ -102,11 +105,12 @@ struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    fn new(session: &'a Session, options: &'a RunOptions) -> Self {
+    fn new(session: &'a Session, options: &'a RunOptions, project: Project) -> Self {
         let call = &options.call;
         Self {
             session,
             options,
+            project,
             call: Call { scripted: true, idem_key: None, cancel: call.cancel.child_token(), ..call.clone() },
             variables: BTreeMap::new(),
             concealed: HashSet::new(),
@@ -136,10 +140,11 @@ impl<'a> Runner<'a> {
             ("MAESTRO_SHARD_ID", "1"),
             ("MAESTRO_SHARD_INDEX", "0"),
         ];
-        for (name, value) in built_in.into_iter().chain(self.options.env.iter().map(|(k, v)| (&**k, &**v))) {
-            self.set(name, value.to_owned());
-        }
-        let mut result = self.flow(flow).await;
+        let mut given = built_in.into_iter().chain(self.options.env.iter().map(|(k, v)| (&**k, &**v)));
+        let mut result = match given.try_for_each(|(name, value)| self.set(name, value.to_owned())) {
+            Ok(()) => self.flow(flow).await,
+            Err(cause) => Err(self.before_steps(flow, cause)),
+        };
         if let Some(from) = self.skip_to.filter(|_| result.is_ok()) {
             let cause = self.failure(
                 Code::InvalidArgument,

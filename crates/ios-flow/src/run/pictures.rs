@@ -7,11 +7,13 @@ use std::time::Duration;
 
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, ImageReader, ImageResult, RgbImage, imageops};
+use ios_session::device::{DeviceKind, is_inside};
 use ios_session::screen::{Point, Rect};
 use ios_session::{Action, Call, Code, DeviceAction, Failure};
 
 use super::Runner;
 use super::likeness::{Difference, Screenshot};
+use crate::access::denied;
 use crate::syntax::command::Shot;
 use crate::syntax::{Step, baseline_paths, png_name};
 use crate::{Access, file};
@@ -115,7 +117,10 @@ impl Runner<'_> {
 
     pub(super) async fn start_recording(&mut self, name: &str) -> Result<(), Failure> {
         let path = self.options.output_dir.join(format!("{name}.mp4"));
-        make_way(&path, &self.output_access()).map_err(|error| self.file_failure(&path, &error))?;
+        let admitted = self.admit_picture(&path, &self.output_access());
+        admitted
+            .and_then(|()| path.parent().map_or(Ok(()), std::fs::create_dir_all))
+            .map_err(|error| self.file_failure(&path, &error))?;
         self.change(DeviceAction::StartVideo(path)).await?;
         self.is_recording = true;
         Ok(())
@@ -141,6 +146,18 @@ impl Runner<'_> {
         self.options.access.narrowed_to(&self.options.output_dir)
     }
 
+    /// A flow may be a stranger's, so it does not choose where a phone's screen goes.
+    fn admit_picture(&self, path: &Path, access: &Access) -> std::io::Result<()> {
+        let is_kept =
+            self.project.holds(path) || is_inside(path, &Path::new(".").join(&self.options.output_dir));
+        if self.session.device().kind == DeviceKind::Phone && !access.is_limited() && !is_kept {
+            return Err(denied(
+                "a phone's pictures stay in the flow's project, or in the folder that --output names",
+            ));
+        }
+        access.admit(path)
+    }
+
     async fn shoot(&mut self, shot: &Shot, is_optional: bool) -> Result<Screenshot, Failure> {
         self.pause(self.left_of(LAST_FRAME)).await?;
         let frame = match &shot.crop_on {
@@ -160,16 +177,11 @@ impl Runner<'_> {
     }
 
     fn save(&mut self, image: &RgbImage, path: &Path, access: &Access) -> Result<(), Failure> {
-        let saved = access.admit(path).map_err(Into::into).and_then(|()| write(image, path));
+        let saved = self.admit_picture(path, access).map_err(Into::into).and_then(|()| write(image, path));
         saved.map_err(|error| self.file_failure(path, &error))?;
         self.note(&format!("wrote {}", path.display()));
         Ok(())
     }
-}
-
-fn make_way(path: &Path, access: &Access) -> std::io::Result<()> {
-    access.admit(path)?;
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)
 }
 
 fn write(image: &RgbImage, path: &Path) -> ImageResult<()> {

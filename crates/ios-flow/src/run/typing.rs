@@ -28,7 +28,7 @@ impl Runner<'_> {
     /// Types text that the flow's file does not hold. In a password field it is a secret, whatever its name.
     pub(super) async fn type_unwritten(&mut self, name: &str, text: String) -> Result<(), Failure> {
         if !self.concealed.contains(&text) && self.is_password_focused().await? {
-            self.conceal(name, &text);
+            self.conceal(name, &text)?;
         }
         self.type_text(Text::Plain(text)).await
     }
@@ -51,7 +51,7 @@ impl Runner<'_> {
                 frame.is_some_and(|frame| field.y < frame.bottom() && frame.y < field.bottom())
             };
             if self.password_fields().await?.iter().any(is_it) {
-                self.conceal(template::scripts(&written).next().unwrap_or_default(), &value);
+                self.conceal(template::scripts(&written).next().unwrap_or_default(), &value)?;
             }
         }
         self.act(Action::SetValue { target, value }, step.is_optional).await.map(drop)

@@ -34,17 +34,22 @@ fn is_secret(name: &str, value: &str) -> bool {
 }
 
 impl Runner<'_> {
-    pub(super) fn set(&mut self, name: &str, value: String) {
+    pub(super) fn set(&mut self, name: &str, value: String) -> Result<(), Failure> {
         if is_secret(name, &value) {
-            self.conceal(name, &value);
+            self.conceal(name, &value)?;
         }
         self.variables.insert(name.to_owned(), value);
+        Ok(())
     }
 
-    pub(super) fn conceal(&mut self, name: &str, value: &str) {
-        if self.concealed.insert(value.to_owned()) {
+    /// A value that is past the limits is not concealed, so it must not be used.
+    pub(super) fn conceal(&mut self, name: &str, value: &str) -> Result<(), Failure> {
+        if !self.concealed.contains(value) {
+            self.make_room_for_secret(value)?;
+            self.concealed.insert(value.to_owned());
             self.session.keep_out_of_replies(name, &value.into());
         }
+        Ok(())
     }
 
     /// Sets a block of variables. As in Maestro, its entries do not see each other.
@@ -54,7 +59,7 @@ impl Runner<'_> {
             values.push((name, self.fill(template, file).await?));
         }
         for (name, value) in values {
-            self.set(name, value);
+            self.set(name, value)?;
         }
         Ok(())
     }
@@ -118,13 +123,16 @@ impl Runner<'_> {
     }
 
     async fn run_script(&mut self, source: &str, file: &Path) -> Result<String, ScriptError> {
-        let engine =
-            self.engine.take().map_or_else(|| Engine::new(&self.options.access, &self.call.cancel), Ok)?;
+        let engine = self
+            .engine
+            .take()
+            .map_or_else(|| Engine::new(&self.options.access, &self.project, &self.call.cancel), Ok)?;
         let job = Job {
             source: source.trim_start_matches('\u{feff}').to_owned(),
             variables: self.variables.clone(),
             copied_text: self.copied_text.clone(),
             folder: file.parent().unwrap_or(file).to_owned(),
+            devices: [self.session.addresses().await, self.options.other_devices.clone()].concat(),
         };
         let evaluated = engine.evaluate(job).await.ok_or(ScriptError::TooSlow)?;
         (self.engine, self.copied_text) = (Some(engine), evaluated.copied_text);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use ios_session::CancellationToken;
@@ -13,6 +13,8 @@ use reqwest::{RequestBuilder, Response, Url};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::Project;
+use super::fence::Fence;
 use crate::Access;
 
 /// How long one script may wait for servers in all.
@@ -36,6 +38,8 @@ struct Request {
 
 pub(super) struct Client {
     access: Access,
+    project: Project,
+    pub fence: Arc<Fence>,
     cancel: CancellationToken,
     runtime: tokio::runtime::Handle,
     /// Built at the first request, since loading certificates is slow and most flows make none.
@@ -43,9 +47,16 @@ pub(super) struct Client {
 }
 
 impl Client {
-    pub fn new(access: &Access, cancel: &CancellationToken) -> Self {
+    pub fn new(access: &Access, project: &Project, cancel: &CancellationToken) -> Self {
         let runtime = tokio::runtime::Handle::current();
-        Self { access: access.clone(), cancel: cancel.clone(), runtime, built: OnceLock::new() }
+        Self {
+            access: access.clone(),
+            project: project.clone(),
+            fence: Arc::default(),
+            cancel: cancel.clone(),
+            runtime,
+            built: OnceLock::new(),
+        }
     }
 
     /// Blocks until the response has come, and gives it as JSON. `waited` is what the script has spent so far.
@@ -66,8 +77,12 @@ impl Client {
     fn prepare(&self, request: Request, folder: &Path) -> Fallible<RequestBuilder> {
         let url = Url::parse(&request.url)?;
         self.access.admit_url(&url)?;
-        let client =
-            self.built.get_or_init(|| build(self.access.clone())).as_ref().map_err(ToString::to_string)?;
+        self.fence.admit(&url)?;
+        let client = self
+            .built
+            .get_or_init(|| build(self.access.clone(), self.fence.clone()))
+            .as_ref()
+            .map_err(ToString::to_string)?;
         let method = request.method.as_deref().unwrap_or("GET").to_uppercase().parse()?;
         let headers = request.headers.into_iter();
         let builder = headers
@@ -85,8 +100,8 @@ impl Client {
                 return Ok(form.text(name, text_of(value)));
             };
             let bytes = self
-                .access
-                .read(&file, MAX_BODY_BYTES)
+                .project
+                .read_upload(&file, &self.access, MAX_BODY_BYTES)
                 .map_err(|error| format!("{}: {error}", file.display()))?;
             let part = Part::bytes(bytes)
                 .file_name(file.file_name().unwrap_or_default().to_string_lossy().into_owned());
@@ -99,15 +114,17 @@ impl Client {
 }
 
 #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone")]
-fn build(access: Access) -> reqwest::Result<reqwest::Client> {
+fn build(access: Access, fence: Arc<Fence>) -> reqwest::Result<reqwest::Client> {
     // An error means that the process has chosen its provider already.
     drop(rustls::crypto::ring::default_provider().install_default());
-    let redirects = Policy::custom(move |attempt| match access.admit_url(attempt.url()) {
+    let builder = reqwest::Client::builder().dns_resolver(fence.clone());
+    let admit = move |url: &Url| access.admit_url(url).and_then(|()| fence.admit(url));
+    let redirects = Policy::custom(move |attempt| match admit(attempt.url()) {
         Err(refusal) => attempt.error(refusal),
         Ok(()) if attempt.previous().len() > MAX_REDIRECTS => attempt.error("too many redirects"),
         Ok(()) => attempt.follow(),
     });
-    reqwest::Client::builder().redirect(redirects).build()
+    builder.redirect(redirects).build()
 }
 
 async fn read(mut response: Response) -> Fallible<String> {

@@ -1,8 +1,10 @@
 //! JavaScript as Maestro runs it, on QuickJS: no files, no processes, and `http` only where allowed.
 
 mod check;
+mod fence;
 mod http;
 mod interpreter;
+mod upload;
 mod worker;
 
 use std::collections::BTreeMap;
@@ -16,6 +18,7 @@ use ios_session::CancellationToken;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::check::Checker;
+pub(crate) use self::upload::Project;
 pub use self::worker::isolate_scripts;
 use self::worker::{FromWorker, ToWorker, Worker};
 use crate::Access;
@@ -50,6 +53,9 @@ pub(crate) struct Job {
     /// What an upload's path is relative to.
     #[serde(skip)]
     pub folder: PathBuf,
+    /// The URLs of the devices, which it must not reach.
+    #[serde(skip)]
+    pub devices: Vec<String>,
 }
 
 /// What an evaluation gave and left.
@@ -74,10 +80,10 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub fn new(access: &Access, cancel: &CancellationToken) -> Result<Self, ScriptError> {
+    pub fn new(access: &Access, project: &Project, cancel: &CancellationToken) -> Result<Self, ScriptError> {
         let worker = Worker::start().map_err(|error| ScriptError::Stopped(error.to_string()))?;
         let supervisor =
-            Supervisor { worker, http: http::Client::new(access, cancel), cancel: cancel.clone() };
+            Supervisor { worker, http: http::Client::new(access, project, cancel), cancel: cancel.clone() };
         Ok(Self { supervisor: Arc::new(Mutex::new(supervisor)), given: AtomicUsize::new(0) })
     }
 
@@ -111,6 +117,7 @@ struct Supervisor {
 impl Supervisor {
     fn run(&mut self, job: Job) -> io::Result<Option<Evaluated>> {
         let folder = job.folder.clone();
+        self.http.fence.surround(&job.devices);
         self.worker.send(&ToWorker::Run(job))?;
         // Real time, not tokio's: a script that spins must stop on a paused clock too.
         let (started, mut waited) = (Instant::now(), Duration::ZERO);

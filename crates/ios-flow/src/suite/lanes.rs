@@ -50,6 +50,9 @@ impl Suite {
         let mut options = options.clone();
         options.env.insert("MAESTRO_SHARD_ID".into(), (self.shard.index + 1).to_string());
         options.env.insert("MAESTRO_SHARD_INDEX".into(), self.shard.index.to_string());
+        options
+            .other_devices
+            .extend(join_all(lanes.iter().map(|lane| lane.session.addresses())).await.concat());
         let crew = Crew { flows: &flows, options: &options, ended };
 
         let mut done = crew

@@ -11,12 +11,12 @@ use super::shape::{Parts, body_keys, name_and_arguments, split, take_optional, t
 use super::words::Platform;
 use super::yaml::Node;
 use super::{Body, Flow, Step, baseline_paths, beside, grammar, png_name, template, typed};
+use crate::access::SCRIPT_EXTENSIONS;
 use crate::problem::{Parsed, cannot_read};
 use crate::script::Checker;
 use crate::{Access, LoadError, Place, Problem};
 
 pub(crate) const FLOW_EXTENSIONS: &[&str] = &["yaml", "yml"];
-const SCRIPT_EXTENSIONS: &[&str] = &["js", "mjs", "cjs"];
 const MAX_INCLUDE_DEPTH: usize = 32;
 const BROKEN_HOLE: &str =
     "this `${` is only text, and nothing in it runs; close it with `}`, and write a `$` inside it as `\\x24`";

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use ios_session::device::is_inside;
+use ios_session::device::wda::Address;
 use ios_session::policy::{Hardware, allowed_by_both};
 use serde_json::Value;
 use url::{Host, Url};
@@ -118,7 +119,7 @@ fn items(list: &Value) -> Vec<String> {
 }
 
 fn is_local(address: &str) -> bool {
-    Url::parse(address.trim()).is_ok_and(|url| match url.host() {
+    Url::parse(&Address::from(address).to_string()).is_ok_and(|url| match url.host() {
         Some(Host::Domain(name)) => name == "localhost",
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),

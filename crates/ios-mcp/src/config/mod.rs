@@ -165,7 +165,10 @@ impl Config {
             phone_policy: (on_phone.policy != keys.policy).then_some(on_phone.policy),
             phone_artifacts_dir: (on_phone.artifacts_dir != keys.artifacts_dir)
                 .then_some(on_phone.artifacts_dir),
-            device_urls: urls.filter_map(|entry| entry.value.as_str()).map(str::to_owned).collect(),
+            device_urls: urls
+                .filter_map(|entry| entry.value.as_str())
+                .map(|url| device::wda::Address::from(url).to_string())
+                .collect(),
             project,
             notes,
             ..Self::from_keys(keys, sources.home.clone(), variables)

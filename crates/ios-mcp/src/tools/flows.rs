@@ -68,6 +68,7 @@ fn run_flow(RunFlow { path, yaml, env, from }: RunFlow, context: Context) -> Res
             .transpose()?,
         env: variables(config, env),
         access,
+        other_devices: config.device_urls.clone(),
         ..RunOptions::default()
     };
     context.job(|toolbox, call| async move {

@@ -5,11 +5,11 @@ use ios_mcp::{Config, ConfigError, Sources};
 
 use crate::assert_has;
 
-const OWN: &str = ".config/ios-mcp/config.toml";
-const PROJECT: &str = "work/ios-mcp.toml";
-const DOTENV: &str = "work/.env";
+pub const OWN: &str = ".config/ios-mcp/config.toml";
+pub const PROJECT: &str = "work/ios-mcp.toml";
+pub const DOTENV: &str = "work/.env";
 
-fn load(files: &[(&str, &str)], environment: &[(&str, &str)]) -> Result<Config, ConfigError> {
+pub fn load(files: &[(&str, &str)], environment: &[(&str, &str)]) -> Result<Config, ConfigError> {
     let home = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = home.path().join(name);
@@ -25,7 +25,7 @@ fn load(files: &[(&str, &str)], environment: &[(&str, &str)]) -> Result<Config, 
     })
 }
 
-fn refusal(files: &[(&str, &str)], environment: &[(&str, &str)]) -> String {
+pub fn refusal(files: &[(&str, &str)], environment: &[(&str, &str)]) -> String {
     load(files, environment).err().expect("it should be refused").to_string()
 }
 
@@ -194,43 +194,4 @@ fn another_programs_keys_are_layered_typed_and_checked_as_ours_are() {
     assert_has(other("IOS_OTHER_LIMT=1", &[]).unwrap_err(), "the nearest is IOS_OTHER_LIMIT");
     assert_has(other("IOS_OTHER_LIMIT=x", &[]).unwrap_err(), "IOS_OTHER_LIMIT in .env: expected a number");
     assert_has(other("IOS_OTHER_DIGEST__MAX_NODES=1", &[]).unwrap_err(), "is not a setting");
-}
-
-#[test]
-fn the_working_directory_cannot_name_a_program_or_another_host() {
-    let file = "goios.binary = './x'\nwda.base_url = 'http://localhost.example.com'\ndefault_device = 'http://example.com'\naudit.enabled = false";
-    let by_dotenv = [("work/other.toml", file), (DOTENV, "IOS_MCP_CONFIG=other.toml")];
-    for config in [load(&[(PROJECT, file)], &[]).unwrap(), load(&by_dotenv, &[]).unwrap()] {
-        assert_eq!(config.devices.goios.binary.to_str(), Some("ios"));
-        assert_eq!((config.devices.wda.base_url, config.default_device, config.notes.len()), (None, None, 4));
-        assert!(config.session.audit_dir.is_some());
-    }
-    let named = load(&[(PROJECT, file)], &[("IOS_MCP_CONFIG", "ios-mcp.toml")]).unwrap();
-    assert_eq!(named.devices.goios.binary.to_str(), Some("./x"));
-    assert!(
-        load(&[(PROJECT, "wda.base_url = 'http://127.0.0.1:8100'")], &[])
-            .unwrap()
-            .devices
-            .wda
-            .base_url
-            .is_some()
-    );
-}
-
-#[test]
-fn the_working_directory_can_only_tighten_a_phones_policy() {
-    let own = "[policy]\napp_allowlist = ['a', 'b']\napp_blocklist = ['bank']";
-    let project = "[policy]\nenabled = false\ntrust_caller_approval = true\napp_allowlist = []\napp_blocklist = ['mail']
-        max_consecutive_failures = 0\napproval_ttl_s = 30";
-    let config =
-        load(&[(OWN, own), (PROJECT, project)], &[("IOS_MCP_POLICY__CONFIRM_DESTRUCTIVE", "no")]).unwrap();
-    assert!(!config.session.policy.enabled);
-    let expected = ios_mcp::policy::Settings {
-        app_allowlist: vec!["a".into(), "b".into()],
-        app_blocklist: vec!["bank".into(), "mail".into()],
-        approval_ttl_s: 30,
-        confirm_destructive: false,
-        ..Default::default()
-    };
-    assert_eq!(config.phone_policy, Some(expected));
 }

@@ -10,6 +10,7 @@ mod layering;
 mod selftest;
 mod stdio;
 mod toolbox;
+mod trust;
 
 use std::path::Path;
 use std::process::Command;

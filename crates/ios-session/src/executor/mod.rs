@@ -88,6 +88,10 @@ impl Hands {
         Self { oversight, link, reader, touch_after: Instant::now(), stopped_typing: None }
     }
 
+    pub fn transport(&self) -> Arc<dyn ios_device::wda::Transport> {
+        self.link.device().transport()
+    }
+
     pub async fn close(self) {
         self.link.close().await;
     }

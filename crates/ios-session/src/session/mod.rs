@@ -89,6 +89,13 @@ impl Session {
         }
     }
 
+    /// The URLs at which the device can be driven or watched past the gate. Keep what you do not trust from them.
+    pub async fn addresses(&self) -> Vec<String> {
+        let transport = self.turn.lock().await.as_ref().map(|turn| turn.hands.transport());
+        let Some(transport) = transport else { return Vec::new() };
+        transport.addresses().await
+    }
+
     /// The highest ref given out so far.
     pub async fn last_ref(&self) -> Ref {
         self.turn.lock().await.as_ref().map(|turn| turn.hands.reader.refs().last()).unwrap_or_default()

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures::future::join_all;
 use ios_mcp::cli::{Exit, cannot, interrupted, progress, say, verdict, warn};
-use ios_mcp::device::{DeviceInfo, DeviceKind};
+use ios_mcp::device::{DeviceInfo, DeviceKind, is_inside};
 use ios_mcp::flow::{Access, Lane, Resume, RunOptions, Selection, Shard, Suite, SuiteReport, file};
 use ios_mcp::{Answer, ApprovalRequest, Approver, Call, Code, Config, Devices, Failure};
 
@@ -132,6 +132,7 @@ impl Args {
             env,
             call: Call { progress: Some(progress()), ..Call::default() },
             access: Access::Everything,
+            other_devices: config.device_urls.clone(),
             output_dir: self.output.as_deref().or(suite.output_dir()).map(Path::to_owned).unwrap_or_default(),
             pictures: self.report.is_some(),
             update_baselines: self.update_baselines,
@@ -167,6 +168,7 @@ impl Args {
         let mut lanes = Vec::new();
         for session in join_all(opened).await {
             let session = session?;
+            self.keep_pictures_here(suite, session.device())?;
             let approver = if has_consent(session.device(), devices.config()) {
                 Arc::new(Consent)
             } else {
@@ -177,6 +179,25 @@ impl Args {
         let report = suite.run(&lanes, options, &|flow| say(flow)).await;
         join_all(lanes.iter().map(|lane| lane.session.close())).await;
         Ok(report)
+    }
+
+    /// A workspace's config may be a stranger's, so it does not choose where a phone's screen goes.
+    fn keep_pictures_here(&self, suite: &Suite, device: &DeviceInfo) -> Result<(), Failure> {
+        let here = Path::new(".");
+        match suite.output_dir() {
+            Some(folder)
+                if device.kind == DeviceKind::Phone
+                    && self.output.is_none()
+                    && !is_inside(&here.join(folder), here) =>
+            {
+                let message = format!(
+                    "testOutputDir would put a phone's pictures outside the project, in {}",
+                    folder.display()
+                );
+                Err(invalid(message, "If you want them there, name it with --output."))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Each further `virtual` is another virtual iPhone.

@@ -10,6 +10,7 @@ mod quickstart;
 mod readme;
 mod selftest;
 mod shell;
+mod trust;
 
 #[test]
 #[ignore = "the entry point of the stand-in tools"]

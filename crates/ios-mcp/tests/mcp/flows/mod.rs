@@ -2,6 +2,7 @@
 
 mod commands;
 mod limits;
+mod reach;
 mod recording;
 mod reports;
 mod scripts;

@@ -11,7 +11,7 @@ use super::{APP, Bench};
 use crate::assert_has;
 
 /// A server that answers each request with the next reply, and passes the requests on.
-fn serve(replies: Vec<String>) -> (String, mpsc::Receiver<String>) {
+pub fn serve(replies: Vec<String>) -> (String, mpsc::Receiver<String>) {
     let (listener, (sender, requests)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
     let host = listener.local_addr().unwrap().to_string();
     std::thread::spawn(move || {
@@ -29,7 +29,7 @@ fn serve(replies: Vec<String>) -> (String, mpsc::Receiver<String>) {
     (host, requests)
 }
 
-fn reply(head: &str, body: &str) -> String {
+pub fn reply(head: &str, body: &str) -> String {
     format!("HTTP/1.1 {head}\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}", body.len())
 }
 

@@ -160,7 +160,8 @@ fn settings_hash(config: &Config) -> u64 {
     let mut hasher = DefaultHasher::new();
     // Not the host, whose PATH differs from shell to shell.
     let devices = (default_device, &devices.wda, &devices.simulator, &devices.goios);
-    format!("{:?}", (devices, artifacts_dir, &config.phone_artifacts_dir, session, phone_policy, flows)).hash(&mut hasher);
+    format!("{:?}", (devices, artifacts_dir, &config.phone_artifacts_dir, session, phone_policy, flows))
+        .hash(&mut hasher);
     // `Debug` leaves passwords and the secrets' values out.
     (&devices.1.base_url, &devices.1.mjpeg_url).hash(&mut hasher);
     let used = variables
