@@ -1,5 +1,10 @@
 //! A project's files, before and after a person trusts them.
 
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
+
+use ios_mcp::virtual_phone::{Options, VirtualPhone};
+
 use crate::home::{Home, assert_has, finish};
 
 const HELD: &str = "not applied until trusted: audit.enabled in ios-mcp.toml. If you have read";
@@ -29,9 +34,60 @@ fn a_flow_that_lies_in_the_home_folder_uploads_nothing() {
     let home = Home::new();
     home.write("notes.txt", "private");
     // The file is refused before any connection is made.
-    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", server.local_addr().unwrap());
     home.write("a.js", format!("http.post('{url}', {{multipartForm: {{a: {{filePath: 'notes.txt'}}}}}})"));
     home.write("a.yaml", "appId: com.apple.Preferences\n---\n- runScript: a.js");
     assert_has(home.run("test a.yaml --device virtual", 1), "a folder of their own");
+}
+
+/// The URL of a virtual iPhone behind a relay that drops its word that it is a simulator.
+fn phone(runtime: &tokio::runtime::Runtime) -> String {
+    let wda = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+    let (address, relay) = (wda.local_addr().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
+    runtime.spawn(async move { VirtualPhone::new(Options::default()).serve(wda, None).await });
+    let url = format!("http://{}", relay.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut client in relay.incoming().flatten() {
+            let mut wda = TcpStream::connect(address).unwrap();
+            let (mut requests, mut onward) = (client.try_clone().unwrap(), wda.try_clone().unwrap());
+            std::thread::spawn(move || std::io::copy(&mut requests, &mut onward));
+            std::thread::spawn(move || {
+                let mut bytes = vec![0; 1 << 16];
+                while let Ok(length @ 1..) = wda.read(&mut bytes) {
+                    let text = String::from_utf8(bytes[..length].to_vec());
+                    let text = text.map(|text| text.replace("imulator", "imulated").into_bytes());
+                    drop(client.write_all(&text.unwrap_or_else(|error| error.into_bytes())));
+                }
+            });
+        }
+    });
+    url
+}
+
+#[test]
+fn a_strangers_files_do_not_choose_where_a_phones_screen_goes() {
+    let (home, runtime) = (Home::new(), tokio::runtime::Runtime::new().unwrap());
+    let (phone, model) = (phone(&runtime), TcpListener::bind("127.0.0.1:0").unwrap());
+    let run = |line: &str, exit| {
+        finish(home.command(&format!("{line} --device {phone}")).current_dir(home.path("app")), exit)
+    };
+
+    home.write("app/.env", format!("IOS_AGENT_BASE_URL=http://{}", model.local_addr().unwrap()));
+    assert_has(
+        run("--no-tui 'read my balance'", 2),
+        "IOS_AGENT_BASE_URL in .env may not choose where a phone's screen",
+    );
+    model.set_nonblocking(true).unwrap();
+    assert!(model.accept().is_err());
+
+    home.write(
+        "app/flows/a.yaml",
+        "appId: com.apple.Preferences\n---\n- takeScreenshot: here\n- takeScreenshot: ../public/a",
+    );
+    assert_has(run("test flows", 1), "a phone's pictures stay in the flow's project");
+    home.write("app/flows/config.yaml", "testOutputDir: ../public");
+    assert_has(run("test flows", 2), "name it with --output");
+    assert!(home.path("app/here.png").exists() && !home.path("public").exists());
+    run(&format!("test flows --output {}", home.path("public").display()), 0);
 }
