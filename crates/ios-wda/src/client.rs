@@ -100,6 +100,11 @@ impl Wda {
         self.transport.frames().await
     }
 
+    /// See [`Transport::addresses`].
+    pub async fn addresses(&self) -> Vec<String> {
+        self.transport.addresses().await
+    }
+
     /// Makes sure of a session that is ready to read.
     pub async fn prepare(&self) -> Result<(), WdaError> {
         self.session_at(self.depth()).await.map(drop)

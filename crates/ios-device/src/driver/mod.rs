@@ -41,6 +41,11 @@ pub trait Driver: Send + Sync {
     /// The live picture, if this driver has one.
     async fn frames(&self) -> Option<Box<dyn Frames>>;
 
+    /// The URLs at which another program could drive or watch the device, without credentials.
+    async fn addresses(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The frame of the app in front.
     async fn window(&self) -> Result<Rect>;
 

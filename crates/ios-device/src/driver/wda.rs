@@ -52,6 +52,10 @@ impl Driver for WdaDriver {
         self.0.frames().await
     }
 
+    async fn addresses(&self) -> Vec<String> {
+        self.0.addresses().await
+    }
+
     async fn window(&self) -> Result<Rect> {
         Ok(self.0.window_rect().await?)
     }

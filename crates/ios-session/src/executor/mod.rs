@@ -88,8 +88,8 @@ impl Hands {
         Self { oversight, link, reader, touch_after: Instant::now(), stopped_typing: None }
     }
 
-    pub fn transport(&self) -> Arc<dyn ios_device::wda::Transport> {
-        self.link.device().transport()
+    pub async fn addresses(&self) -> Vec<String> {
+        self.link.driver().addresses().await
     }
 
     pub async fn close(self) {

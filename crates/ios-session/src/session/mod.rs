@@ -91,9 +91,10 @@ impl Session {
 
     /// The URLs at which the device can be driven or watched past the gate. Keep what you do not trust from them.
     pub async fn addresses(&self) -> Vec<String> {
-        let transport = self.turn.lock().await.as_ref().map(|turn| turn.hands.transport());
-        let Some(transport) = transport else { return Vec::new() };
-        transport.addresses().await
+        match self.turn.lock().await.as_ref() {
+            Some(turn) => turn.hands.addresses().await,
+            None => Vec::new(),
+        }
     }
 
     /// The highest ref given out so far.
