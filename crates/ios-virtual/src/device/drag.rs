@@ -58,6 +58,9 @@ impl Device {
             (Kind::Switch, Target::Row(_, Part::Knob)) if sideways => {
                 self.store(app, &row.key, if across > 0.0 { "1" } else { "0" });
             }
+            (Kind::Carousel(_) | Kind::Menu(_) | Kind::Map, Target::Row(_, part)) => {
+                self.drag_within(&row, *part, stroke)?;
+            }
             _ if sideways && row.on_delete.is_some() => {
                 let opens = (across < -40.0).then(|| (row.uid, self.clock.animate(250)));
                 self.visit_mut()?.revealed = opens;
@@ -72,7 +75,8 @@ impl Device {
 
     fn drag_list(&mut self, stroke: &Stroke) -> Option<()> {
         let list = self.scene().list?;
-        let down = stroke.end.y - stroke.start.y;
+        let way = if self.is_list_inverted() { -1.0 } else { 1.0 };
+        let down = (stroke.end.y - stroke.start.y) * way;
         if self.visit()?.is_sheet && list.offset <= 0.0 && down > 200.0 {
             self.react(self.front, vec![Effect::back()]);
             return Some(());
@@ -80,7 +84,7 @@ impl Device {
         let speed =
             Some(stroke.lift_speed().clamp(-8000.0, 8000.0)).filter(|speed| speed.abs() >= FLING_SPEED);
         // UIScrollView keeps 0.998 of its speed each millisecond, which carries it half a second's worth.
-        let fling = speed.map_or(0.0, |speed| speed / 2.0);
+        let fling = speed.map_or(0.0, |speed| speed * way / 2.0);
         let dragged = list.offset - (down - SLOP.copysign(down));
         let to = (dragged - fling).clamp(0.0, list.furthest);
         let carried = (to - dragged.clamp(0.0, list.furthest)).abs();
@@ -90,6 +94,6 @@ impl Device {
         visit.revealed = None;
         visit.scroll =
             if to == list.offset { Glide::resting(to) } else { Glide { from: list.offset, to, motion } };
-        Some(())
+        self.reach_offset(dragged.max(to.min(dragged - fling)), list)
     }
 }

@@ -2,6 +2,7 @@
 
 mod app;
 mod drag;
+mod dragged;
 mod effects;
 mod lifecycle;
 mod motion;

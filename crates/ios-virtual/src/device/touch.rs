@@ -1,7 +1,6 @@
 //! Delivering touches to whatever lies under the finger.
 
 use std::mem::take;
-use std::time::Duration;
 
 use super::motion::Glide;
 use super::stroke::SLOP;
@@ -10,8 +9,6 @@ use crate::geometry::Point;
 use crate::scene::{Part, Target, Zone};
 use crate::ui::{Effect, Kind, Row, Step, Wheel};
 use crate::{Deed, EventKind, Gesture};
-
-const DOUBLE_TAP: Duration = Duration::from_millis(350);
 
 impl Device {
     /// Delivers a stroke. A drag is given as it starts, and the others as they end.
@@ -55,7 +52,7 @@ impl Device {
         let (key, value) = match (&row.kind, zone.target) {
             (Kind::Wheels(wheels), Target::Row(_, Part::Item(index))) => {
                 // XCTest matches the text on the wheel, which is the spoken phrase less its unit.
-                let wheel = wheels.get(index)?;
+                let wheel = wheels.get(index).filter(|wheel| !wheel.ignores_adjustment)?;
                 let shows = |option: &&String| *option == value || option.split(' ').next() == Some(value);
                 (&wheel.key, wheel.options.iter().find(shows)?.as_str())
             }
@@ -111,6 +108,8 @@ impl Device {
                 let row = self.row_of(zone)?;
                 if gesture == Gesture::LongPress && !row.on_hold.is_empty() {
                     self.react(self.front, row.on_hold);
+                } else if !row.on_double_tap.is_empty() && self.is_second_press(&row) {
+                    self.react(self.front, row.on_double_tap);
                 } else {
                     self.press_row(row, *part, zone, point);
                 }
@@ -136,11 +135,8 @@ impl Device {
                 let rows = [16.0, 46.0, 72.0].iter().filter(|edge| off_centre.abs() > **edge).count();
                 return self.turn(wheels.get(index)?, rows as f64 * off_centre.signum());
             }
-            (Kind::Map, _) => {
-                let now = self.clock.now;
-                let (at, uid) = self.last_tap.replace((now, row.uid))?;
-                return (uid == row.uid && now - at <= DOUBLE_TAP).then(|| self.zoom(&row, 2.0))?;
-            }
+            (Kind::Map, _) => return self.is_second_press(&row).then(|| self.zoom(&row, 2.0))?,
+            (Kind::Carousel(_) | Kind::Menu(_), _) => return self.choose(&row, part),
             _ => None,
         };
         self.react(self.front, change.into_iter().chain(row.on_tap).collect());

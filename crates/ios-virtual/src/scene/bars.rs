@@ -69,7 +69,7 @@ impl Context<'_> {
         (text_width(&self.values.expand(&row.label), 17) + 24.0).max(44.0).ceil()
     }
 
-    fn pill(&self, row: &Row, rect: Rect) -> Node {
+    pub fn pill(&self, row: &Row, rect: Rect) -> Node {
         let label = self.values.expand(&row.label);
         let button = Node::button(rect, &label, Target::Row(row.uid, Part::Body)).id(row.id.as_deref());
         let words = Node::words(rect.inset(6.0, 0.0), &label, Font::BODY.ink(self.tint(row)).centred());

@@ -16,6 +16,7 @@ pub(super) fn is_cell(context: &Context, row: &Row) -> bool {
         | Kind::Bubble { .. }
         | Kind::Spinner
         | Kind::Video
+        | Kind::Carousel(_)
         | Kind::Map
         | Kind::Drawn => false,
         Kind::Button => context.style() == Style::Native,
@@ -32,6 +33,7 @@ pub(super) fn height(context: &Context, row: &Row, width: f64) -> f64 {
         Kind::Bubble { .. } => lines(Font::BODY, bubble_width(width)) + 26.0,
         Kind::Wheels(_) | Kind::Video => 216.0,
         Kind::Map => 320.0,
+        Kind::Carousel(_) => super::dragged::CAROUSEL_HEIGHT,
         Kind::Button | Kind::Drawn if !is_cell(context, row) => 66.0,
         _ => CELL_HEIGHT,
     }
@@ -87,7 +89,10 @@ pub(super) fn view(context: &Context, row: &Row, rect: Rect) -> Node {
         Kind::Segments(options) => holding(controls::segments(context, row, inner.inset(0.0, 10.0), options)),
         Kind::Wheels(wheels) => cell.child(controls::picker(context, row, inner, wheels)),
         Kind::Bubble { mine } => cell.control(body, &label).child(bubble(rect, &label, *mine)),
-        Kind::Spinner => Node::other(rect).child(spinner(rect)),
+        Kind::Carousel(cards) | Kind::Menu(cards) => context.carousel(row, rect, cards),
+        Kind::Spinner => {
+            Node::other(rect).child(Node { is_flagged_hidden: row.is_flagged_hidden, ..spinner(rect) })
+        }
         Kind::Video => {
             let video =
                 Node::element("Other", rect.inset(0.0, 8.0), &label, "StartsMediaSession").look(Look::Video);

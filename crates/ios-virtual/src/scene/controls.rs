@@ -76,6 +76,13 @@ pub(super) fn typed_text(
     field.value(shown).child(Node::words(room, shown, Font::BODY.ink(ink))).with(caret)
 }
 
+fn typed(row: &Row, node: Node) -> Node {
+    match row.custom_traits {
+        Some(traits) => Node { kind: "Other", traits, ..node },
+        None => node,
+    }
+}
+
 pub(crate) fn slider_thumb(track: Rect, percent: f64) -> Rect {
     track.leading((track.width - THUMB_WIDTH) * percent / 100.0, THUMB_WIDTH, 24.0)
 }
@@ -83,9 +90,9 @@ pub(crate) fn slider_thumb(track: Rect, percent: f64) -> Rect {
 pub(super) fn slider(context: &Context, row: &Row, rect: Rect, label: &str) -> Node {
     let percent = context.values.number(&row.key).clamp(0.0, 100.0);
     let thumb = slider_thumb(rect, percent);
-    let slider = Node::element("Slider", rect, label, "Adjustable")
-        .value(&format!("{percent}%"))
-        .id(row.id.as_deref());
+    let reading = row.scale.as_ref().map_or_else(|| format!("{percent}%"), |scale| scale.reading(percent));
+    let slider =
+        typed(row, Node::element("Slider", rect, label, "Adjustable")).value(&reading).id(row.id.as_deref());
     slider.control(Target::Row(row.uid, Part::Knob), label).with([
         Node::shape(rect.centred(rect.width, 6.0), Ink::WELL, 3),
         Node::shape(rect.leading(0.0, thumb.centre().x - rect.x, 6.0), Ink::BLUE, 3),
@@ -148,8 +155,10 @@ pub(super) fn map(context: &Context, row: &Row, rect: Rect, label: &str) -> Node
         let away = f64::from(block) * zoom * 0.6;
         [rect.centred(4.0, rect.height).offset(away, 0.0), rect.centred(rect.width, 4.0).offset(0.0, away)]
     });
-    let map =
-        Node::element("Map", rect, label, "").value(&format!("{zoom}%")).id(row.id.as_deref()).clipped(rect);
+    let map = typed(row, Node::element("Map", rect, label, ""))
+        .value(&format!("{zoom}%"))
+        .id(row.id.as_deref())
+        .clipped(rect);
     let map = map
         .fill(Ink(0xcfe8c4ff, 0x24402eff), 0)
         .with(streets.map(|street| Node::shape(street, Ink::RAISED, 0)));

@@ -28,6 +28,9 @@ pub(super) fn view(context: &Context, frame: Rect, window: Rect, covered: f64) -
         |index: usize| slots.get(index).is_some_and(|slot| cells::is_cell(context, context.row(slot.row)));
     for (slot, index) in slots[first..end].iter().zip(first..) {
         let rect = Rect { y: origin + slot.top, height: slot.bottom - slot.top, ..column };
+        let is_inverted = context.app.pages[visit.page].habits.is_inverted;
+        let rect =
+            if is_inverted { Rect { y: window.y + window.bottom() - rect.bottom(), ..rect } } else { rect };
         let view =
             row_view(context, context.row(slot.row), rect, joins(index.wrapping_sub(1)), joins(index + 1));
         let is_off_screen = rect.intersection(frame).is_empty();

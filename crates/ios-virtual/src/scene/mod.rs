@@ -5,6 +5,7 @@ mod bars;
 mod cells;
 mod controls;
 mod dialog;
+mod dragged;
 mod font;
 mod keyboard;
 mod layout;
@@ -18,6 +19,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 pub(crate) use controls::slider_thumb;
+pub(crate) use dragged::furthest;
 pub(crate) use font::{Align, Font, text_width};
 pub(crate) use keyboard::keyboard_top;
 pub(crate) use layout::Layouts;
@@ -180,6 +182,7 @@ impl Flattener {
         let mut reported_covers =
             self.covers.iter().filter(|(.., reported)| *reported).map(|(rect, ..)| rect);
         node.visible = !shown.is_empty() && !reported_covers.clone().any(|cover| cover.encloses(shown));
+        node.visible &= !node.is_flagged_hidden;
         let centre = node.rect.centre();
         node.hittable = shown.contains(centre) && !reported_covers.any(|cover| cover.contains(centre));
         let painted_over =

@@ -16,6 +16,7 @@ pub(crate) struct Node {
     pub disabled: bool,
     pub accessible: bool,
     pub visible: bool,
+    pub is_flagged_hidden: bool,
     pub hittable: bool,
     pub has_keyboard: bool,
     /// The same for as long as the element exists. Zero until the scene derives it from the parent's.

@@ -91,7 +91,11 @@ impl Context<'_> {
         };
         let mut page =
             Node::other(frame).identity(self.visit.serial).covering(Cover::Opaque).look(background);
-        page = page.child(self.navigation_bar(bar)).child(list.wrapped(3)).with(toolbar);
+        page = page
+            .child(self.navigation_bar(bar))
+            .child(list.wrapped(3))
+            .with(toolbar)
+            .with(self.floating(frame));
         if self.style() == Style::ReactNative {
             repeat_labels(&mut page);
         }

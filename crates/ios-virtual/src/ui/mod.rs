@@ -16,6 +16,7 @@
 //! assert_eq!(phone.page_title().as_deref(), Some("Bill"));
 //! ```
 
+mod dragged;
 mod effect;
 mod row;
 mod values;
@@ -129,6 +130,7 @@ pub struct Page {
     pub(crate) name: String,
     pub(crate) title: String,
     pub(crate) rows: Vec<Row>,
+    pub(crate) habits: dragged::Habits,
     pub(crate) on_open: Vec<Effect>,
 }
 
@@ -136,7 +138,7 @@ impl Page {
     /// An empty page. Links refer to it by `name`, which is also its title.
     pub fn new(name: impl Into<String>) -> Self {
         let name = name.into();
-        Self { title: name.clone(), name, rows: Vec::new(), on_open: Vec::new() }
+        Self { title: name.clone(), name, rows: Vec::new(), habits: Default::default(), on_open: Vec::new() }
     }
 
     /// Shows a title other than the page's name.

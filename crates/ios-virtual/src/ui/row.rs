@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::dragged::Scale;
 use super::{Condition, Effect, Values};
 
 /// One control or piece of text.
@@ -21,6 +22,10 @@ pub struct Row {
     pub(crate) enabled_if: Option<Condition>,
     pub(crate) on_tap: Vec<Effect>,
     pub(crate) on_hold: Vec<Effect>,
+    pub(crate) on_double_tap: Vec<Effect>,
+    pub(crate) scale: Option<Scale>,
+    pub(crate) custom_traits: Option<&'static str>,
+    pub(crate) is_flagged_hidden: bool,
     pub(crate) on_delete: Option<Vec<Effect>>,
     pub(crate) input: Input,
 }
@@ -40,6 +45,8 @@ pub(crate) enum Kind {
     Stepper(i32, i32),
     Segments(Vec<String>),
     Wheels(Vec<Wheel>),
+    Carousel(Vec<String>),
+    Menu(Vec<String>),
     Bubble {
         mine: bool,
     },
@@ -55,6 +62,7 @@ pub(crate) enum Place {
     List,
     NavigationBar,
     Toolbar,
+    Floating,
 }
 
 /// How a field treats what is typed into it.
@@ -76,12 +84,18 @@ pub struct Wheel {
     pub(crate) key: String,
     pub(crate) options: Vec<String>,
     pub(crate) wraps: bool,
+    pub(crate) ignores_adjustment: bool,
 }
 
 impl Wheel {
     /// A wheel that stops at its ends.
     pub fn new(key: &str, options: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { key: key.into(), options: options.into_iter().map(Into::into).collect(), wraps: false }
+        Self {
+            key: key.into(),
+            options: options.into_iter().map(Into::into).collect(),
+            wraps: false,
+            ignores_adjustment: false,
+        }
     }
 
     /// Makes the last option run on into the first.
@@ -100,7 +114,7 @@ impl Wheel {
 }
 
 impl Row {
-    fn new(kind: Kind, label: impl Into<String>, key: &str) -> Self {
+    pub(super) fn new(kind: Kind, label: impl Into<String>, key: &str) -> Self {
         Self { kind, label: label.into(), key: key.into(), ..Self::default() }
     }
 
@@ -197,6 +211,8 @@ impl Row {
     }
 
     /// A map holding its zoom in percent, which a pinch scales and a double tap doubles.
+    ///
+    /// It takes every drag that starts on it, and counts them under `KEY.dragged`.
     pub fn map(label: impl Into<String>, key: &str) -> Self {
         Self::new(Kind::Map, label, key)
     }

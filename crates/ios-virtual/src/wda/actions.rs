@@ -115,6 +115,8 @@ async fn finger(call: &Call, items: &[&Value]) -> Result<Vec<Stroke>, Failure> {
         let absorbs_down = std::mem::take(&mut just_opened);
         let unplaced = || malformed(format!("The '{kind}' action item must be preceded by pointerMove item"));
         match kind {
+            // With the finger up, only a timed move takes any time.
+            "pause" if !touching && !strokes.is_empty() => continue,
             "pause" => {}
             "pointerMove" => {
                 let to = destination(call, item, position).await?;

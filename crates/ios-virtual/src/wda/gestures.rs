@@ -9,6 +9,7 @@ use super::reply::{Code, DONE, Failure, Reply};
 use crate::Gesture;
 use crate::device::Stroke;
 use crate::geometry::Point;
+use crate::ui::Style;
 
 const TAP: Duration = Duration::from_millis(50);
 /// Points a second at which XCTest drags unless told otherwise.
@@ -54,7 +55,10 @@ pub(super) async fn tap(call: Call) -> Reply {
 
 pub(super) async fn double_tap(call: Call) -> Reply {
     let tap = Stroke::press(aim(&call).await?, TAP);
-    perform(&call, &[tap.clone(), tap]).await
+    // XCTest leaves no gap that React Native can see.
+    let is_one_press =
+        call.phone.look(|device| device.app().is_some_and(|app| app.original.style == Style::ReactNative));
+    perform(&call, &vec![tap; if is_one_press { 1 } else { 2 }]).await
 }
 
 pub(super) async fn hold(call: Call) -> Reply {
