@@ -46,5 +46,5 @@ jobs:
             jq -er --arg runtime "$runtime" 'first(.devices[$runtime][] | select(.name | startswith("iPhone"))).udid')
           xcrun simctl bootstatus "$udid" -b
           echo "SIMULATOR=$udid" >>"$GITHUB_ENV"
-      - run: ios-agent doctor
+      - run: ios-agent doctor --device "$SIMULATOR"
       - run: ios-agent selftest --device "$SIMULATOR" | tee -a "$GITHUB_STEP_SUMMARY"

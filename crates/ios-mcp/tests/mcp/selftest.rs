@@ -1,7 +1,6 @@
-//! The integration suite: always on the virtual iPhone, on a simulator where one is booted, and on a phone only
-//! with `IOS_MCP_ALLOW_DEVICE=1`.
+//! The selftest: always on the virtual iPhone, and on a real device only when asked.
 
-use ios_mcp::device::{CheckStatus, DeviceKind};
+use ios_mcp::device::CheckStatus;
 use ios_mcp::session::Settings;
 use ios_mcp::virtual_phone::{Costs, Fault, Options, VirtualPhone};
 use ios_mcp::{Call, Config, Devices, SelfTest, lease_virtual, selftest};
@@ -38,22 +37,13 @@ async fn each_injected_fault_fails_its_own_check() {
 }
 
 #[tokio::test]
-async fn real_devices_pass_where_there_are_any() {
-    let allows_phones = std::env::var("IOS_MCP_ALLOW_DEVICE").is_ok_and(|allowed| allowed == "1");
-    if !cfg!(target_os = "macos") && !allows_phones {
-        return;
-    }
-    let (devices, call) = (Devices::new(&Config::load().unwrap()), Call::default());
-    for device in devices.list().await.devices {
-        let is_wanted = if device.kind == DeviceKind::Phone {
-            allows_phones
-        } else {
-            device.kind == DeviceKind::Simulator
-        };
-        if is_wanted && device.booted && device.blocker.is_none() {
-            let found = devices.selftest(Some(&device.id), &call).await.unwrap();
-            assert!(found.report.passed(), "{found}");
-        }
-    }
+#[ignore = "drives a real device"]
+async fn the_default_device_passes() {
+    // `--ignored` alone is not asking for this.
+    assert_eq!(std::env::var("IOS_MCP_ALLOW_DEVICE").as_deref(), Ok("1"), "set IOS_MCP_ALLOW_DEVICE=1");
+    let devices = Devices::new(&Config::load().unwrap());
+    let found = devices.selftest(None, &Call::default()).await;
     devices.shutdown().await;
+    let found = found.unwrap();
+    assert!(found.report.passed(), "{found}");
 }

@@ -30,6 +30,7 @@ impl Terminal {
         let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_ios-agent"));
         command.env_clear();
         command.env("HOME", home.path(""));
+        command.env("PATH", "");
         variables.iter().for_each(|(name, value)| command.env(name, value));
         command.cwd(home.path(""));
         command.args(line.split_whitespace());
