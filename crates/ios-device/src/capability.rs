@@ -74,7 +74,9 @@ impl Capability {
                 "On that Mac, unset wda.base_url and open the device by name.",
             ),
             (Route::InProcess, _) => ("the virtual iPhone does not model it", "Use a simulator."),
-            (Route::Wifi, Self::CrashReports) => ("they are copied over USB", "Connect the phone by cable."),
+            (Route::Wifi, Self::CrashReports | Self::Logs) => {
+                ("they are copied over USB", "Connect the phone by cable.")
+            }
             _ => ("it needs simctl, which drives only simulators", "Use a simulator, or do it on the phone."),
         };
         ErrorKind::NotSupported.because(format!("this device has no support for {self}: {why}"), remedy)

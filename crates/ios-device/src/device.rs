@@ -36,6 +36,11 @@ pub trait DeviceSource: Send + Sync {
         None
     }
 
+    /// The id of a device of this source that `other`, from another source, leads to. The two take one lock.
+    fn behind(&self, _other: &DeviceInfo) -> Option<String> {
+        None
+    }
+
     /// The simulators that may be opened unasked, best first.
     async fn defaults(&self) -> Result<Vec<DeviceInfo>> {
         Ok(Vec::new())

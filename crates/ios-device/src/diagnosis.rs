@@ -34,6 +34,10 @@ pub(crate) const RESIGN: &str =
 pub(crate) const DOWNLOAD_RUNTIME: &str = "Run `xcodebuild -downloadPlatform iOS` (about 8 GB).";
 pub(crate) const DEVELOPER_MODE: &str =
     "Turn on Settings > Privacy & Security > Developer Mode, and let the phone restart.";
+pub(crate) const VPN: &str = "A VPN on this Mac does that, even over a cable: disconnect it, or exclude \
+    fe80::/10 and fd00::/8 from it. Then allow half a minute.";
+pub(crate) const LOCAL_NETWORK: &str = "Use a cable or start from a terminal, or allow the app that starts \
+    this under System Settings > Privacy & Security > Local Network.";
 const TRUST: &str = "On the phone, trust the developer under Settings > General > VPN & Device Management.";
 const LIST_DEVICES: &str = "Run `ios-mcp devices`, and choose a device from the list.";
 
@@ -114,6 +118,12 @@ pub(crate) const PHONE: &[Symptom] = &[
         "Unlock it, and turn on Settings > Developer > Enable UI Automation.",
     ),
     symptom(&["Developer Mode disabled"], DeviceNotReady, "Developer Mode is off", DEVELOPER_MODE),
+    symptom(
+        &["Device is busy (Connecting to", "The connection was invalidated"],
+        TunnelDown,
+        "Xcode's connection to the phone has stalled",
+        VPN,
+    ),
 ];
 
 pub(crate) const XCODEBUILD: &[Symptom] = &[
@@ -211,13 +221,6 @@ pub(crate) const GO_IOS: &[Symptom] = &[
         "Keep the phone unlocked and try again.",
     ),
 ];
-
-pub(crate) const GIT: &[Symptom] = &[symptom(
-    &["Could not resolve host", "unable to access"],
-    ToolchainMissing,
-    "WebDriverAgent's source could not be downloaded",
-    "Check the network and any proxy, then try again.",
-)];
 
 const QUOTE_CHARS: usize = 300;
 

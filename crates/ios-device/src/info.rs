@@ -5,7 +5,7 @@ use std::fmt;
 use ios_wda::Address;
 use serde::Serialize;
 
-use crate::DeviceError;
+use crate::{DeviceError, tools::version_numbers};
 
 /// What a device is, which decides how carefully it is treated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -35,7 +35,7 @@ impl fmt::Display for DeviceKind {
 pub enum Route {
     /// Started by `xcodebuild`, reached on loopback.
     Simulator,
-    /// Started by go-ios, reached through usbmuxd.
+    /// Started by go-ios or else `xcodebuild`, reached through usbmuxd.
     Usb,
     /// Started by `xcodebuild`, reached over the local network.
     Wifi,
@@ -94,6 +94,11 @@ impl DeviceInfo {
             Route::Attached => Address::from(self.id.as_str()).canonical(),
             _ => self.id.clone(),
         }
+    }
+
+    /// Whether its iOS is known to be older than 17, which brought tunnels and devicectl.
+    pub(crate) fn is_before_ios_17(&self) -> bool {
+        version_numbers(&self.os_version).first().is_some_and(|&major| major < 17)
     }
 
     /// Its line in a listing, without what blocks it.

@@ -33,7 +33,7 @@ pub use attached::Attached;
 pub use build::{Prepared, Signing, Target, WDA_VERSION, prepare_wda};
 pub use capability::Capability;
 pub use device::{App, AppKind, CrashReport, Device, DeviceSource, LogQuery, Progress};
-pub use doctor::{Check, CheckStatus, Report, check_ports, doctor};
+pub use doctor::{Check, CheckStatus, Report, check_ports, doctor, doctor_for};
 pub use error::{DeviceError, ErrorKind};
 pub use files::{is_inside, real_path};
 pub use info::{Blocker, DeviceInfo, DeviceKind, Route};

@@ -27,9 +27,22 @@ impl Lock {
         Ok(Some(Self(file)))
     }
 
+    /// Says what the lock is held for.
+    pub fn note(&mut self, purpose: &str) {
+        // Only a reader of the note loses by a failure.
+        let _ = write!(self.0, " {purpose}");
+    }
+
     /// The process that last took the lock.
     pub fn holder(dir: &Path, name: &str) -> Option<u32> {
-        fs::read_to_string(lock_file(dir, name)).ok()?.parse().ok()
+        fs::read_to_string(lock_file(dir, name)).ok()?.split(' ').next()?.parse().ok()
+    }
+
+    /// The note of a lock that is held now.
+    pub fn purpose(dir: &Path, name: &str) -> Option<String> {
+        let path = lock_file(dir, name);
+        let Err(TryLockError::WouldBlock) = File::open(&path).ok()?.try_lock_shared() else { return None };
+        Some(fs::read_to_string(path).ok()?.split_once(' ')?.1.to_owned())
     }
 }
 

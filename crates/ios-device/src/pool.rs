@@ -1,15 +1,16 @@
 //! Hands each device to one owner at a time, and keeps its runner warm between owners.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     fmt,
     ops::Deref,
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use futures::future::join_all;
+use futures::future::{self, BoxFuture, FutureExt, join_all};
 use serde::Serialize;
+use tokio_util::sync::CancellationToken;
 
 use crate::{
     Device, DeviceError, DeviceInfo, DeviceKind, DeviceSource, ErrorKind, Host, Progress, Route,
@@ -34,6 +35,7 @@ pub struct Pool {
     sources: Vec<Arc<dyn DeviceSource>>,
     options: PoolOptions,
     shared: Shared,
+    closed: CancellationToken,
 }
 
 #[derive(Clone, Default)]
@@ -41,23 +43,59 @@ struct Shared(Arc<Mutex<State>>);
 
 #[derive(Default)]
 struct State {
-    leased: HashSet<String>,
+    /// Each owner, by where it hears of progress.
+    leased: HashMap<String, Progress>,
+    opening: HashMap<String, Opening>,
     warm: HashMap<String, Arc<dyn Device>>,
-    closed: bool,
+}
+
+/// A start that goes on when its caller gives up, since it can outlast any client's patience.
+struct Opening {
+    opened: future::Shared<BoxFuture<'static, Result<Arc<dyn Device>>>>,
+    /// Keeps other processes off the device while it has no owner here.
+    lock: Option<Arc<Lock>>,
 }
 
 impl Shared {
     fn lock(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    /// The warm device if it is still good, and otherwise a new one, which is kept warm.
+    async fn connect(&self, source: &dyn DeviceSource, info: &DeviceInfo) -> Result<Arc<dyn Device>> {
+        let warm = self.lock().warm.get(&info.id).cloned();
+        if let Some(device) = warm {
+            // A URL may lead to another device by now, and a phone may have left its cable.
+            let same = info.route != Route::Attached && device.info().route == info.route;
+            if same && device.revive().await.is_ok() {
+                return Ok(device);
+            }
+            device.shutdown().await;
+            self.lock().warm.remove(&info.id);
+        }
+        let device = source.connect(info, &self.progress_of(info.key())).await?;
+        self.lock().warm.insert(info.id.clone(), device.clone());
+        Ok(device)
+    }
+
+    /// Tells whoever is waiting for the device at the time.
+    fn progress_of(&self, key: String) -> Progress {
+        let shared = self.clone();
+        Arc::new(move |line| {
+            let owner = shared.lock().leased.get(&key).cloned();
+            if let Some(progress) = owner {
+                progress(line);
+            }
+        })
+    }
 }
 
-type Found<'a> = (&'a dyn DeviceSource, DeviceInfo);
+type Found<'a> = (&'a Arc<dyn DeviceSource>, DeviceInfo);
 
 impl Pool {
     /// A pool over `sources`. Nothing is run or read until it is asked for a device.
     pub fn new(sources: Vec<Arc<dyn DeviceSource>>, options: PoolOptions) -> Self {
-        Self { sources, options, shared: Shared::default() }
+        Self { sources, options, shared: Shared::default(), closed: CancellationToken::new() }
     }
 
     /// Every device of every source. A source that fails does not hide the others.
@@ -67,6 +105,8 @@ impl Pool {
     }
 
     /// Opens the device with that id or name. With none, it is the attached URL or a booted iPhone simulator.
+    ///
+    /// If this future is dropped the device goes on opening, and the next call for it joins in.
     pub async fn acquire(&self, selector: Option<&str>, progress: &Progress) -> Result<Lease> {
         let candidates = match selector.map(str::trim).filter(|selector| !selector.is_empty()) {
             Some(selector) => vec![self.named(selector).await?],
@@ -74,9 +114,9 @@ impl Pool {
         };
         let mut refusal = select::no_default(&[]);
         for (source, info) in candidates {
-            match self.claim(&info) {
+            match self.claim(&info, progress) {
                 Ok(claim) => {
-                    return Ok(Lease { device: self.open(source, &info, progress).await?, _claim: claim });
+                    return Ok(Lease { device: self.open(source, info, &claim).await?, _claim: claim });
                 }
                 Err(error) => refusal = error,
             }
@@ -86,15 +126,14 @@ impl Pool {
 
     /// Stops every runner, leased or not. The pool opens nothing afterwards.
     pub async fn shutdown(&self) {
-        let devices = {
-            let mut state = self.shared.lock();
-            state.closed = true;
-            std::mem::take(&mut state.warm)
-        };
+        self.closed.cancel();
+        let opening: Vec<_> = self.shared.lock().opening.values().map(|it| it.opened.clone()).collect();
+        join_all(opening).await;
+        let devices = std::mem::take(&mut self.shared.lock().warm);
         join_all(devices.values().map(|device| device.shutdown())).await;
     }
 
-    async fn named(&self, selector: &str) -> Result<Found<'_>> {
+    pub(crate) async fn named(&self, selector: &str) -> Result<Found<'_>> {
         if let Some(found) = self.known(|source| source.resolve(selector)) {
             return Ok(found);
         }
@@ -114,7 +153,7 @@ impl Pool {
     }
 
     fn known(&self, ask: impl Fn(&dyn DeviceSource) -> Option<DeviceInfo>) -> Option<Found<'_>> {
-        self.sources.iter().find_map(|source| Some((&**source, ask(&**source)?)))
+        self.sources.iter().find_map(|source| Some((source, ask(&**source)?)))
     }
 
     async fn gather<'a, F>(
@@ -129,14 +168,14 @@ impl Pool {
         let (mut found, mut problems) = (Vec::new(), Vec::new());
         for (source, answer) in self.sources.iter().zip(answers) {
             match answer {
-                Ok(devices) => found.extend(devices.into_iter().map(|info| (&**source, info))),
+                Ok(devices) => found.extend(devices.into_iter().map(|info| (source, info))),
                 Err(problem) => problems.push(problem),
             }
         }
         (found, problems)
     }
 
-    fn claim(&self, info: &DeviceInfo) -> Result<Claim> {
+    fn claim(&self, info: &DeviceInfo, progress: &Progress) -> Result<Claim> {
         if let Some(blocker) = &info.blocker {
             let cause = format!("cannot open {:?}: {}", info.name, blocker.reason);
             let unreachable = info.kind == DeviceKind::Phone && !info.booted;
@@ -149,57 +188,65 @@ impl Pool {
                 "Close the session that has it, or choose another device.",
             )
         };
-        if !self.shared.lock().leased.insert(info.key()) {
+        let key = self.sources.iter().find_map(|source| source.behind(info)).unwrap_or_else(|| info.key());
+        let mut state = self.shared.lock();
+        if state.leased.contains_key(&key) {
             return Err(in_use("another session of this process"));
         }
-        let mut claim = Claim { key: info.key(), shared: self.shared.clone(), lock: None };
-        if info.route != Route::InProcess {
-            let (dir, name) = (&self.options.lock_dir, format!("device-{}", claim.key));
-            claim.lock = Some(Lock::take(dir, &name)?.ok_or_else(|| match Lock::holder(dir, &name) {
+        let mut lock = state.opening.get(&key).and_then(|opening| opening.lock.clone());
+        if lock.is_none() && info.route != Route::InProcess {
+            let (dir, name) = (&self.options.lock_dir, format!("device-{key}"));
+            let taken = Lock::take(dir, &name)?.ok_or_else(|| match Lock::holder(dir, &name) {
                 Some(pid) => in_use(&format!("process {pid}")),
                 None => in_use("another process"),
-            })?);
+            })?;
+            lock = Some(Arc::new(taken));
         }
-        Ok(claim)
+        state.leased.insert(key.clone(), progress.clone());
+        Ok(Claim { key, shared: self.shared.clone(), lock })
     }
 
+    /// Starts to open the device, or joins a start that an earlier caller left.
     async fn open(
         &self,
-        source: &dyn DeviceSource,
-        info: &DeviceInfo,
-        progress: &Progress,
+        source: &Arc<dyn DeviceSource>,
+        info: DeviceInfo,
+        claim: &Claim,
     ) -> Result<Arc<dyn Device>> {
-        let warm = self.while_open(|state| state.warm.get(&info.id).cloned())?;
-        if let Some(device) = warm {
-            // A URL may lead to another device by now, and a phone may have left its cable.
-            let same = info.route != Route::Attached && device.info().route == info.route;
-            if same && device.revive().await.is_ok() {
-                return Ok(device);
-            }
-            self.shared.lock().warm.remove(&info.id);
-            device.shutdown().await;
-        }
-        let device = source.connect(info, progress).await?;
-        if let Err(closed) = self.while_open(|state| state.warm.insert(info.id.clone(), device.clone())) {
-            device.shutdown().await;
-            return Err(closed);
-        }
-        Ok(device)
+        let key = info.key();
+        let start = || {
+            let (source, shared, closed) = (source.clone(), self.shared.clone(), self.closed.clone());
+            let task = tokio::spawn(async move {
+                let opened = closed.run_until_cancelled(shared.connect(&*source, &info)).await;
+                shared.lock().opening.remove(&info.key());
+                opened.unwrap_or_else(|| Err(has_shut_down()))
+            });
+            let opened = task.map(|ended| {
+                ended.unwrap_or_else(|error| {
+                    Err(ErrorKind::Internal.because(error.to_string(), "Report this."))
+                })
+            });
+            Opening { opened: opened.boxed().shared(), lock: claim.lock.clone() }
+        };
+        let opened = self.shared.lock().opening.entry(key).or_insert_with(start).opened.clone();
+        opened.await
     }
+}
 
-    fn while_open<T>(&self, work: impl FnOnce(&mut State) -> T) -> Result<T> {
-        let mut state = self.shared.lock();
-        if state.closed {
-            return Err(ErrorKind::DeviceUnavailable.because("the pool has shut down", "Start again."));
-        }
-        Ok(work(&mut state))
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.closed.cancel();
     }
+}
+
+fn has_shut_down() -> DeviceError {
+    ErrorKind::DeviceUnavailable.because("the pool has shut down", "Start again.")
 }
 
 struct Claim {
     key: String,
     shared: Shared,
-    lock: Option<Lock>,
+    lock: Option<Arc<Lock>>,
 }
 
 impl Drop for Claim {

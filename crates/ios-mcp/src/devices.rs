@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use ios_session::device::{Apple, Attached, DeviceKind, DeviceSource, Lease, Listing, Pool, PoolOptions};
+use ios_session::device::{
+    Apple, Attached, DeviceKind, DeviceSource, Lease, Listing, Pool, PoolOptions, Report, doctor, doctor_for,
+};
 use ios_session::{Action, Call, Code, Failure, LaunchOptions, Session, Settings};
 
 use crate::{Config, Desk, SelfTest, selftest};
@@ -37,6 +39,14 @@ impl Devices {
         self.pool.list().await
     }
 
+    /// Checks the way to one device, or with no name every way.
+    pub async fn doctor(&self, device: Option<&str>) -> Report {
+        match device {
+            Some(device) => doctor_for(&self.config.devices, &self.pool, device).await,
+            None => doctor(&self.config.devices).await,
+        }
+    }
+
     /// Opens a device by name, id or URL, and launches `app` if given, restarting it if `fresh`.
     ///
     /// With no name it is the configured device or a booted simulator, never a phone or the virtual iPhone.
@@ -48,8 +58,13 @@ impl Devices {
         call: &Call,
     ) -> Result<Session, Failure> {
         let opened = call.cancel.run_until_cancelled(self.connect(device, call)).await;
-        let cancelled =
-            || Failure::new(Code::Cancelled, "cancelled while the device was opening", "Open it again.");
+        let cancelled = || {
+            Failure::new(
+                Code::Cancelled,
+                "cancelled while the device was opening",
+                "Open it again; it goes on starting meanwhile.",
+            )
+        };
         let session = opened.ok_or_else(cancelled)??;
         if let Err(failure) = launch(&session, app, fresh, call).await {
             session.close().await;

@@ -19,14 +19,15 @@ pub(crate) async fn phones(settings: &Settings) -> Result<Vec<DeviceInfo>> {
     let (paired, cabled) = tokio::join!(devicectl::phones(host), usbmux::cabled(&host.usbmuxd));
     // A host without usbmuxd has nothing on a cable.
     let cabled: Vec<String> = cabled.unwrap_or_default().into_iter().map(|device| device.udid).collect();
-    let mut paired = match paired {
+    let paired = match paired {
         Err(error) if cabled.is_empty() => return Err(error),
         paired => paired.unwrap_or_default(),
     };
     // devicectl lists phones before iOS 17 as out of reach or not at all, so those are asked directly.
-    paired.retain(|phone| phone.route.is_some() || !cabled.contains(&phone.udid));
+    let (old, paired): (Vec<_>, Vec<_>) =
+        paired.into_iter().partition(|phone| phone.route.is_none() && cabled.contains(&phone.udid));
     let unknown = cabled.iter().filter(|udid| paired.iter().all(|phone| phone.udid != **udid));
-    let asked = join_all(unknown.map(|udid| ask_over_usb(settings, udid)).collect::<Vec<_>>()).await;
+    let asked = join_all(unknown.map(|udid| ask_over_usb(settings, udid, &old)).collect::<Vec<_>>()).await;
 
     let known = paired.into_iter().map(|phone| {
         let route = if cabled.contains(&phone.udid) { Some(Route::Usb) } else { phone.route };
@@ -35,21 +36,20 @@ pub(crate) async fn phones(settings: &Settings) -> Result<Vec<DeviceInfo>> {
     Ok(known.chain(asked).collect())
 }
 
-async fn ask_over_usb(settings: &Settings, udid: &str) -> DeviceInfo {
+async fn ask_over_usb(settings: &Settings, udid: &str, remembered: &[Paired]) -> DeviceInfo {
     let lockdown = GoIos::new(settings, udid).lockdown().await;
-    let (name, os_version) = match &lockdown {
-        Ok(lockdown) => (lockdown.device_name.clone(), lockdown.product_version.clone()),
-        Err(_) => ("iPhone".into(), String::new()),
+    let (name, os_version) = match (&lockdown, remembered.iter().find(|phone| phone.udid == udid)) {
+        (Ok(lockdown), _) => (lockdown.device_name.clone(), lockdown.product_version.clone()),
+        (Err(_), Some(phone)) => (phone.name.clone(), phone.os_version.clone()),
+        (Err(_), None) => ("iPhone".into(), String::new()),
     };
-    let (route, trusted) = (Some(Route::Usb), lockdown.is_ok());
-    let phone = Paired { udid: udid.into(), name, os_version, route, trusted, developer_mode_off: false };
-    let mut info = describe(settings, phone);
-    if let Err(error) = lockdown
-        && error.kind() == ErrorKind::ToolchainMissing
-    {
-        info.blocker = Some(Blocker::from(error));
-    }
-    info
+    // Without go-ios, that is left for xcodebuild to find out.
+    let trusted = lockdown.err().is_none_or(|error| error.kind() == ErrorKind::ToolchainMissing);
+    let route = Some(Route::Usb);
+    describe(
+        settings,
+        Paired { udid: udid.into(), name, os_version, route, trusted, developer_mode_off: false },
+    )
 }
 
 fn describe(settings: &Settings, phone: Paired) -> DeviceInfo {

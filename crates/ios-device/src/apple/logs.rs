@@ -1,8 +1,14 @@
-//! Reads a simulator's recent log.
+//! Reads a device's recent log, without the lines of hidden apps.
 
 use std::collections::VecDeque;
 
-use crate::{DeviceError, ErrorKind, Host, LogQuery, apps::Installed, error::Result, tools::simctl::simctl};
+use crate::{
+    DeviceError, ErrorKind, Host, LogQuery,
+    apps::{self, Installed},
+    error::Result,
+    runner::Runner,
+    tools::simctl::simctl,
+};
 
 const HEADING: &str = "Timestamp ";
 const COMPLAINT: &str = "log: ";
@@ -80,6 +86,70 @@ pub(super) async fn read(host: &Host, udid: &str, query: &LogQuery, writers: Wri
         (Ok(_), _) => Ok(latest.into()),
         (Err(_), Some(complaint)) if query.predicate.is_some() => Err(bad_predicate(complaint)),
         (Err(error), _) => Err(error),
+    }
+}
+
+/// The latest lines that apps wrote on a phone.
+///
+/// A phone's log names a process but not its path, so an extension cannot be traced to its app, nor namesakes told
+/// apart. Lines are therefore given only under a name that belongs to a `shown` app and to no `hidden` one.
+pub(super) fn of_phone(
+    runner: &Runner,
+    query: &LogQuery,
+    shown: Vec<Installed>,
+    hidden: &[Installed],
+) -> Result<Vec<String>> {
+    let search = Search::new(query.predicate.as_deref().unwrap_or_default())?;
+    let mut processes: Vec<_> = match &query.bundle_id {
+        Some(bundle_id) => vec![apps::find(shown, bundle_id)?.process_name()],
+        None => shown.iter().map(Installed::process_name).collect(),
+    };
+    processes.retain(|name| hidden.iter().all(|app| app.process_name() != *name));
+    if let (Some(bundle_id), []) = (&query.bundle_id, processes.as_slice()) {
+        return Err(ErrorKind::NotSupported.because(
+            format!("{bundle_id} logs under the same process name as a blocked app"),
+            "Use a simulator, or rename the app's executable.",
+        ));
+    }
+    let mut messages = runner.syslog().messages(&processes, query.since)?;
+    messages.retain(|message| search.matches(message));
+    let lines: Vec<_> = messages.iter().flat_map(|message| message.lines()).collect();
+    Ok(lines[lines.len().saturating_sub(query.limit)..].iter().map(|&line| line.to_owned()).collect())
+}
+
+/// The one predicate that works without Apple's `log`.
+struct Search {
+    text: String,
+    in_any_case: bool,
+}
+
+impl Search {
+    fn new(predicate: &str) -> Result<Self> {
+        if predicate.trim().is_empty() {
+            return Ok(Self { text: String::new(), in_any_case: false });
+        }
+        Self::parse(predicate.trim()).ok_or_else(|| {
+            bad_predicate("on a phone, a predicate is one `eventMessage CONTAINS` or `CONTAINS[c]`".into())
+        })
+    }
+
+    fn parse(predicate: &str) -> Option<Self> {
+        let (test, literal) = predicate.split_at(predicate.find(['"', '\''])?);
+        let in_any_case = match test.to_lowercase().replace(' ', "").as_str() {
+            "eventmessagecontains" => false,
+            "eventmessagecontains[c]" => true,
+            _ => return None,
+        };
+        let text: String = match literal.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+            Some(text) if !text.contains('\'') => text.into(),
+            _ => serde_json::from_str(literal).ok()?,
+        };
+        Some(Self { text: if in_any_case { text.to_lowercase() } else { text }, in_any_case })
+    }
+
+    fn matches(&self, message: &str) -> bool {
+        let said = message.split_once(">: ").map_or(message, |(_heading, said)| said);
+        if self.in_any_case { said.to_lowercase().contains(&self.text) } else { said.contains(&self.text) }
     }
 }
 

@@ -15,8 +15,9 @@ use crate::{
     Device, DeviceInfo, DeviceKind, DeviceSource, ErrorKind, Progress, Route, Settings,
     diagnosis::DOWNLOAD_RUNTIME,
     error::Result,
-    runner::Runner,
+    runner::{Ports, Runner},
     tools::{
+        go_ios,
         simctl::{self, simctl},
         xcode::Xcode,
     },
@@ -57,6 +58,11 @@ impl DeviceSource for Apple {
         Ok(simulators.filter(|it| it.is_usable_iphone() && it.info.booted).map(|it| it.info).collect())
     }
 
+    fn behind(&self, other: &DeviceInfo) -> Option<String> {
+        let port = other.key().strip_prefix("http://localhost:")?.parse().ok()?;
+        Ports::simulator_at(&self.settings.host, port)
+    }
+
     async fn connect(&self, info: &DeviceInfo, progress: &Progress) -> Result<Arc<dyn Device>> {
         if !info.booted {
             progress(&format!("Booting {}", info.name));
@@ -64,7 +70,8 @@ impl DeviceSource for Apple {
         let booted = DeviceInfo { booted: true, ..info.clone() };
         let runner = Runner::start(self.settings.clone(), booted, progress).await?;
         if info.route != Route::Simulator {
-            return Ok(Arc::new(phone::Phone::new(runner)));
+            let has_go_ios = go_ios::version(&self.settings).await.is_ok();
+            return Ok(Arc::new(phone::Phone::new(runner, has_go_ios)));
         }
         // A simulator works without its window, as over SSH.
         if self.settings.simulator.show_window

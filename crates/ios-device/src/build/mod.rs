@@ -79,7 +79,7 @@ impl Build {
 
 /// The runner for a phone; `None` stands for one that the user installed and named in `wda.bundle_id`.
 ///
-/// A runner that merely happens to be installed is never started: it would stream video to the network.
+/// A runner that merely happens to be installed is never started: it would obey web pages.
 pub(crate) fn phone_runner(settings: &Settings, xcode: &Result<Xcode>) -> Result<Option<PathBuf>> {
     if let Some(app) = &settings.wda.runner_app_path {
         return arguments::existing_path(app).map(Some);

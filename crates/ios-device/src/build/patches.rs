@@ -1,15 +1,14 @@
-//! The lines that our build adds to WebDriverAgent, which would otherwise serve the network and any web page.
+//! The lines that our build adds to WebDriverAgent, which would otherwise obey any web page.
 
 use std::{fs, path::Path};
 
-use super::WDA_VERSION;
 use crate::{
-    DeviceError, ErrorKind,
+    ErrorKind,
     error::{AtPath, Result},
 };
 
 /// Goes up when the patches change, so that no earlier source or build is taken from the cache.
-pub(super) const REVISION: u32 = 2;
+pub(super) const REVISION: u32 = 1;
 
 /// Objective-C for whether `headerString` came from a browser.
 ///
@@ -24,13 +23,7 @@ struct Patch {
     lines: &'static str,
 }
 
-const PATCHES: [Patch; 3] = [
-    // Upstream binds only the HTTP server to USE_IP, and shows the screen to the whole network.
-    Patch {
-        file: "WebDriverAgentLib/Routing/FBWebServer.m",
-        anchor: "  self.mjpegServer.socket = self.screenshotsBroadcaster;\n",
-        lines: "  self.screenshotsBroadcaster.interface = FBConfiguration.sharedInstance.bindingIPAddress;\n",
-    },
+const PATCHES: [Patch; 2] = [
     // Every request passes here before it is routed, preflights included.
     Patch {
         file: "WebDriverAgentLib/Routing/FBHTTPServer.m",
@@ -60,17 +53,12 @@ pub(super) fn apply(source: &Path) -> Result<()> {
         let path = source.join(file);
         let text = fs::read_to_string(&path).unwrap_or_default();
         if text.matches(anchor).count() != 1 {
-            return Err(not_as_released(&format!("our patch does not apply to {file}")));
+            return Err(
+                ErrorKind::Internal.because(format!("our patch does not apply to {file}"), "Report this.")
+            );
         }
         let patched = text.replace(anchor, &(lines.replace("IS_FROM_A_PAGE", IS_FROM_A_PAGE) + anchor));
         fs::write(&path, patched).at(&path)?;
     }
     Ok(())
-}
-
-pub(super) fn not_as_released(sign: &str) -> DeviceError {
-    ErrorKind::ToolchainMissing.because(
-        format!("the download is not WebDriverAgent {WDA_VERSION} as released: {sign}"),
-        "Check that git does not redirect github.com (`git config --get-regexp insteadof`).",
-    )
 }

@@ -22,13 +22,15 @@ pub(crate) struct Program {
     pub symptoms: Symptoms,
     /// The kind of a failure that has no known symptom.
     pub fails_as: ErrorKind,
+    /// How the lines begin that it prints of a failure, even one after which it exits 0.
+    pub complaints: &'static [&'static str],
 }
 
 impl Program {
     /// A utility that comes with the system.
     pub const fn stock(name: &'static str) -> Self {
         let how_to_install = "Put /usr/bin and /bin on PATH.";
-        Self { name, how_to_install, symptoms: &[], fails_as: ErrorKind::Internal }
+        Self { name, how_to_install, symptoms: &[], fails_as: ErrorKind::Internal, complaints: &[] }
     }
 
     pub fn on(self, host: &Host) -> Tool {
@@ -51,6 +53,10 @@ impl Program {
             format!("cannot read the output of {}: {error}", self.name),
             "Report this, with the output of `ios-mcp doctor`.",
         )
+    }
+
+    fn is_complaint(self, line: &str) -> bool {
+        self.complaints.iter().any(|complaint| line.starts_with(complaint))
     }
 
     fn too_slow(self, limit: Duration) -> DeviceError {
@@ -110,7 +116,9 @@ impl Tool {
             .map_err(|_| self.program.too_slow(self.limit))?
             .map_err(|error| self.program.unreadable(error))?;
         watchdog.kill();
-        if output.status.success() {
+        let complained =
+            String::from_utf8_lossy(&output.stderr).lines().any(|it| self.program.is_complaint(it));
+        if output.status.success() && !complained {
             return Ok(output.stdout);
         }
         let mut diagnosis = Diagnosis::new(self.program);
@@ -138,10 +146,12 @@ impl Tool {
         let (program, limit) = (self.program, self.limit);
         let mut daemon = self.spawn(Ending::Terminate, &[])?;
         let succeeded = timeout(limit, async {
+            let mut complained = false;
             while let Some(line) = daemon.next_line().await {
+                complained |= program.is_complaint(&line);
                 on_line(&line);
             }
-            daemon.succeeded().await
+            daemon.succeeded().await && !complained
         });
         let succeeded = succeeded.await.map_err(|_| program.too_slow(limit))?;
         let diagnosis = daemon.finish();

@@ -5,6 +5,7 @@ use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 use bytes::Bytes;
 use ios_wda::{HttpTransport, Transport, Wda, WdaError};
 use tokio::time::timeout;
+use tokio_util::sync::DropGuard;
 
 use super::{
     ports::Ports,
@@ -17,7 +18,7 @@ use crate::{
     apps::Bundle,
     arguments,
     build::{Build, Platform, Profile, phone_runner},
-    diagnosis::RUNNER_ABSENT,
+    diagnosis::{LOCAL_NETWORK, RUNNER_ABSENT},
     error::Result,
     files,
     process::{
@@ -33,8 +34,6 @@ use crate::{
 };
 
 const LOOPBACK: &str = "127.0.0.1";
-/// Each phone has ports of its own, so behind usbmuxd all use WebDriverAgent's defaults.
-const PHONE_PORTS: (u16, u16) = (8100, 9100);
 const PROBE_LIMIT: Duration = Duration::from_secs(5);
 const GOODBYE_LIMIT: Duration = Duration::from_secs(1);
 
@@ -43,6 +42,9 @@ pub(super) struct Running {
     pub child: Daemon,
     pub transport: Arc<HttpTransport>,
     pub ports: Ports,
+    /// Keeps a phone's log coming for as long as the runner is up.
+    pub listening: Option<DropGuard>,
+    pub by_xcodebuild: bool,
     tunnel: Option<Daemon>,
 }
 
@@ -71,6 +73,8 @@ pub(super) struct Launch<'a> {
     pub settings: &'a Settings,
     pub device: &'a DeviceInfo,
     pub progress: &'a Progress,
+    /// Whether xcodebuild had to start it last time. go-ios can take a whole deadline to fail again.
+    pub needs_xcodebuild: bool,
 }
 
 impl Launch<'_> {
@@ -83,22 +87,40 @@ impl Launch<'_> {
         }
         registry::evict(&self.settings.host, &self.device.id).await?;
         match self.device.route {
-            Route::Usb => self.with_go_ios().await,
-            _ => self.with_xcodebuild().await,
+            Route::Simulator => self.with_xcodebuild(self.xctestrun(Platform::Simulator).await?).await,
+            Route::Usb if !self.needs_xcodebuild => self.on_cable().await,
+            _ => self.with_xcodebuild(self.xctestrun(Platform::Phone).await?).await,
         }
     }
 
-    async fn with_xcodebuild(&self) -> Result<Running> {
-        let (host, udid) = (&self.settings.host, self.device.id.as_str());
-        let on_simulator = self.device.route == Route::Simulator;
-        let original =
-            self.xctestrun(if on_simulator { Platform::Simulator } else { Platform::Phone }).await?;
+    /// go-ios starts a runner in a fraction of xcodebuild's time, but not on every phone.
+    async fn on_cable(&self) -> Result<Running> {
+        let app = self.signed_runner().await?;
+        let first = match self.with_go_ios(app).await {
+            Ok(running) => return Ok(running),
+            Err(error) => error,
+        };
+        let is_the_phones = matches!(first.kind(), ErrorKind::DeviceLocked | ErrorKind::DeviceUnavailable);
+        if is_the_phones || self.settings.wda.runner_app_path.is_some() {
+            return Err(first);
+        }
+        let Ok(xctestrun) = self.xctestrun(Platform::Phone).await else { return Err(first) };
+        (self.progress)(&format!("Using xcodebuild, since {first}"));
+        self.with_xcodebuild(xctestrun).await.map_err(|second| {
+            let cause = format!("{second}; go-ios was tried first: {first}");
+            second.kind().because(cause, format!("{} For go-ios: {}", second.remedy(), first.remedy()))
+        })
+    }
+
+    async fn with_xcodebuild(&self, original: PathBuf) -> Result<Running> {
+        let (host, udid, route) = (&self.settings.host, self.device.id.as_str(), self.device.route);
+        let on_simulator = route == Route::Simulator;
         if on_simulator {
             simctl::boot(host, udid, self.progress).await?;
         }
-        let ports = Ports::claim(self.settings)?;
+        let ports = Ports::claim(self.settings, self.device)?;
         // An empty address means every interface, which Wi-Fi needs.
-        let variables = variables(if on_simulator { LOOPBACK } else { "" }, (ports.wda, ports.video));
+        let variables = variables(if route == Route::Wifi { "" } else { LOOPBACK }, &ports);
         let run = xctestrun::copy_for(&original, udid, &variables)?;
         // A simulator's runner is no descendant of xcodebuild, so no signal of ours reaches it.
         let farewell = match run.bundle_id.filter(|_| on_simulator) {
@@ -113,14 +135,13 @@ impl Launch<'_> {
         let child = xcodebuild(host).args(["test-without-building", "-xctestrun"]).arg(run.file);
         let child = child.args(["-destination", &format!("id={udid}"), "-derivedDataPath"]).arg(results);
         let mut child = child.spawn(Ending::Terminate, &farewell)?.recorded(host, Role::Runner, udid).await?;
-        let answered = async {
-            let address =
-                if on_simulator { LOOPBACK.into() } else { wifi_address(&stage, &mut child).await? };
-            answering(&stage, &mut child, over_tcp(&address, &ports)?).await
+        let answered = match route {
+            Route::Wifi => answering_on_wifi(&stage, &mut child, &ports).await,
+            Route::Usb => answering(&stage, &mut child, self.over_usb(&ports)).await,
+            _ => answering(&stage, &mut child, over_tcp(LOOPBACK, &ports)?).await,
         };
-        let answered = answered.await;
         let (child, transport) = child.keep_if(answered).await?;
-        Ok(Running { child, transport, ports, tunnel: None })
+        Ok(Running { child, transport, ports, listening: None, by_xcodebuild: true, tunnel: None })
     }
 
     async fn xctestrun(&self, platform: Platform) -> Result<PathBuf> {
@@ -132,19 +153,21 @@ impl Launch<'_> {
         Ok(build.xctestrun)
     }
 
-    async fn with_go_ios(&self) -> Result<Running> {
-        let app = self.signed_runner().await?;
-        let ports = Ports::claim(self.settings)?;
+    async fn with_go_ios(&self, app: Option<Bundle>) -> Result<Running> {
+        let tunnel = Tunnel::of(self.settings, self.device).await?;
+        let ports = Ports::claim(self.settings, self.device)?;
         let mut go_ios = GoIos::new(self.settings, &self.device.id);
-        let tunnel = match Tunnel::of(self.settings, self.device).await? {
+        let tunnel = match tunnel {
             Tunnel::NotNeeded | Tunnel::Running => None,
             Tunnel::StartedOnDemand => {
                 go_ios = GoIos { agent_host: LOOPBACK, agent_port: ports.tunnel, ..go_ios };
                 Some(tunnel::start(go_ios, self.progress).await?)
             }
         };
-        match self.install_and_run(go_ios, app.as_ref()).await {
-            Ok((child, transport)) => Ok(Running { child, transport, ports, tunnel }),
+        match self.install_and_run(go_ios, app.as_ref(), &ports).await {
+            Ok((child, transport)) => {
+                Ok(Running { child, transport, ports, listening: None, by_xcodebuild: false, tunnel })
+            }
             Err(error) => {
                 if let Some(tunnel) = tunnel {
                     tunnel.stop().await;
@@ -161,10 +184,10 @@ impl Launch<'_> {
         Bundle::open(host, &app, DeviceKind::Phone).await.map(Some)
     }
 
-    fn over_usb(&self) -> HttpTransport {
+    fn over_usb(&self, ports: &Ports) -> HttpTransport {
         let (socket, udid) = (&self.settings.host.usbmuxd, &self.device.id);
         let port = |port| Arc::new(PhonePort { socket: socket.clone(), udid: udid.clone(), port });
-        HttpTransport::dialling(port(PHONE_PORTS.0), port(PHONE_PORTS.1))
+        HttpTransport::dialling(port(ports.wda), port(ports.video))
     }
 
     /// Installs the runner when this build is new to the phone, or has been deleted from it.
@@ -172,6 +195,7 @@ impl Launch<'_> {
         &self,
         go_ios: GoIos<'_>,
         app: Option<&Bundle>,
+        ports: &Ports,
     ) -> Result<(Daemon, Arc<HttpTransport>)> {
         let bundle_id = app.map_or(&self.settings.wda.bundle_id, |app| &app.id);
         let (receipt, stamp) =
@@ -185,8 +209,8 @@ impl Launch<'_> {
                 let _ = fs::write(&receipt, stamp.as_deref().unwrap_or_default());
             }
             let stage = self.begin();
-            let mut child = self.run_wda(go_ios, bundle_id).await?;
-            let answered = answering(&stage, &mut child, self.over_usb()).await;
+            let mut child = self.run_wda(go_ios, bundle_id, ports).await?;
+            let answered = answering(&stage, &mut child, self.over_usb(ports)).await;
             if install || app.is_none() || !child.diagnosis().shows(RUNNER_ABSENT) {
                 return child.keep_if(answered).await;
             }
@@ -195,12 +219,12 @@ impl Launch<'_> {
         }
     }
 
-    async fn run_wda(&self, go_ios: GoIos<'_>, bundle_id: &str) -> Result<Daemon> {
+    async fn run_wda(&self, go_ios: GoIos<'_>, bundle_id: &str, ports: &Ports) -> Result<Daemon> {
         let bundle_id = arguments::bundle_id(bundle_id)?;
         let child = go_ios
             .command(&["runwda", "--xctestconfig=WebDriverAgentRunner.xctest", "--log-output=-"])
             .args([format!("--bundleid={bundle_id}"), format!("--testrunnerbundleid={bundle_id}")])
-            .args(variables(LOOPBACK, PHONE_PORTS).map(|(name, value)| format!("--env={name}={value}")));
+            .args(variables(LOOPBACK, ports).map(|(name, value)| format!("--env={name}={value}")));
         child.spawn(Ending::Terminate, &[])?.recorded(&self.settings.host, Role::Runner, go_ios.udid).await
     }
 
@@ -211,7 +235,7 @@ impl Launch<'_> {
     }
 }
 
-fn variables(address: &str, (wda, video): (u16, u16)) -> [(&'static str, String); 3] {
+fn variables(address: &str, Ports { wda, video, .. }: &Ports) -> [(&'static str, String); 3] {
     [("USE_IP", address.into()), ("USE_PORT", wda.to_string()), ("MJPEG_SERVER_PORT", video.to_string())]
 }
 
@@ -221,16 +245,23 @@ fn stamp(app: &Bundle) -> String {
     format!("{:?} {:?}", app.path, signed.map(|path| path.metadata().and_then(|it| it.modified()).ok()))
 }
 
-async fn wifi_address(stage: &Stage, child: &mut Daemon) -> Result<String> {
+async fn answering_on_wifi(stage: &Stage, child: &mut Daemon, ports: &Ports) -> Result<Arc<HttpTransport>> {
     let announced = |line: &str| {
         let (address, _) = line.split_once("ServerURLHere->http://")?.1.split_once("<-ServerURLHere")?;
         Some(address.rsplit_once(':')?.0.to_owned())
     };
-    match stage.until_line(child, announced).await? {
-        // What WebDriverAgent announces when it finds no Wi-Fi address.
-        address if address == LOOPBACK => Err(ErrorKind::DeviceUnavailable
-            .because("the phone has no Wi-Fi address", "Join it to this Mac's network, or use a cable.")),
-        address => Ok(address),
+    let address = stage.until_line(child, announced).await?;
+    // What WebDriverAgent announces when it finds no Wi-Fi address.
+    if address == LOOPBACK {
+        return Err(ErrorKind::DeviceUnavailable
+            .because("the phone has no Wi-Fi address", "Join it to this Mac's network, or use a cable."));
+    }
+    match answering(stage, child, over_tcp(&address, ports)?).await {
+        Err(error) if error.kind() == ErrorKind::Timeout => Err(ErrorKind::DeviceUnavailable.because(
+            format!("WebDriverAgent started at {address}, but this process cannot reach it"),
+            format!("macOS may be denying it the local network, or a VPN may be in the way. {LOCAL_NETWORK}"),
+        )),
+        answered => answered,
     }
 }
 

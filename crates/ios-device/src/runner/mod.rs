@@ -3,6 +3,7 @@
 mod launch;
 mod ports;
 pub(crate) mod readiness;
+mod syslog;
 pub(crate) mod tunnel;
 mod xctestrun;
 
@@ -16,6 +17,8 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use ios_wda::{Frames, HttpTransport, Transport, TransportError};
 use launch::{Launch, Running};
+pub(crate) use ports::Ports;
+use syslog::Syslog;
 use tokio::{
     sync::{Mutex, RwLock, watch},
     time::{Instant, timeout},
@@ -23,8 +26,10 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    DeviceError, DeviceInfo, DeviceKind, ErrorKind, Progress, Route, Settings, diagnosis::UNLOCK,
-    error::Result, tools::devicectl,
+    DeviceError, DeviceInfo, DeviceKind, ErrorKind, Progress, Route, Settings,
+    diagnosis::UNLOCK,
+    error::Result,
+    tools::{devicectl, go_ios::GoIos},
 };
 
 const MOST_RESTARTS: usize = 3;
@@ -45,11 +50,13 @@ struct Shared {
     in_flight: RwLock<()>,
     used: watch::Sender<()>,
     closed: CancellationToken,
+    syslog: Syslog,
 }
 
 struct State {
     phase: Phase,
     restarts: Vec<Instant>,
+    needs_xcodebuild: bool,
 }
 
 enum Phase {
@@ -92,10 +99,18 @@ impl State {
 impl Runner {
     pub async fn start(settings: Arc<Settings>, device: DeviceInfo, progress: &Progress) -> Result<Self> {
         let (used, uses) = watch::channel(());
-        let state = Mutex::new(State { phase: Phase::Resting, restarts: Vec::new() });
-        let closed = CancellationToken::new();
-        let runner =
-            Self(Arc::new(Shared { settings, device, state, in_flight: RwLock::new(()), used, closed }));
+        let state =
+            Mutex::new(State { phase: Phase::Resting, restarts: Vec::new(), needs_xcodebuild: false });
+        let (closed, syslog) = (CancellationToken::new(), Syslog::default());
+        let runner = Self(Arc::new(Shared {
+            settings,
+            device,
+            state,
+            in_flight: RwLock::new(()),
+            used,
+            closed,
+            syslog,
+        }));
         runner.launch(&mut *runner.0.state.lock().await, true, progress).await?;
 
         let idle = runner.settings().wda.idle_timeout;
@@ -111,6 +126,11 @@ impl Runner {
 
     pub fn device(&self) -> &DeviceInfo {
         &self.0.device
+    }
+
+    /// What a cabled phone has logged while its runner was up.
+    pub fn syslog(&self) -> &Syslog {
+        &self.0.syslog
     }
 
     pub async fn revive(&self) -> Result<()> {
@@ -151,15 +171,23 @@ impl Runner {
                 let cause = "WebDriverAgent stopped answering, and wda.auto_heal is off";
                 return Err(ErrorKind::RunnerCrashed.because(cause, REOPEN));
             }
-            if device.kind == DeviceKind::Phone && devicectl::is_locked(&settings.host, &device.id).await {
+            if device.kind == DeviceKind::Phone
+                && devicectl::is_locked(&settings.host, &device.id).await == Ok(true)
+            {
                 return Err(ErrorKind::DeviceLocked.because(format!("{:?} is locked", device.name), UNLOCK));
             }
             if !planned {
                 state.spend_restart()?;
             }
             state.stop(Phase::Down(stopped())).await;
-            let started = Launch { settings, device, progress }.start().await;
-            let running = started.inspect_err(|error| state.phase = Phase::Down(error.clone()))?;
+            // If xcodebuild fails too this time, the next start tries both again.
+            let needs_xcodebuild = mem::take(&mut state.needs_xcodebuild);
+            let started = Launch { settings, device, progress, needs_xcodebuild }.start().await;
+            let mut running = started.inspect_err(|error| state.phase = Phase::Down(error.clone()))?;
+            state.needs_xcodebuild = running.by_xcodebuild;
+            if device.route == Route::Usb {
+                running.listening = Some(self.0.syslog.listen(GoIos::new(settings, &device.id)));
+            }
             state.phase = Phase::Up(Box::new(running));
             self.0.used.send_replace(());
             Ok(())

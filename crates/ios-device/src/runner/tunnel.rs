@@ -12,12 +12,14 @@ use crate::{
     error::{AtPath, Result},
     process::{Daemon, Ending, registry::Role},
     tools::{
-        go_ios::{GoIos, path_flag},
+        go_ios::{self, GoIos, path_flag},
         version_numbers,
     },
 };
 
-const FIRST_WITH_TUNNEL: u32 = 17;
+/// The first go-ios that can start a test on iOS 14 to 16.
+const FIRST_FOR_OLD_PHONES: [u32; 3] = [1, 3, 0];
+const FIRST_WITH_ROOTLESS_TUNNEL: [u32; 3] = [17, 4, 1];
 const ANSWER_LIMIT: Duration = Duration::from_secs(3);
 
 /// Where a phone's tunnel comes from.
@@ -29,24 +31,40 @@ pub(crate) enum Tunnel {
 }
 
 impl Tunnel {
+    /// Fails if go-ios is known to be unable to start this phone's runner.
     pub async fn of(settings: &Settings, phone: &DeviceInfo) -> Result<Self> {
         let goios = &settings.goios;
-        if version_numbers(&phone.os_version).first().is_some_and(|&major| major < FIRST_WITH_TUNNEL) {
+        let version = go_ios::version(settings).await?;
+        if phone.is_before_ios_17() {
+            if is_before(&version, &FIRST_FOR_OLD_PHONES) {
+                let cause = format!("go-ios {version} is too old for iOS {}", phone.os_version);
+                return Err(ErrorKind::ToolchainMissing.because(cause, "Run `npm install -g go-ios`."));
+            }
             return Ok(Self::NotNeeded);
         }
         if is_up(GoIos::new(settings, &phone.id)).await {
             return Ok(Self::Running);
         }
-        let command = match goios.tunnel_mode {
+        let forbidden = "the settings forbid starting one";
+        let (why, command) = match goios.tunnel_mode {
+            _ if is_before(&phone.os_version, &FIRST_WITH_ROOTLESS_TUNNEL) => {
+                ("before iOS 17.4.1 only root can start one", "sudo ios tunnel start")
+            }
             TunnelMode::Userspace if goios.auto_start_tunnel => return Ok(Self::StartedOnDemand),
-            TunnelMode::Userspace => "ios tunnel start --userspace",
-            TunnelMode::Kernel => "sudo ios tunnel start",
+            TunnelMode::Userspace => (forbidden, "ios tunnel start --userspace"),
+            TunnelMode::Kernel => (forbidden, "sudo ios tunnel start"),
         };
         Err(ErrorKind::TunnelDown.because(
-            format!("there is no tunnel to {:?}, and the settings forbid starting one", phone.name),
+            format!("there is no tunnel to {:?}, and {why}", phone.name),
             format!("Run `{command} --tunnel-info-port={}`, and leave it running.", goios.tunnel_api_port),
         ))
     }
+}
+
+/// A version that has no number, such as go-ios's `local-build`, is taken to be new.
+fn is_before(version: &str, first: &[u32]) -> bool {
+    let numbers = version_numbers(version);
+    !numbers.is_empty() && numbers.as_slice() < first
 }
 
 /// Starts an agent for this phone alone, so that no other process comes to depend on our child.

@@ -20,6 +20,7 @@ const PROGRAM: Program = Program {
     how_to_install: INSTALL_XCODE,
     symptoms: &[TOOLCHAIN, PHONE],
     fails_as: ErrorKind::DeviceNotReady,
+    complaints: &["ERROR: "],
 };
 
 const QUERY_LIMIT: Duration = Duration::from_secs(30);
@@ -78,10 +79,10 @@ fn paired(device: &Value) -> Option<Paired> {
     })
 }
 
-/// Whether the phone is known to be locked. devicectl cannot tell before iOS 17.
-pub(crate) async fn is_locked(host: &Host, udid: &str) -> bool {
-    let state = result(host, &["device", "info", "lockState", "--device", udid], None, QUERY_LIMIT).await;
-    state.is_ok_and(|state| state["passcodeRequired"] == true)
+/// Whether the phone is locked. Asking needs Xcode's own connection to it, and iOS 17.
+pub(crate) async fn is_locked(host: &Host, udid: &str) -> Result<bool> {
+    let state = result(host, &["device", "info", "lockState", "--device", udid], None, QUERY_LIMIT).await?;
+    Ok(state["passcodeRequired"] == true)
 }
 
 #[derive(Deserialize)]

@@ -12,11 +12,14 @@ use crate::{
     process::{Program, Tool},
 };
 
+pub(crate) const INSTALL_GO_IOS: &str = "Run `npm install -g go-ios`, or set goios.binary to its full path.";
+
 const PROGRAM: Program = Program {
     name: "go-ios",
-    how_to_install: "Run `npm install -g go-ios`, or set goios.binary to its full path.",
+    how_to_install: INSTALL_GO_IOS,
     symptoms: &[PHONE, GO_IOS],
     fails_as: ErrorKind::DeviceNotReady,
+    complaints: &[],
 };
 
 fn go_ios(settings: &Settings) -> Tool {

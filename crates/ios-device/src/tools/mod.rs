@@ -8,5 +8,5 @@ pub(crate) mod xcode;
 
 /// A dotted version as numbers, so that 26.10 sorts after 26.9.
 pub(crate) fn version_numbers(version: &str) -> Vec<u32> {
-    version.split('.').map_while(|part| part.parse().ok()).collect()
+    version.trim_start_matches('v').split('.').map_while(|part| part.parse().ok()).collect()
 }

@@ -18,6 +18,7 @@ const PROGRAM: Program = Program {
     how_to_install: INSTALL_XCODE,
     symptoms: &[TOOLCHAIN, PHONE, XCODEBUILD],
     fails_as: ErrorKind::ToolchainMissing,
+    complaints: &[],
 };
 
 /// The first Xcode with Device Hub in place of Simulator.

@@ -5,6 +5,8 @@ use std::{
     io::{BufRead, BufReader, Read, Write},
     net::{Ipv4Addr, TcpListener, TcpStream},
     path::Path,
+    thread,
+    time::Duration,
 };
 
 use serde_json::json;
@@ -16,16 +18,13 @@ use crate::{
     tool::{edit, fail, home, print, refuse, world},
 };
 
-const RUNNER_ENVIRONMENT: [&str; 3] =
-    ["--env=USE_IP=127.0.0.1", "--env=USE_PORT=8100", "--env=MJPEG_SERVER_PORT=9100"];
-
 pub(crate) fn run(words: &[&str]) {
     eprintln!(
         "{}",
         json!({"level": "WARN", "msg": "go-ios agent is not running. You might need to start it"})
     );
     if words == ["version"] {
-        return print(json!({"version": "v1.0.200"}));
+        return print(json!({"version": world().go_ios}));
     }
     let flag = |name| words.iter().find_map(|word| word.strip_prefix(name)).unwrap_or_else(|| refuse(words));
     let (udid, port) = (flag("--udid="), flag("--tunnel-info-port=").parse().unwrap());
@@ -43,6 +42,7 @@ pub(crate) fn run(words: &[&str]) {
         }
         ["install", _] => install(udid, &bundle_id(flag("--path=")).unwrap_or_else(|| refuse(words))),
         ["uninstall", id] => edit(|world| world.apps.retain(|app| app != id)),
+        ["syslog"] => syslog(),
         ["apps", "--all"] => {
             let entry = |(id, kind, name)| json!({"CFBundleIdentifier": id, "ApplicationType": kind, "CFBundleName": name, "CFBundleExecutable": name});
             print(json!(installed().into_iter().map(entry).collect::<Vec<_>>()));
@@ -56,9 +56,13 @@ pub(crate) fn run(words: &[&str]) {
             "--log-output=-",
             _,
             _,
-            environment @ ..,
-        ] if environment == RUNNER_ENVIRONMENT && flag("--bundleid=") == flag("--testrunnerbundleid=") => {
-            run_wda(&phone, flag("--bundleid="), port);
+            "--env=USE_IP=127.0.0.1",
+            _,
+            _,
+        ] if flag("--bundleid=") == flag("--testrunnerbundleid=") => {
+            let ports =
+                ["--env=USE_PORT=", "--env=MJPEG_SERVER_PORT="].map(|name| flag(name).parse().unwrap());
+            run_wda(&phone, flag("--bundleid="), port, ports);
         }
         _ => refuse(words),
     }
@@ -73,6 +77,17 @@ fn install(udid: &str, id: &str) {
         Some(phone) if id.ends_with(".xctrunner") => phone.runner = Some(id.into()),
         _ => world.apps.push(id.into()),
     });
+}
+
+fn syslog() {
+    let mut said = 0;
+    loop {
+        for message in &world().syslog[said..] {
+            print(format!("{}\n", json!({"msg": format!("Mar  1 09:30:00 Owners-iPhone {message}")})));
+            said += 1;
+        }
+        thread::sleep(Duration::from_millis(100));
+    }
 }
 
 fn agent(udid: &str, port: u16) {
@@ -96,14 +111,12 @@ fn has_tunnel(udid: &str, port: u16) -> bool {
     TcpStream::connect((Ipv4Addr::LOCALHOST, port)).and_then(ask).is_ok() && reply.contains(udid)
 }
 
-fn run_wda(phone: &Phone, id: &str, agent_port: u16) {
+fn run_wda(phone: &Phone, id: &str, agent_port: u16, ports: [u16; 2]) {
     if phone.is_modern() && !has_tunnel(&phone.udid, agent_port) {
         fatal("cannot create a tunnel connection to testmanagerd");
     }
     if phone.runner.as_deref() != Some(id) {
         fatal("cannot get test app information");
     }
-    runner::serve(0, 0, |wda, video| {
-        edit(|world| world.phone(&phone.udid).unwrap().ports = [(8100, wda), (9100, video)].into());
-    });
+    runner::serve_on_phone(&phone.udid, ports);
 }

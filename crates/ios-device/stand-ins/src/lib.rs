@@ -1,6 +1,6 @@
 //! A make-believe Mac for tests.
 //!
-//! Its `xcrun`, `xcodebuild`, `ios`, `git` and usbmuxd refuse every command line but the documented
+//! Its `xcrun`, `xcodebuild`, `ios`, `curl` and usbmuxd refuse every command line but the documented
 //! ones, and run the virtual iPhone where WebDriverAgent would run. Each tool is the test binary
 //! itself, started again, so that binary needs this at its root:
 //!

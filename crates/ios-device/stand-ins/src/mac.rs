@@ -18,7 +18,7 @@ use tokio::net::TcpSocket;
 
 use crate::{Fault, TEAM, World, profile, usbmuxd};
 
-const TOOLS: [&str; 7] = ["git", "ios", "open", "plutil", "unzip", "xcodebuild", "xcrun"];
+const TOOLS: [&str; 9] = ["curl", "ios", "open", "plutil", "shasum", "tar", "unzip", "xcodebuild", "xcrun"];
 const PROFILES: &str = "Library/Developer/Xcode/UserData/Provisioning Profiles";
 const RUNNER_PORTS: u16 = 8;
 

@@ -1,16 +1,11 @@
-//! `git`, `plutil`, `unzip` and `open`.
+//! `curl`, `shasum`, `tar`, `plutil`, `unzip` and `open`.
 
 use std::{fs, io::Cursor, path::Path};
 
 use crate::tool::{fail, input, print, refuse, world};
 
 /// Each source file: its name, the one line of it that is kept, and what must come before that line in a safe build.
-pub(crate) const SOURCES: [(&str, &str, &str); 3] = [
-    (
-        "Routing/FBWebServer.m",
-        "self.mjpegServer.socket = self.screenshotsBroadcaster;",
-        "screenshotsBroadcaster.interface = ",
-    ),
+pub(crate) const SOURCES: [(&str, &str, &str); 2] = [
     (
         "Routing/FBHTTPServer.m",
         "FBPendingHTTPRequestHeader *pending = [FBPendingHTTPRequestHeader new];",
@@ -22,13 +17,22 @@ pub(crate) const SOURCES: [(&str, &str, &str); 3] = [
         "origin:",
     ),
 ];
-const CLONE: &str = "clone --config core.autocrlf=false --depth 1 --branch v16.12.7 \
-    https://github.com/appium/WebDriverAgent.git";
+const ARCHIVE: &str =
+    "https://registry.npmjs.org/appium-xcuitest-driver/-/appium-xcuitest-driver-13.11.1.tgz";
+const SHA256: &str = "e64d8b39f60962f520822e82f771d7fa5f6b641386d9696ad33c91c3e48bf030";
+const FOLDER: &str = "package/node_modules/appium-webdriveragent";
+/// All that the archive holds here.
+const RELEASED: &str = "as released";
 
 pub(crate) fn run(words: &[&str]) {
     let has_device_hub = world().xcode.as_str() >= "27";
     match words {
-        ["git", arguments @ .., dir] if arguments.join(" ") == CLONE => clone(Path::new(dir)),
+        ["curl", "--fail", "--silent", "--show-error", "--location", "--output", file, ARCHIVE] => {
+            fs::write(file, if world().tampered_download { "tampered" } else { RELEASED }).unwrap();
+        }
+        ["shasum", "-a", "256"] if input() == RELEASED => print(format!("{SHA256}  -\n")),
+        ["shasum", "-a", "256"] => print(format!("{}  -\n", "0".repeat(64))),
+        ["tar", "-xzf", _, "-C", dir, "--strip-components", "3", FOLDER] => unpack(Path::new(dir)),
         ["plutil", "-convert", "json", "-", "-o", "-"] => {
             print(serde_json::to_string(&plist::Value::from_reader(Cursor::new(input())).unwrap()).unwrap());
         }
@@ -45,9 +49,9 @@ pub(crate) fn run(words: &[&str]) {
     }
 }
 
-fn clone(dir: &Path) {
-    if dir.exists() {
-        fail(128, "fatal: destination path already exists and is not an empty directory.");
+fn unpack(dir: &Path) {
+    if !dir.is_dir() {
+        fail(1, "tar: could not chdir");
     }
     for (name, line, _) in SOURCES {
         let file = dir.join("WebDriverAgentLib").join(name);
@@ -55,5 +59,4 @@ fn clone(dir: &Path) {
         fs::create_dir_all(file.parent().unwrap()).unwrap();
         fs::write(file, format!("{{\n  {line}\n}}\n")).unwrap();
     }
-    fs::write(dir.join("package.json"), r#"{"version": "16.12.7"}"#).unwrap();
 }

@@ -28,8 +28,14 @@ pub struct World {
     pub clipboard: String,
     /// When the profile of a new build expires.
     pub profile_expires: String,
-    /// A file of WebDriverAgent that is cloned with other contents than were released.
+    /// A file of WebDriverAgent that is unpacked with other contents than were released.
     pub rewritten_source: Option<String>,
+    /// Whether the download of WebDriverAgent has been tampered with.
+    pub tampered_download: bool,
+    /// go-ios's version.
+    pub go_ios: String,
+    /// What the phones' log says, a message each.
+    pub syslog: Vec<String>,
     /// Failures to act out.
     pub faults: Vec<Fault>,
 }
@@ -103,6 +109,9 @@ impl Default for World {
             clipboard: String::new(),
             profile_expires: "2099-01-01T00:00:00Z".into(),
             rewritten_source: None,
+            tampered_download: false,
+            go_ios: "v1.3.2".into(),
+            syslog: Vec::new(),
             faults: Vec::new(),
         }
     }

@@ -47,7 +47,7 @@ fn build(project: &str, derived_data: &str, words: &[&str]) {
         let source =
             fs::read_to_string(Path::new(project).with_file_name("WebDriverAgentLib").join(name)).unwrap();
         if !source.split_once(line).is_some_and(|(before, _)| before.contains(guard)) {
-            fail(65, format!("error: {name} would serve the network or a web page"));
+            fail(65, format!("error: {name} would obey a web page"));
         }
     }
     let (sdk, platform, id, phone) = match words {
@@ -103,15 +103,18 @@ fn test(file: &Path, udid: &str) {
             "The file “WebDriverAgentRunner-Runner.app” couldn’t be opened because there is no such file.",
         );
     }
+    let [wda, video] = ["USE_PORT", "MJPEG_SERVER_PORT"].map(|name| variable(name).parse().unwrap());
     let mut world = world();
     let booted = world.simulator(udid).is_some_and(|simulator| simulator.booted);
     let address = match (world.phone(udid), variable("USE_IP")) {
         (None, "127.0.0.1") if booted && app.contains("iphonesimulator") => "127.0.0.1",
+        (Some(phone), "127.0.0.1") if phone.link == Link::Usb && app.contains("iphoneos") => {
+            return runner::serve_on_phone(udid, [wda, video]);
+        }
         // This host's name stands for the phone's address on the network.
         (Some(phone), "") if phone.link == Link::Wifi && app.contains("iphoneos") => "localhost",
         _ => fail(70, "xcodebuild: error: Unable to find a destination matching the provided specifier"),
     };
-    let [wda, video] = ["USE_PORT", "MJPEG_SERVER_PORT"].map(|name| variable(name).parse().unwrap());
     runner::serve(wda, video, |wda, _| {
         eprintln!("Runner[1:2] ServerURLHere->http://{address}:{wda}<-ServerURLHere")
     });

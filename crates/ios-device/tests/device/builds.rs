@@ -22,21 +22,31 @@ async fn a_finished_build_is_reused_and_a_failed_one_is_not() {
     rig.edit(|world| world.faults.clear());
     assert!(!prepare().await.unwrap().cached);
     assert!(prepare().await.unwrap().cached);
-    assert_eq!((rig.count("git clone"), rig.count("build-for-testing")), (1, 2));
+    assert_eq!((rig.count("curl"), rig.count("build-for-testing")), (1, 2));
 }
 
 #[tokio::test]
 async fn nothing_is_built_from_a_source_that_a_patch_does_not_fit() {
     let rig = Rig::new(Vec::new(), Vec::new());
-    for file in ["Routing/FBWebServer.m", "Routing/FBHTTPServer.m", "Utilities/FBMjpegServer.m"] {
+    for file in ["Routing/FBHTTPServer.m", "Utilities/FBMjpegServer.m"] {
         rig.edit(|world| world.rewritten_source = Some(file.into()));
-        assert_fails(
-            prepare_wda(&rig.settings, Target::Simulator, &quiet()).await,
-            "toolchain_missing",
-            file,
-        );
+        assert_fails(prepare_wda(&rig.settings, Target::Simulator, &quiet()).await, "internal", file);
     }
     assert_eq!(rig.count("build-for-testing"), 0);
+}
+
+#[tokio::test]
+async fn a_download_with_other_contents_is_never_unpacked_and_one_saved_by_hand_will_do() {
+    let rig = Rig::new(Vec::new(), Vec::new());
+    rig.edit(|world| world.tampered_download = true);
+    let refused = prepare_wda(&rig.settings, Target::Simulator, &quiet()).await;
+    assert_fails(refused.clone(), "toolchain_missing", "SHA-256 differs");
+    assert_eq!(rig.count("tar -xzf"), 0);
+
+    let refused = refused.unwrap_err();
+    fs::write(refused.remedy().split_once(" as ").unwrap().1.trim_end_matches('.'), "as released").unwrap();
+    rig.prepare(Target::Simulator).await;
+    assert_eq!(rig.count("curl"), 1);
 }
 
 #[tokio::test]
@@ -47,7 +57,7 @@ async fn a_build_with_earlier_patches_is_not_run() {
     fs::rename(entries.find(|path| path.is_dir()).unwrap(), cache.join(WDA_VERSION)).unwrap();
     assert_fails(rig.try_open(SIM).await, "toolchain_missing", "prepare-wda simulator");
     rig.prepare(Target::Simulator).await;
-    assert_eq!(rig.count("git clone"), 2);
+    assert_eq!(rig.count("tar -xzf"), 2);
 }
 
 #[tokio::test]

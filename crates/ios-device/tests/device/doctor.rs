@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use ios_device::{
-    Check, CheckStatus, Device, DeviceError, DeviceInfo, Lease, Report, check_ports, doctor, quickstart,
+    Check, CheckStatus, Device, DeviceError, DeviceInfo, Lease, Report, check_ports, doctor, doctor_for,
+    quickstart,
 };
 use ios_stand_ins::{Link, Phone};
 use ios_wda::Transport;
@@ -40,7 +41,7 @@ async fn nothing_is_repaired_without_consent_or_a_runtime() {
     rig.edit(|world| world.has_runtime = false);
     let report = quickstart(&rig.settings, &|_| true, &quiet()).await.unwrap().report;
     assert_eq!(problems(&report), [("runtime", CheckStatus::Fail)]);
-    assert_eq!(rig.count("simctl create") + rig.count("git"), 0);
+    assert_eq!(rig.count("simctl create") + rig.count("curl"), 0);
 }
 
 #[tokio::test]
@@ -52,7 +53,7 @@ async fn a_working_simulator_makes_a_phones_troubles_warnings() {
     });
     rig.settings.goios.auto_start_tunnel = false;
     let report = doctor(&rig.settings).await;
-    assert_eq!(problems(&report), ["phone", "tunnel", "phone runner"].map(|name| (name, CheckStatus::Warn)));
+    assert_eq!(problems(&report), ["phone", "go-ios", "phone runner"].map(|name| (name, CheckStatus::Warn)));
     assert!(report.passed() && report.to_string().contains("Developer Mode is off"));
 }
 
@@ -65,6 +66,33 @@ async fn a_profile_is_flagged_before_it_expires_and_after() {
         rig.prepare(ios_device::Target::Phone(Default::default())).await;
         assert_eq!(problems(&doctor(&rig.settings).await).last(), Some(&("phone runner", status)));
     }
+}
+
+#[tokio::test]
+async fn a_named_device_is_judged_alone() {
+    let rig = Rig::simulator().await;
+    rig.edit(|world| world.phones.push(Phone::ready(PHONE, "Unsigned", Link::Usb)));
+    let (pool, simulator) = rig.open(SIM).await;
+    let url = format!("http://127.0.0.1:{}", simulator.local_ports().await[0]);
+    let examine = async |name: &str| doctor_for(&rig.settings, &pool, name).await;
+    assert_eq!(problems(&examine("iphone 17").await), []);
+    assert_eq!(problems(&examine(&url).await), []);
+    assert_eq!(problems(&examine("Unsigned").await), [("phone runner", CheckStatus::Fail)]);
+    assert_eq!(problems(&examine("RETIRED").await), [("simulator", CheckStatus::Fail)]);
+    assert_eq!(problems(&examine("Nobody's").await), [("device", CheckStatus::Fail)]);
+}
+
+#[tokio::test]
+async fn a_vpns_stall_is_a_failure_only_where_xcodebuild_is_needed() {
+    let mut rig = Rig::phone(Link::Usb).await;
+    rig.fail("lockState", "ERROR: The connection was invalidated.", Some(1));
+    let report = doctor_for(&rig.settings, &rig.pool(), PHONE).await;
+    assert_eq!(problems(&report), [("Xcode's connection", CheckStatus::Warn)]);
+    assert!(report.to_string().contains("fe80::/10"), "{report}");
+
+    rig.settings.goios.binary = rig.home().join("no-ios");
+    let report = doctor_for(&rig.settings, &rig.pool(), PHONE).await;
+    assert_eq!(problems(&report), [("go-ios", CheckStatus::Warn), ("Xcode's connection", CheckStatus::Fail)]);
 }
 
 /// A simulator that claims one more port than it has.

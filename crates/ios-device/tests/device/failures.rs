@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ios_device::{Signing, Target, create_simulator, prepare_wda};
-use ios_stand_ins::{Link, Phone};
+use ios_stand_ins::{APP, Link, Phone, write_app};
 
 use crate::rig::*;
 
@@ -59,7 +59,7 @@ async fn of_the_toolchain() {
     let cases = [
         ("-version", "xcode-select: error: tool 'xcodebuild' requires Xcode, but…", 1, "xcode-select -s"),
         ("-version", "You have not agreed to the Xcode license agreements.", 69, "-license"),
-        ("git clone", "fatal: unable to access 'x': Could not resolve host", 128, "network"),
+        ("curl", "curl: (6) Could not resolve host: x", 6, "network"),
         ("build-for-testing", "Error Domain=IDEFoundation Code=1 \"Odd\"", 0, "no runner: Error Domain"),
     ];
     for (when, output, status, words) in cases {
@@ -114,6 +114,8 @@ async fn of_xcodebuild_on_a_phone() {
         ("the device was not, or could not be, unlocked", "device_locked", "Unlock"),
         ("The file “WebDriverAgentRunner-Runner.app” couldn’t be opened", "toolchain_missing", "prepare-wda"),
         ("Underlying error: Lost connection to DTServiceHub", "runner_crashed", "restart the device"),
+        ("Unable to find a destination\nerror:Device is busy (Connecting to Phone)", "tunnel_down", "VPN"),
+        ("The connection was invalidated", "tunnel_down", "fd00::/8"),
     ];
     assert_starts_fail(&rig, "test-without-building", Some(65), &cases).await;
     assert_starts_fail(
@@ -139,11 +141,20 @@ async fn of_an_xcodebuild_that_keeps_waiting() {
     assert_starts_fail(&rig, "test-without-building", None, &cases).await;
     rig.settings.wda.startup_timeout = Duration::from_millis(200);
     assert_starts_fail(&rig, "test-without-building", None, &[("Waiting", "timeout", "within 0.2 s")]).await;
+
+    rig.settings.wda.startup_timeout = Duration::from_secs(4);
+    let unreachable =
+        ("ServerURLHere->http://localhost:1<-ServerURLHere", "device_unavailable", "Local Network");
+    assert_starts_fail(&rig, "test-without-building", None, &[unreachable]).await;
 }
 
 #[tokio::test]
 async fn of_go_ios() {
     let mut rig = Rig::phone(Link::Usb).await;
+    // xcodebuild cannot stand in for go-ios with a runner of the user's own.
+    let own = rig.home().join("Own.app");
+    write_app(&own, "com.example.Own.xctrunner", "iPhoneOS");
+    rig.settings.wda.runner_app_path = Some(own);
     rig.change_phone(|phone| phone.os_version = "16.7".into());
     let cases = [
         ("no iOS devices are attached to this host", "device_unavailable", "cable"),
@@ -191,6 +202,20 @@ async fn of_simctl() {
         rig.fail("keychain", output, Some(1));
         assert_fails(simulator.reset_keychain().await, code, words);
     }
+    let refusal = "An error was encountered processing the command (domain=X, code=1):\nFailed to set access";
+    rig.fail("privacy", refusal, Some(0));
+    assert_fails(
+        simulator.set_permission(APP, "photos", true).await,
+        "device_not_ready",
+        "Failed to set access",
+    );
+    assert_fails(simulator.set_permission("com.example.Absent", "photos", true).await, "app_not_found", "");
+    rig.fail("privacy", "objc[1]: Class A is implemented in both B and C", Some(0));
+    simulator.set_permission(APP, "photos", true).await.unwrap();
+    rig.fail("bootstatus", refusal, Some(0));
+    rig.crash("test-without-building").await;
+    assert_fails(simulator.revive().await, "device_not_ready", "Failed to set access");
+
     rig.fail("recordVideo", "Host recording is already in progress", Some(16));
     assert_fails(simulator.start_video(&rig.home().join("a.mp4")).await, "device_not_ready", "ios-mcp reset");
 }

@@ -192,3 +192,41 @@ async fn no_predicate_reaches_a_hidden_apps_log() {
     read(Some("com.example.twin"), "a", &["com.example.bank".into()]).await.unwrap();
     assert_eq!(rig.count(r#"AND processImagePath BEGINSWITH "/com.example.twin/A.app" AND (a)"#), 1);
 }
+
+#[tokio::test]
+async fn a_cabled_phones_log_has_only_the_lines_of_apps_that_are_not_hidden() {
+    let rig = Rig::phone(Link::Usb).await;
+    let (_pool, phone) = rig.open(PHONE).await;
+    let read = async |app: Option<&str>, predicate: &str, hidden: &[&str]| {
+        let (bundle_id, predicate) = (app.map(Into::into), Some(predicate.into()));
+        let hidden: Vec<_> = hidden.iter().map(ToString::to_string).collect();
+        phone.logs(LogQuery { since: PATIENCE, predicate, bundle_id, limit: 3 }, &hidden).await
+    };
+    let chatter = format!("Settings[1] <Notice>: {}", "busy ".repeat(2000));
+    rig.edit(|world| {
+        world.syslog.push("Shop \"Beta\"(UIKitCore)[3] <Error>: Card declined:\n  4242".into());
+        world.syslog.push("ShopWidget[4] <Notice>: card 4242".into());
+        world.syslog.extend(std::iter::repeat_n(chatter, 40));
+        world.syslog.push("Settings[1] <Notice>: card added".into());
+    });
+    let search = r#"eventMessage contains[c] "CARD""#;
+    let [declined, number, added] = [
+        "09:30:00 Shop \"Beta\"(UIKitCore)[3] <Error>: Card declined:",
+        "  4242",
+        "09:30:00 Settings[1] <Notice>: card added",
+    ];
+    eventually(async || read(None, search, &[]).await.unwrap() == [declined, number, added]).await;
+    assert_eq!(read(Some(APP), "", &[]).await.unwrap(), [declined, number]);
+    assert_eq!(read(None, search, &[APP]).await.unwrap(), [added]);
+    assert_eq!(read(None, "eventMessage CONTAINS 'card'", &[]).await.unwrap(), [added]);
+    assert_fails(read(None, &format!("{search} OR a == \"b\""), &[]).await, "invalid_argument", "on a phone");
+    let just_now = LogQuery { since: Duration::ZERO, predicate: None, bundle_id: None, limit: 9 };
+    assert_eq!(phone.logs(just_now, &[]).await, Ok(Vec::new()));
+
+    // The stand-in gives these one name.
+    rig.edit(|world| world.apps.extend(["com.example.twin".into(), "com.example.bank".into()]));
+    assert_fails(read(Some("com.example.twin"), "", &["com.example.bank"]).await, "not_supported", "blocked");
+
+    rig.crash("ios syslog").await;
+    eventually(async || read(Some(APP), "", &[]).await.is_err()).await;
+}

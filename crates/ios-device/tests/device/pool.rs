@@ -52,3 +52,16 @@ async fn another_pool_takes_over_from_a_warm_runner_and_gives_it_back() {
     pools[1].shutdown().await;
     assert_eq!(rig.count("simctl terminate"), 0, "the earlier owner must not stop the later one's runner");
 }
+
+#[tokio::test]
+async fn a_simulator_and_its_runners_url_take_one_lock() {
+    let rig = Rig::simulator().await;
+    let (pool, by_id) = rig.open(SIM).await;
+    let url = format!("http://127.0.0.1:{}/", by_id.local_ports().await[0]);
+    assert_fails(pool.acquire(Some(&url), &quiet()).await, "device_unavailable", "another session");
+    assert_fails(rig.try_open(&url).await, "device_unavailable", "in use by process");
+
+    drop(by_id);
+    let _by_url = rig.open(&url).await;
+    assert_fails(pool.acquire(Some(SIM), &quiet()).await, "device_unavailable", "in use by process");
+}

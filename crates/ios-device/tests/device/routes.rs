@@ -1,7 +1,7 @@
 //! From nothing built and nothing running to a tap that is seen to land, by each route.
 
-use ios_device::{CheckStatus, Repair, Route, Signing, Target, check_ports, quickstart};
-use ios_stand_ins::{Link, Phone, Simulator};
+use ios_device::{AppKind, Capability, CheckStatus, Repair, Route, Signing, Target, check_ports, quickstart};
+use ios_stand_ins::{APP, Link, Phone, Simulator};
 
 use crate::rig::*;
 
@@ -37,7 +37,7 @@ async fn xcode_27_opens_device_hub_and_has_its_own_build() {
     rig.prepare(Target::Simulator).await;
     let (_pool, lease) = rig.open(SIM).await;
     tap_general(&*lease).await;
-    assert_eq!((rig.count("git clone"), rig.count("open devices://device/open?id=SIM-1")), (1, 1));
+    assert_eq!((rig.count("curl"), rig.count("open devices://device/open?id=SIM-1")), (1, 1));
 }
 
 #[tokio::test]
@@ -97,16 +97,62 @@ async fn a_phone_before_ios_17_needs_no_tunnel() {
 async fn the_users_own_tunnel_is_used_and_left_running() {
     let mut rig = Rig::phone(Link::Usb).await;
     rig.settings.goios.auto_start_tunnel = false;
-    assert_fails(rig.try_open(PHONE).await, "tunnel_down", "ios tunnel start --userspace");
-
     let mut agent = tokio::process::Command::from(rig.command("ios"));
     agent.args(["tunnel", "start", "--userspace", "--pair-record-path=.", &format!("--udid={PHONE}")]);
     agent.arg(format!("--tunnel-info-port={}", rig.tunnel_port())).stderr(std::process::Stdio::null());
     let mut agent = agent.kill_on_drop(true).spawn().unwrap();
     eventually(async || tokio::net::TcpStream::connect(("127.0.0.1", rig.tunnel_port())).await.is_ok()).await;
     rig.open(PHONE).await.0.shutdown().await;
-    assert_eq!(rig.count("tunnel start"), 1);
+    assert_eq!((rig.count("tunnel start"), rig.count("runwda")), (1, 1));
     assert!(agent.try_wait().unwrap().is_none());
+}
+
+#[tokio::test]
+async fn xcodebuild_starts_a_cabled_phone_where_go_ios_is_known_not_to() {
+    for (go_ios, ios, why) in [
+        (None, "26.1", "is not installed"),
+        (None, "16.7", "is not installed"),
+        (Some("v1.2.1"), "16.7", "too old"),
+        (Some("1.3.2"), "17.4", "only root"),
+    ] {
+        let mut rig = Rig::phone(Link::Usb).await;
+        rig.change_phone(|phone| phone.os_version = ios.into());
+        match go_ios {
+            Some(version) => rig.edit(|world| world.go_ios = version.into()),
+            None => rig.settings.goios.binary = rig.home().join("no-ios"),
+        }
+        let (progress, lines) = recorder();
+        let phone = rig.pool().acquire(Some("Test’s iPhone"), &progress).await.unwrap();
+        tap_general(&*phone).await;
+        assert!(lines.lock().unwrap().concat().contains(why), "{lines:?}");
+        assert_eq!(
+            (rig.count("test-without-building"), rig.count("runwda") + rig.count("tunnel start")),
+            (1, 0)
+        );
+        assert_eq!(phone.supports(Capability::Logs).is_ok(), go_ios.is_some());
+        match phone.list_apps(AppKind::User).await {
+            refused if (go_ios, ios) == (None, "16.7") => {
+                assert_fails(refused, "not_supported", "install -g")
+            }
+            apps => assert_eq!(apps.unwrap()[0].bundle_id, APP),
+        }
+    }
+}
+
+#[tokio::test]
+async fn xcodebuild_takes_over_when_go_ios_fails_and_keeps_the_phone() {
+    let rig = Rig::phone(Link::Usb).await;
+    rig.fail("runwda", "the device was not, or could not be, unlocked", Some(1));
+    assert_fails(rig.try_open(PHONE).await, "device_locked", "Unlock");
+    assert_eq!(rig.count("test-without-building"), 0);
+
+    rig.fail("runwda", "failed requesting channel", Some(1));
+    let (_pool, phone) = rig.open(PHONE).await;
+    eventually(async || !rig.survivors().concat().contains("tunnel start")).await;
+    rig.crash("test-without-building").await;
+    phone.revive().await.unwrap();
+    tap_general(&*phone).await;
+    assert_eq!((rig.count("runwda"), rig.count("test-without-building")), (2, 2));
 }
 
 #[tokio::test]

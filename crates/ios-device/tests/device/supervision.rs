@@ -1,6 +1,6 @@
 //! Restarting a runner, and resting it.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use ios_stand_ins::Link;
 use ios_wda::{Wda, WdaError};
@@ -75,7 +75,23 @@ async fn an_idle_phone_is_given_back_and_woken_by_the_next_request() {
 }
 
 #[tokio::test]
-async fn a_cancelled_start_leaves_nothing_running() {
+async fn a_retry_joins_a_cancelled_start() {
+    let rig = Rig::simulator().await;
+    let (pool, (early, heard_early), (late, heard_late)) = (rig.pool(), recorder(), recorder());
+    tokio::select! {
+        opened = pool.acquire(None, &early) => panic!("{opened:?}"),
+        () = eventually(async || rig.count("xcodebuild -version") == 2) => {}
+    }
+    let lines_then = heard_early.lock().unwrap().len();
+    let lease = pool.acquire(None, &late).await.unwrap();
+    tap_general(&*lease).await;
+    assert_eq!((rig.count("bootstatus"), rig.count("test-without-building")), (1, 1));
+    assert_eq!(heard_early.lock().unwrap().len(), lines_then);
+    assert_eq!(lines_then + heard_late.lock().unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn a_cancelled_start_keeps_others_off_the_device_until_its_pool_shuts_down() {
     let rig = Rig::simulator().await;
     rig.fail("test-without-building", "Waiting for the destination to become ready", None);
     let (pool, progress) = (rig.pool(), quiet());
@@ -83,7 +99,26 @@ async fn a_cancelled_start_leaves_nothing_running() {
         opened = pool.acquire(None, &progress) => panic!("{opened:?}"),
         () = eventually(async || rig.count("test-without-building") == 1) => {}
     }
+    assert_fails(rig.try_open(SIM).await, "device_unavailable", "in use by process");
+    pool.shutdown().await;
     rig.all_gone().await;
     rig.edit(|world| world.faults.clear());
-    pool.acquire(None, &progress).await.unwrap();
+    rig.open(SIM).await;
+}
+
+#[tokio::test]
+async fn a_phones_next_runner_takes_other_ports_whoever_starts_it() {
+    let rig = Rig::phone(Link::Usb).await;
+    let (pool, lease) = rig.open(PHONE).await;
+    rig.crash("runwda").await;
+    lease.revive().await.unwrap();
+    drop(lease);
+    pool.shutdown().await;
+    rig.open(PHONE).await;
+    let ports: HashSet<_> = rig
+        .calls("runwda")
+        .into_iter()
+        .map(|call| call.line.split_once("USE_PORT").unwrap().1.to_owned())
+        .collect();
+    assert_eq!((ports.len(), rig.count("test-without-building")), (3, 0));
 }

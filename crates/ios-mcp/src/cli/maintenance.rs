@@ -14,7 +14,14 @@ use crate::{Config, Devices};
 #[derive(Debug, clap::Subcommand)]
 pub enum Maintenance {
     /// Check this machine's set-up, with a remedy for each fault
-    Doctor(Format),
+    Doctor {
+        /// Check only the way to this device: its name, id or URL
+        #[arg(long, short)]
+        device: Option<String>,
+        /// How to print.
+        #[command(flatten)]
+        format: Format,
+    },
     /// List simulators and phones
     Devices(Format),
     /// Build WebDriverAgent for the simulator, or sign it for a phone
@@ -67,8 +74,9 @@ impl Maintenance {
     /// Runs the command. `doctor` adds `more_checks` to its own.
     pub async fn run(self, config: &Config, more_checks: impl AsyncFnOnce() -> Vec<Check>) -> Exit {
         match self {
-            Self::Doctor(format) => {
-                let (mut report, more) = tokio::join!(device::doctor(&config.devices), more_checks());
+            Self::Doctor { device, format } => {
+                let devices = Devices::new(config);
+                let (mut report, more) = tokio::join!(devices.doctor(device.as_deref()), more_checks());
                 report.checks.extend(more);
                 format.print(&report);
                 return Ok(verdict(report.passed()));

@@ -166,3 +166,10 @@ fn each_tool_of_a_developers_day_reaches_the_simulator() {
     assert_has(server.call("ios_stop_video", json!({})), "run.mp4");
     assert!(video.exists());
 }
+
+#[test]
+fn doctor_judges_a_named_phone_and_warns_a_service_of_the_local_network() {
+    let mac = Mac::new(with_phone(Link::Wifi));
+    assert_has(run(&mac, "doctor --device virtual", 0), "ok");
+    assert_has(run(&mac, "doctor --device mine", 1), "Privacy & Security > Local Network");
+}
