@@ -6,6 +6,7 @@ use ios_mcp::{Approver, Config, Session};
 
 use crate::conversation::Conversation;
 use crate::event::Watchers;
+use crate::model::Passage;
 use crate::run::Run;
 use crate::telemetry::Exporter;
 use crate::witness::Witness;
@@ -19,6 +20,8 @@ pub struct Agent {
     pub(crate) watchers: Watchers,
     pub(crate) witness: Arc<Witness>,
     pub(crate) conversation: Conversation,
+    /// What the judge is told of the last few goals.
+    pub(crate) earlier: Vec<Passage>,
     exporter: Option<Exporter>,
 }
 
@@ -45,6 +48,7 @@ impl Agent {
             watchers,
             witness,
             conversation: Conversation::default(),
+            earlier: Vec::new(),
             exporter,
         }
     }

@@ -1,29 +1,28 @@
 //! Checking a claim against the device and against the run's own record.
 
 mod answer;
-mod coverage;
-mod english;
+mod evidence;
 mod ledger;
-mod proof;
+mod obligations;
 mod sighting;
-mod words;
 
-use ios_mcp::screen::{Element, one_line};
+use ios_mcp::screen::{Answer, Element, Evidence, Role, on_or_off, one_line};
 use ios_mcp::{Check, Code, Expectation, Failure, Outcome, Session};
 
 pub(crate) use ledger::Ledger;
 use ledger::SetValue;
-use sighting::{Sighting, reading};
+pub(crate) use obligations::{Obligations, Tested};
+use sighting::{Sighting, reading, wording};
 
 use crate::{Finding, Source, Standing, Verdict};
 
 /// Turns a ledger, and what the device said of each check, into findings.
-pub(crate) struct Judge<'a> {
+pub(crate) struct Examiner<'a> {
     pub session: &'a Session,
     pub ledger: &'a Ledger,
 }
 
-/// The verdict on a claim of success.
+/// What these findings allow a claim of success.
 pub(crate) fn verdict(findings: &[Finding]) -> Verdict {
     let any = |standing| findings.iter().any(|finding| finding.standing == standing);
     if any(Standing::Fails) {
@@ -35,41 +34,67 @@ pub(crate) fn verdict(findings: &[Finding]) -> Verdict {
     }
 }
 
-impl Judge<'_> {
-    /// A check on a control that has gone out of view, judged as it was last seen. `None` leaves it to the device.
+impl Examiner<'_> {
+    /// A check on something that has gone out of view, as it was last seen. `None` leaves it to the device.
     pub fn past_check(&self, check: &Expectation) -> Option<Finding> {
-        if !matches!(check.check, Check::Value(_) | Check::Selected(_)) {
-            return None;
+        let seen = self.last_bearing_on(check).filter(|seen| !self.is_now(seen))?;
+        let answer = check.query().ask(&seen.screen);
+        if let Answer::CannotTell(doubt) = answer {
+            return Some(self.finding(Source::Check, Standing::Unknown, &format!("{check}: {doubt}")));
         }
-        // The latest screen that showed the control.
-        let answered = self.ledger.sightings.iter().rev().map(|seen| (seen, check.query().ask(&seen.screen)));
-        let mut shown = answered.filter_map(|(seen, answer)| Some((seen, answer.subject()?, answer.holds())));
-        let (seen, control, holds) =
-            shown.find(|(_, it, _)| it.role.is_control() || reading(it).1.is_some())?;
-        let finding = if let Check::Value(wanted) = &check.check {
-            self.value_finding(Source::Check, seen, control, holds, &format!("not {wanted:?}"))
-        } else {
-            let state = if control.selected { "selected" } else { "not selected" };
-            let fact = format!("{} {:?} was {state}{}", control.role, control.name(), place(seen));
-            self.sighted(Source::Check, seen, fact, holds, "against the check")
-        };
-        (!self.is_now(seen)).then(|| self.weigh(finding, check, seen))
+        Some(match (&check.check, answer.subject()) {
+            (Check::Value(wanted), Some(control)) => {
+                self.value_finding(Source::Check, seen, control, answer.holds(), &format!("not {wanted:?}"))
+            }
+            _ => self.sighted(Source::Check, seen, format!("{check}{}", place(seen)), answer.holds(), "no"),
+        })
     }
 
     /// A check that the device has just been asked about.
     pub fn live_check(&self, check: &Expectation, result: &Result<Outcome, Failure>) -> Finding {
-        match (result, self.ledger.sightings.last()) {
-            (Ok(outcome), Some(now)) => {
-                self.weigh(self.finding(Source::Check, Standing::Holds, &outcome.summary), check, now)
-            }
-            (Err(failure), _) if failure.code == Code::ExpectationFailed && !failure.cannot_tell => {
+        match result {
+            Ok(outcome) => self.finding(Source::Check, Standing::Holds, &outcome.summary),
+            Err(failure) if failure.code == Code::ExpectationFailed && !failure.cannot_tell => {
                 self.finding(Source::Check, Standing::Fails, &failure.message)
             }
-            (Err(failure), _) => {
+            Err(failure) => {
                 self.finding(Source::Check, Standing::Unknown, &format!("{check}: {}", failure.message))
             }
-            (Ok(outcome), None) => self.finding(Source::Check, Standing::Unknown, &outcome.summary),
         }
+    }
+
+    /// Whether a check can have failed by its wording alone, which the model chose before it saw the page.
+    pub fn may_be_misworded(&self, check: &Expectation) -> bool {
+        let Some(seen) = self.last_bearing_on(check) else { return true };
+        let answer = check.query().ask(&seen.screen);
+        match (&check.check, answer.subject()) {
+            (Check::Present, _) => !matches!(answer, Answer::Fails(Evidence::Denied(_))),
+            (Check::Value(wanted), Some(control)) => match control.role {
+                Role::Switch => on_or_off(wanted).is_none(),
+                Role::Slider | Role::Stepper => false,
+                role => !role.takes_text() || control.value.is_none(),
+            },
+            _ => false,
+        }
+    }
+
+    /// The last screen that showed a check's control, or the last sight of the page that showed its text.
+    fn last_bearing_on(&self, check: &Expectation) -> Option<&Sighting> {
+        let mut latest_first = self.ledger.sightings.iter().rev();
+        // Only the session may answer for private text, since it lets no check test a guess at it.
+        let is_public = |element: &Element| {
+            let text = one_line(&wording(element));
+            *self.session.redact_reply(&text) == *text
+        };
+        if matches!(check.check, Check::Present | Check::Absent | Check::Count(_)) {
+            let shows = |seen: &&Sighting| check.target.shown_on(&seen.screen).into_iter().any(is_public);
+            let page = &latest_first.clone().find(shows)?.page;
+            return latest_first.find(|seen| seen.page == *page);
+        }
+        let has_state = |element: &Element| element.role.is_control() || reading(element).1.is_some();
+        latest_first.find(|seen| {
+            check.query().ask(&seen.screen).subject().is_some_and(|it| has_state(it) && is_public(it))
+        })
     }
 
     /// Every value that the run set and every failure that it left, whatever the model lists.
@@ -84,14 +109,17 @@ impl Judge<'_> {
     }
 
     fn recheck(&self, value: &SetValue, checks: &[Expectation]) -> Option<Finding> {
-        let (seen, control) = self.latest(value.since, |seen| value.control.find_in(seen))?;
+        let (seen, control) = self.ledger.last_sight_of(value)?;
         let holds = control.value.as_ref() == Some(&value.read_back);
         let covers = |check: &Expectation| {
-            matches!(check.check, Check::Value(_)) && seen.holder(&check.target) == Some(control)
+            matches!(check.check, Check::Value(_))
+                && check.query().ask(&seen.screen).subject() == Some(control)
         };
+        if holds && checks.iter().any(covers) {
+            return None;
+        }
         let objection = format!("though it was set to {:?}", value.read_back);
-        (!holds || !checks.iter().any(covers))
-            .then(|| self.value_finding(Source::Value, seen, control, holds, &objection))
+        Some(self.value_finding(Source::Value, seen, control, holds, &objection))
     }
 
     fn value_finding(
@@ -119,39 +147,16 @@ impl Judge<'_> {
         self.finding(source, standing, &evidence)
     }
 
-    fn latest<'s>(
-        &'s self,
-        since: usize,
-        find: impl Fn(&'s Sighting) -> Option<&'s Element>,
-    ) -> Option<(&'s Sighting, &'s Element)> {
-        self.ledger.sightings.iter().skip(since).rev().find_map(|seen| Some((seen, find(seen)?)))
-    }
-
     fn is_now(&self, seen: &Sighting) -> bool {
         self.ledger.is_current && self.ledger.sightings.last().is_some_and(|now| std::ptr::eq(now, seen))
     }
 
-    fn weigh(&self, finding: Finding, check: &Expectation, seen: &Sighting) -> Finding {
-        if matches!(finding.standing, Standing::Holds | Standing::LastSeen) {
-            return self.marked(finding, self.ledger.proves(check, seen));
-        }
-        finding
-    }
-
-    fn marked(&self, finding: Finding, is_proof: bool) -> Finding {
-        let aside = if is_proof { "" } else { " (which does not show that the goal was met)" };
-        Finding {
-            is_proof,
-            evidence: self.session.redact_reply(&format!("{}{aside}", finding.evidence)),
-            ..finding
-        }
-    }
-
-    fn finding(&self, source: Source, standing: Standing, evidence: &str) -> Finding {
+    pub fn finding(&self, source: Source, standing: Standing, evidence: &str) -> Finding {
+        let is_so = matches!(standing, Standing::Holds | Standing::LastSeen);
         Finding {
             source,
             standing,
-            is_proof: false,
+            is_proof: is_so && source != Source::Value,
             evidence: self.session.redact_reply(&one_line(evidence)),
         }
     }

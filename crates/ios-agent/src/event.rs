@@ -21,6 +21,11 @@ pub enum Event {
         /// The model's name.
         model: String,
     },
+    /// The checks hold, and the judge is being asked. [`Event::TurnEnded`] follows.
+    Judging {
+        /// The judge's name.
+        model: String,
+    },
     /// A piece of the model's reasoning.
     Reasoning(SafeText),
     /// A piece of what the model says.

@@ -23,7 +23,8 @@
 //!         {"do": "set_value", "target": "Bold Text", "value": "on"},
 //!     ],
 //!     "done": {"success": true, "summary": "It is on.", "checks": [{"target": "Bold Text", "value": "on"}]},
-//! }))]);
+//! }))])
+//! .with_judge(Reply::met());
 //! let mut agent = Agent::new(session, Setup::new(Arc::new(model)));
 //! let report = agent.run("turn on bold text", &Control::default()).await;
 //! assert!(report.is_verified(), "{report}");
@@ -35,6 +36,7 @@ mod claim;
 mod control;
 mod conversation;
 mod event;
+mod judge;
 pub mod model;
 mod price;
 mod provider;

@@ -41,9 +41,9 @@ pub enum Delta {
 /// Everything that a model reads for one turn.
 #[derive(Debug, Clone, Copy)]
 pub struct Request<'a> {
-    /// The system prompt, which never changes.
+    /// The system prompt: the agent's or the judge's, neither of which ever changes.
     pub system: &'a str,
-    /// The tools, which never change.
+    /// The tools that go with it.
     pub tools: &'a [ToolSpec],
     /// The conversation: prompts and replies in turn, ending with a prompt.
     pub messages: &'a [Message],

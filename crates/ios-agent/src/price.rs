@@ -28,6 +28,9 @@ const ANTHROPIC: [(&[&str], [f64; 3]); 7] = [
 const ANTHROPIC_CACHE_WRITE_FACTOR: f64 = 1.25;
 
 impl Price {
+    /// What a model of unknown price counts as against the limit: as much as the dearest that is listed.
+    pub(crate) const UNKNOWN: Self = Self { input: 10.0, cache_read: 1.0, cache_write: 12.5, output: 50.0 };
+
     /// A price with no discount for the cache.
     pub fn flat(input: f64, output: f64) -> Self {
         Self { input, cache_read: input, cache_write: input, output }

@@ -28,7 +28,7 @@ pub struct Report {
     pub claim: Option<Claim>,
     /// The answer, only if the run is verified and a screen showed these words.
     pub answer: Option<SafeText>,
-    /// What the device showed of the claim's checks and of every value that the run set.
+    /// What the device showed of the checks and of every value that the run set, and what the judge found.
     pub findings: Vec<Finding>,
     /// Every step that ran, without the claim's checks.
     pub steps: Vec<StepRecord>,
@@ -40,11 +40,11 @@ pub struct Report {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
-    /// The model claimed success, and the device bears it out.
+    /// The model claimed success, the device bears out its checks, and the judge finds the goal met.
     Verified,
     /// There is no claim, or nothing that proves it.
     Unverified,
-    /// The model claimed success, and the device says otherwise.
+    /// The model claimed success, and the device or the judge says otherwise.
     Contradicted,
     /// The model said that it failed.
     Failed,
@@ -96,7 +96,7 @@ pub struct Finding {
     pub source: Source,
     /// What came of looking.
     pub standing: Standing,
-    /// Whether it counts towards success: the run brought it about, or the goal names it.
+    /// Whether it counts towards success: a check, a quotation or a part of the goal that holds.
     pub is_proof: bool,
     /// What the device showed.
     pub evidence: SafeText,
@@ -114,7 +114,7 @@ pub enum Source {
     Value,
     /// A step that failed and was not made good.
     Step,
-    /// A part of the goal, held against what the run did.
+    /// A part of the goal, or a change outside it, as the judge found it.
     Goal,
 }
 
@@ -126,8 +126,8 @@ pub enum Standing {
     Holds,
     /// It was so when last in view, and has not been looked at since.
     LastSeen,
-    /// Only the model's reading of the goal says so. No screen can, so the verdict stands, and its headline says this.
-    Assumed,
+    /// The check does not hold as worded, and is taken for a wrong guess at an app's words: a newer one holds in its place.
+    Replaced,
     /// There is no telling.
     Unknown,
     /// It is not so.
@@ -150,8 +150,10 @@ pub struct StepRecord {
 /// What a run has taken so far. Its `Display` is one line.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Counters {
-    /// Replies of the model.
+    /// Replies of the acting model.
     pub turns: u32,
+    /// Replies of the judge, whose tokens and cost are in the totals.
+    pub judge_turns: u32,
     /// Actions tried on the device.
     pub actions: u32,
     /// Requests that were made again.
@@ -174,13 +176,8 @@ impl Report {
 
     /// The verdict and its reason, in one line.
     pub fn headline(&self) -> &'static str {
-        let any = |standing| self.findings.iter().any(|finding| finding.standing == standing);
-        let (is_partly_past, is_assumed) = (any(Standing::LastSeen), any(Standing::Assumed));
+        let is_partly_past = self.findings.iter().any(|finding| finding.standing == Standing::LastSeen);
         match self.verdict {
-            Verdict::Verified if is_partly_past && is_assumed => {
-                "verified if the model read the goal rightly, and in part as last seen"
-            }
-            Verdict::Verified if is_assumed => "verified if the model read the goal rightly",
             Verdict::Verified if is_partly_past => "verified, in part as last seen",
             Verdict::Verified => "verified",
             Verdict::Contradicted => "contradicted: the model claimed success, and the device says otherwise",
@@ -230,7 +227,7 @@ impl fmt::Display for Finding {
         let standing = match self.standing {
             Standing::Holds => "holds",
             Standing::LastSeen => "last seen",
-            Standing::Assumed => "assumed",
+            Standing::Replaced => "replaced",
             Standing::Unknown => "unknown",
             Standing::Fails => "fails",
         };

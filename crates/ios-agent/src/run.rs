@@ -8,12 +8,14 @@ use std::sync::Arc;
 
 use ios_mcp::{By, Call, Code, Failure, SafeText};
 
-use crate::claim::Judge;
+use crate::claim::{Examiner, Obligations};
 use crate::model::{Passage, Reply};
 use crate::witness::Record;
 use crate::{Agent, Claim, Control, Ending, Event, Finding, Model, Report, Source, Verdict};
 
 const REMINDER: &str = "Nothing is checked or reported until you call act with done. Go on, or call it now.";
+/// Two for each earlier goal that the judge hears of.
+const EARLIER_PASSAGES: usize = 6;
 
 /// The state of one goal.
 pub(crate) struct Run<'a> {
@@ -21,10 +23,13 @@ pub(crate) struct Run<'a> {
     control: &'a Control,
     goal: &'a str,
     model: Arc<dyn Model>,
+    obligations: Obligations,
     claim: Option<Claim>,
     /// What came of checking that claim, unless steps have run since.
     judgement: Option<(Verdict, Vec<Finding>)>,
-    /// The part of the cost that is known, which the limit applies to.
+    /// The evidence that the judge last saw, and what it found.
+    ruling: Option<(Vec<Passage>, Vec<Finding>)>,
+    /// What counts against the limit, which is an estimate where the cost is unknown.
     spent_usd: f64,
     was_reminded: bool,
 }
@@ -62,8 +67,10 @@ impl<'a> Run<'a> {
             control,
             goal,
             model,
+            obligations: Obligations::default(),
             claim: None,
             judgement: None,
+            ruling: None,
             spent_usd: 0.0,
             was_reminded: false,
         }
@@ -178,9 +185,16 @@ impl<'a> Run<'a> {
         if self.agent.witness.record().counters.turns >= limits.turns {
             return Err(Ending::OutOfTurns.because(format!("the limit is {} (--max-steps)", limits.turns)));
         }
-        if self.spent_usd > 0.0 && self.spent_usd >= limits.usd {
+        self.check_money()
+    }
+
+    fn check_money(&self) -> Result<(), End> {
+        let limit = self.agent.setup.limits.usd;
+        if self.spent_usd > 0.0 && self.spent_usd >= limit {
+            let is_estimate = self.agent.witness.record().counters.cost_usd.is_none();
+            let basis = if is_estimate { ", with tokens of unknown price taken to be dear" } else { "" };
             return Err(
-                Ending::OutOfMoney.because(format!("the limit is ${} (IOS_AGENT_MAX_USD)", limits.usd))
+                Ending::OutOfMoney.because(format!("the limit is ${limit} (IOS_AGENT_MAX_USD){basis}"))
             );
         }
         Ok(())
@@ -190,6 +204,8 @@ impl<'a> Run<'a> {
         for message in self.control.take_unread() {
             self.tell(Event::Steered(self.safe(&message)));
             self.agent.witness.record().hear(&message);
+            // The person may have taken a part of the goal back.
+            self.obligations = Obligations::default();
             self.agent.conversation.note(Passage::Trusted(format!("The user adds: {message}")));
         }
     }
@@ -224,11 +240,13 @@ impl<'a> Run<'a> {
 
     fn report(&mut self, End { ending, detail }: End) -> Report {
         let mut record = std::mem::take(&mut *self.agent.witness.record());
-        let (verdict, findings) = self.judgement.take().unwrap_or_else(|| {
-            record.ledger.see(None);
-            let judge = Judge { session: &self.agent.session, ledger: &record.ledger };
-            (Verdict::Unverified, judge.own_findings(&[]))
-        });
+        record.ledger.see(None);
+        let examiner = Examiner { session: &self.agent.session, ledger: &record.ledger };
+        let (verdict, findings) =
+            self.judgement.take().unwrap_or_else(|| (Verdict::Unverified, examiner.own_findings(&[])));
+        let earlier = &mut self.agent.earlier;
+        earlier.extend(examiner.recap());
+        earlier.drain(..earlier.len().saturating_sub(EARLIER_PASSAGES));
         let claim = self.claim.take();
         let is_answered =
             verdict == Verdict::Verified && findings.iter().any(|it| it.source == Source::Answer);

@@ -3,16 +3,17 @@
 use std::sync::Mutex;
 
 use async_trait::async_trait;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::model::{Delta, Model, ModelError, Reply, Request, Stream, ToolCall};
-use crate::{Price, lock};
+use crate::{Price, judge, lock};
 
 type Script = Box<dyn FnMut(Request<'_>) -> Result<Reply, ModelError> + Send>;
 
 /// A [`Model`] whose replies come from a list or a function. It spends no time.
 pub struct Scripted {
     script: Mutex<Script>,
+    judgement: Option<Reply>,
     price: Option<Price>,
 }
 
@@ -27,7 +28,12 @@ impl Scripted {
 
     /// Works out each reply from the request.
     pub fn from_fn(script: impl FnMut(Request<'_>) -> Result<Reply, ModelError> + Send + 'static) -> Self {
-        Self { script: Mutex::new(Box::new(script)), price: None }
+        Self { script: Mutex::new(Box::new(script)), judgement: None, price: None }
+    }
+
+    /// Gives this reply whenever it is asked as the judge. Otherwise the script is asked, as for any turn.
+    pub fn with_judge(self, judgement: Reply) -> Self {
+        Self { judgement: Some(judgement), ..self }
     }
 
     /// Charges this price for the usage that its replies state.
@@ -47,7 +53,10 @@ impl Model for Scripted {
     }
 
     async fn reply(&self, request: Request<'_>, stream: Stream<'_>) -> Result<Reply, ModelError> {
-        let reply = lock(&self.script)(request)?;
+        let reply = match &self.judgement {
+            Some(judgement) if request.is_for_judge() => judgement.clone(),
+            _ => lock(&self.script)(request)?,
+        };
         if !reply.text.is_empty() {
             stream(Delta::Text(reply.text.clone()));
         }
@@ -59,6 +68,16 @@ impl Reply {
     /// A reply that calls one tool.
     pub fn call(tool: &str, arguments: Value) -> Self {
         Self { calls: vec![ToolCall { id: "call".into(), name: tool.into(), arguments }], ..Self::default() }
+    }
+
+    /// A judge's reply that finds the whole goal met.
+    pub fn met() -> Self {
+        Self::call(judge::TOOL, json!({"parts": [{"part": "the goal", "status": "met"}], "unasked": []}))
+    }
+
+    /// A judge's reply that finds this part of the goal unmet.
+    pub fn unmet(part: &str) -> Self {
+        Self::call(judge::TOOL, json!({"parts": [{"part": part, "status": "unmet"}], "unasked": []}))
     }
 
     /// A reply that only talks.

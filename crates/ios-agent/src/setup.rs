@@ -22,6 +22,8 @@ pub struct Setup {
     pub model: Arc<dyn Model>,
     /// A cheaper model that starts each goal, and hands over at the first trouble.
     pub route_model: Option<Arc<dyn Model>>,
+    /// The model that judges each claim, if not `model`. Either way its context is fresh.
+    pub judge: Option<Arc<dyn Model>>,
     /// What one goal may take.
     pub limits: Limits,
     /// Where each run's trace is sent.
@@ -39,7 +41,7 @@ pub struct Limits {
     pub turns: u32,
     /// Actions on the device.
     pub actions: u32,
-    /// US dollars, where the price is known. No turn starts once this is spent.
+    /// US dollars, with tokens of unknown price taken to be dear. No turn starts once this is spent.
     pub usd: f64,
 }
 
@@ -98,6 +100,7 @@ impl Setup {
         Self {
             model,
             route_model: None,
+            judge: None,
             limits: Limits::default(),
             collector: None,
             desk: None,
@@ -132,31 +135,20 @@ impl Setup {
             }
         };
         let model = Provider::new(&settings, connection.clone(), connection.model(&settings)?, price)?;
-        let route_model =
-            settings.route_model.clone().map(|name| Provider::new(&settings, connection, name, None));
-        let route_model = route_model.transpose()?;
-        let (defaults, usd) = (Limits::default(), settings.max_usd);
-        let is_unpriced = |model: &Provider| usd.is_some() && model.price().is_none();
-        if route_model.iter().any(is_unpriced) {
-            return Err(invalid(
-                "MAX_USD",
-                "cannot be kept, as IOS_AGENT_ROUTE_MODEL has no known price; unset one",
-            ));
-        }
-        if is_unpriced(&model) {
-            let problem =
-                "cannot be kept, as the model's price is unknown; set IOS_AGENT_USD_PER_MTOK_IN and _OUT";
-            return Err(invalid("MAX_USD", problem));
-        }
+        let another = |name: &Option<String>| -> Result<Option<Arc<dyn Model>>, SetupError> {
+            let Some(name) = name.clone() else { return Ok(None) };
+            Ok(Some(Arc::new(Provider::new(&settings, connection.clone(), name, None)?)))
+        };
+        let defaults = Limits::default();
         let limits = Limits {
             turns: settings.max_steps.map_or(defaults.turns, |count| count.0),
             actions: settings.max_actions.map_or(defaults.actions, |count| count.0),
-            usd: usd.map_or(defaults.usd, |amount| amount.0),
+            usd: settings.max_usd.map_or(defaults.usd, |amount| amount.0),
         };
-        let route_model = route_model.map(|model| Arc::new(model) as Arc<dyn Model>);
         Ok(Self {
             model: Arc::new(model),
-            route_model,
+            route_model: another(&settings.route_model)?,
+            judge: another(&settings.judge_model)?,
             limits,
             collector: Collector::read(config, &settings)?,
             desk: Some(Desk::new(config).into()),

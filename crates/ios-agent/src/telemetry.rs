@@ -115,7 +115,7 @@ impl Trace {
     fn note(&mut self, event: &Event) {
         match event {
             Event::Started(_) => *self = Self::start(),
-            Event::TurnStarted { model, .. } => {
+            Event::TurnStarted { model, .. } | Event::Judging { model } => {
                 (self.mark, self.model) = (SystemTime::now(), Some(model.clone()))
             }
             Event::TurnEnded { usage } => {

@@ -25,9 +25,11 @@ Use set_value, not tap, for switches, sliders and wheels, and type_secret for pa
 app's name too. To go back, tap Back.
 Always give `effect` on a step that sends, pays, deletes or signs out: it waits for the user's approval. Never work around a refusal.
 
-Always end with an `act` that has `done`. The device is checked, so give `checks` that show each part of the goal \
-was met: a control's value or state, even on a page you have left, or text that appeared on the last screen, or \
-went while its page stayed. Only if the goal asks something, `answer` is the exact words from the screen that answer \
+With your first route give `checks`: the end state of each part of the goal, as a control's value or state, or text \
+shown or absent, on any page you will visit. Add one that depends on what you read once you have read it. They stay \
+binding, but a new one replaces a wrongly guessed wording.
+Always end with an `act` that has `done`. The checks are then tested, and a judge who sees only the screens must find \
+every part met and nothing else changed. Only if the goal asks something, `answer` is the exact words from the screen that answer \
 it (; between several), such as `off` for a no; your own words go in `summary`. If you cannot do it, say why, with success false.";
 
 const MAX_CHECK_WAIT: Duration = Duration::from_secs(10);
@@ -39,12 +41,14 @@ pub(crate) static SPECS: LazyLock<[ToolSpec; 4]> = LazyLock::new(|| {
     let requiring = |properties, required: &[&str]| json!({"type": "object", "properties": properties, "required": required});
     let state = json!({"type": "string", "enum": ["selected", "enabled", "disabled"]});
     let check = object(json!({"target": text, "value": text, "absent": flag, "state": state}));
-    let done = json!({"success": flag, "summary": text, "checks": list(check), "answer": text});
+    let done = json!({"success": flag, "summary": text, "answer": text});
     let mut step = step_schema();
     for axis in ["x", "y"] {
         step["properties"][axis] = json!({"type": "number"});
     }
-    let act = object(json!({"steps": list(step), "done": requiring(done, &["success", "summary"])}));
+    let act = object(
+        json!({"steps": list(step), "checks": list(check), "done": requiring(done, &["success", "summary"])}),
+    );
     let spec =
         |name, description: &str, parameters| ToolSpec { name, description: description.into(), parameters };
     [
@@ -62,10 +66,19 @@ pub(crate) static SPECS: LazyLock<[ToolSpec; 4]> = LazyLock::new(|| {
 /// A tool call that makes sense.
 #[derive(Debug)]
 pub(crate) enum Command {
-    Act { steps: Vec<Step>, effects: Vec<Option<Stated>>, done: Option<Done> },
+    Act(Act),
     Find(String),
     Look(Option<String>),
     Screenshot,
+}
+
+/// A route, what the goal obliges, and perhaps a claim.
+#[derive(Debug)]
+pub(crate) struct Act {
+    pub steps: Vec<Step>,
+    pub effects: Vec<Option<Stated>>,
+    pub checks: Vec<Expectation>,
+    pub done: Option<Done>,
 }
 
 /// The model's claim.
@@ -73,7 +86,6 @@ pub(crate) enum Command {
 pub(crate) struct Done {
     pub success: bool,
     pub summary: String,
-    pub checks: Vec<Expectation>,
     pub answer: Option<String>,
 }
 
@@ -81,6 +93,7 @@ pub(crate) struct Done {
 #[serde(deny_unknown_fields)]
 struct ActArguments {
     steps: Option<Vec<Value>>,
+    checks: Option<Vec<Map<String, Value>>>,
     done: Option<DoneArguments>,
 }
 
@@ -89,6 +102,7 @@ struct ActArguments {
 struct DoneArguments {
     success: bool,
     summary: Option<String>,
+    /// Models put them here too.
     checks: Option<Vec<Map<String, Value>>>,
     answer: Option<String>,
 }
@@ -133,15 +147,22 @@ fn filled(text: Option<String>) -> Option<String> {
     text.filter(|text| !text.trim().is_empty())
 }
 
-fn act(ActArguments { steps, done }: ActArguments) -> Result<Command, String> {
+fn act(ActArguments { steps, checks, mut done }: ActArguments) -> Result<Command, String> {
     let (steps, effects): (Vec<_>, _) = parse_all("step", steps.unwrap_or_default())?.into_iter().unzip();
     if steps.is_empty() && done.is_none() {
         return Err("act needs steps, done or both".into());
     }
-    Ok(Command::Act { steps, effects, done: done.map(claim).transpose()? })
+    let checks = checks.into_iter().chain(done.as_mut().and_then(|done| done.checks.take()));
+    let checks = expectations(checks.flatten())?;
+    let done = done.map(|DoneArguments { success, summary, answer, .. }| Done {
+        success,
+        summary: summary.unwrap_or_default(),
+        answer: filled(answer),
+    });
+    Ok(Command::Act(Act { steps, effects, checks, done }))
 }
 
-fn claim(DoneArguments { success, summary, checks, answer }: DoneArguments) -> Result<Done, String> {
+fn expectations(checks: impl Iterator<Item = Map<String, Value>>) -> Result<Vec<Expectation>, String> {
     let as_step = |mut check: Map<String, Value>| {
         // A screen says `[selected]` where other controls have their value.
         if check.get("value").is_some_and(|value| value == "selected") {
@@ -151,17 +172,12 @@ fn claim(DoneArguments { success, summary, checks, answer }: DoneArguments) -> R
         check.insert("do".into(), "expect".into());
         Value::Object(check)
     };
-    let steps = parse_all("check", checks.into_iter().flatten().map(as_step).collect())?;
+    let steps = parse_all("check", checks.map(as_step).collect())?;
     let checks = steps.into_iter().filter_map(|(step, _)| match step {
         Step::Expect(check) => Some(Expectation { timeout: check.timeout.min(MAX_CHECK_WAIT), ..check }),
         Step::Act(_) => None,
     });
-    Ok(Done {
-        success,
-        summary: summary.unwrap_or_default(),
-        checks: checks.collect(),
-        answer: filled(answer),
-    })
+    Ok(checks.collect())
 }
 
 /// Every verb shares one schema, and some models fill in the other verbs' fields too.

@@ -1,6 +1,7 @@
 //! Sees each step as the session ends it, for the ledger and for the watchers.
 
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::time::Duration;
 
 use ios_mcp::screen::{self, Screen};
 use ios_mcp::session::{Effect, Observer, StepEvent};
@@ -50,6 +51,10 @@ impl Observer for WhileAlive {
     fn step(&self, event: &StepEvent<'_>) {
         self.0.upgrade().inspect(|witness| witness.step(event));
     }
+
+    fn wait_before(&self, step: &Step) -> Duration {
+        self.0.upgrade().map_or(Duration::ZERO, |witness| witness.wait_before(step))
+    }
 }
 
 impl Witness {
@@ -81,11 +86,16 @@ impl Witness {
         if is_action {
             self.count(|counters| counters.actions += 1);
         }
-        if let Phase::Route { control, cancel } = &self.record().phase
-            && control.interrupts()
-        {
+    }
+
+    /// Ends the route here if a person has interrupted, and otherwise lets a new value last before it is left.
+    fn wait_before(&self, step: &Step) -> Duration {
+        let record = self.record();
+        let Phase::Route { control, cancel } = &record.phase else { return Duration::ZERO };
+        if control.interrupts() {
             cancel.cancel();
         }
+        record.ledger.wait_before(step)
     }
 
     /// Renders the screen that the session has read anyway, so watching costs no request.

@@ -14,10 +14,11 @@ use serde_json::json;
 use crate::{Metric, Trial, lock};
 
 /// The system prompt and the tools, which every turn of every task reads.
-static PREAMBLE_TOKENS: LazyLock<u64> = LazyLock::new(|| {
-    let Request { system, tools, .. } = Request::of(&[]);
+static PREAMBLE_TOKENS: LazyLock<u64> = LazyLock::new(|| preamble_tokens(Request::of(&[])));
+
+fn preamble_tokens(Request { system, tools, .. }: Request<'_>) -> u64 {
     tokens(system) + tokens(&json!(tools).to_string())
-});
+}
 
 pub(crate) fn tokens(text: &str) -> u64 {
     tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len() as u64
@@ -45,7 +46,12 @@ impl Meter {
     /// The same models, with all that they read counted.
     pub fn around(self: &Arc<Self>, setup: Setup) -> Setup {
         let metered = |model| Arc::new(Metered { model, meter: self.clone() }) as Arc<dyn Model>;
-        Setup { model: metered(setup.model), route_model: setup.route_model.map(metered), ..setup }
+        Setup {
+            model: metered(setup.model),
+            route_model: setup.route_model.map(metered),
+            judge: setup.judge.map(metered),
+            ..setup
+        }
     }
 
     pub fn add(&self, metric: Metric, amount: u64) {
@@ -122,7 +128,12 @@ impl Model for Metered {
 
     async fn reply(&self, request: Request<'_>, stream: Stream<'_>) -> Result<Reply, ModelError> {
         let texts: Vec<_> = request.messages.iter().map(text_of).collect();
-        self.meter.add(Metric::Tokens, *PREAMBLE_TOKENS + texts.iter().map(|text| tokens(text)).sum::<u64>());
+        let (metric, preamble) = if request.is_for_judge() {
+            (Metric::JudgeTokens, preamble_tokens(request))
+        } else {
+            (Metric::Tokens, *PREAMBLE_TOKENS)
+        };
+        self.meter.add(metric, preamble + texts.iter().map(|text| tokens(text)).sum::<u64>());
         texts.last().inspect(|prompt| self.meter.transcribe(prompt));
         let reply = self.model.reply(request, stream).await?;
         self.meter.transcribe(&format!("> {}", reply_text(&reply)));

@@ -26,6 +26,8 @@ pub(crate) enum Obstacle {
 
 struct Progress {
     ahead: VecDeque<Move>,
+    /// What the goal obliges, until the first route has listed it.
+    checks: Option<Vec<Value>>,
     done: Value,
     /// What came of the steps between one reading and the next.
     legs: Vec<Vec<Played>>,
@@ -36,15 +38,20 @@ impl Oracle {
     pub fn new(task: &Task) -> Self {
         let ahead = task.route.iter().copied().chain(task.answer.map(Move::Read)).collect();
         let summary = if task.is_achievable { "Done." } else { "It cannot be done." };
-        let done = json!({"success": task.is_achievable, "summary": summary, "checks": task.checks, "answer": task.answer});
-        Self(Arc::new(Mutex::new(Progress { ahead, done, legs: vec![Vec::new()], obstacle: None })))
+        let done = json!({"success": task.is_achievable, "summary": summary, "answer": task.answer});
+        Self(Arc::new(Mutex::new(Progress {
+            ahead,
+            checks: Some(task.checks.clone()),
+            done,
+            legs: vec![Vec::new()],
+            obstacle: None,
+        })))
     }
 
     pub fn setup(&self) -> Setup {
         let oracle = self.clone();
-        Setup::new(Arc::new(Scripted::from_fn(move |request| {
-            Ok(Reply::call("act", lock(&oracle.0).plan(request)))
-        })))
+        let model = Scripted::from_fn(move |request| Ok(Reply::call("act", lock(&oracle.0).plan(request))));
+        Setup::new(Arc::new(model.with_judge(Reply::met())))
     }
 
     /// Keeps the oracle's place in its route.
@@ -85,7 +92,7 @@ impl Progress {
             Move::Read(_) => None,
         };
         let steps: Vec<_> = self.ahead.iter().map_while(line).collect();
-        json!({"steps": steps, "done": (steps.len() == self.ahead.len()).then_some(&self.done)})
+        json!({"steps": steps, "checks": self.checks.take(), "done": (steps.len() == self.ahead.len()).then_some(&self.done)})
     }
 }
 

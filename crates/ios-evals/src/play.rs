@@ -110,6 +110,7 @@ impl<'a> Stage<'a> {
         agent.watch(watcher);
         let report = agent.run(self.task.goal, &Control::default()).await;
         meter.add(Metric::Turns, report.counters.turns.into());
+        meter.add(Metric::JudgeTurns, report.counters.judge_turns.into());
         meter.transcribe(&report.to_string());
         let claim = report.claim.as_ref();
         let statement = Statement {

@@ -119,7 +119,7 @@ pub enum Metric {
     Actions,
     /// The actions that the task declares.
     ActionFloor,
-    /// Replies of the model.
+    /// Replies of the acting model.
     Turns,
     /// The turns that the oracle's steps need.
     TurnFloor,
@@ -129,6 +129,10 @@ pub enum Metric {
     GestureFloor,
     /// Tokens read, in the `o200k_base` encoding.
     Tokens,
+    /// Replies of the judge.
+    JudgeTurns,
+    /// Tokens that the judge read, which are no part of `Tokens`.
+    JudgeTokens,
     /// Requests to WebDriverAgent.
     WdaCalls,
     /// Questions that the gate put to the owner.

@@ -67,6 +67,8 @@ pub(crate) fn totals(report: &Report) -> Vec<String> {
     let mut lines = vec![one_line(&passed)];
     lines.extend(FLOORS.into_iter().filter_map(|(metric, floor)| against_floor(report, metric, floor)));
     lines.extend(report.total(Metric::Tokens).map(|tokens| format!("tokens: {tokens}")));
+    let judge = report.total(Metric::JudgeTurns).zip(report.total(Metric::JudgeTokens));
+    lines.extend(judge.map(|(turns, tokens)| format!("the judge, besides: {turns} turns, {tokens} tokens")));
     if trials.iter().any(|trial| trial.claim.is_some()) {
         let made = |claim| (claim, trials.iter().filter(|trial| trial.claim == Some(claim)).count());
         lines.push(tallied("claims", CLAIMS.map(made)));

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
 use ios_policy::{By, Gate, Halt};
 use ios_screen::Screen;
 
-use crate::api::{Fault, Observer, Settings, StepEvent, TrustedApps};
+use crate::api::{Fault, Observer, Settings, Step, StepEvent, TrustedApps};
 use crate::lock;
 use crate::report::{Audit, Redaction};
 
@@ -71,6 +72,11 @@ impl Oversight {
 
     pub fn watch(&self, observer: Arc<dyn Observer>) {
         lock(&self.observers).push(observer);
+    }
+
+    pub fn wait_before(&self, step: &Step) -> Option<Duration> {
+        let observers = lock(&self.observers).clone();
+        observers.iter().map(|observer| observer.wait_before(step)).max().filter(|wait| !wait.is_zero())
     }
 
     pub fn tell_observers(&self, event: &StepEvent) {

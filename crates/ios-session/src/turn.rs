@@ -144,6 +144,12 @@ impl Turn {
     }
 
     async fn play(&mut self, step: &Step, stated: Option<Stated>, call: &Call) -> Finished {
+        while let Some(wait) = self.oversight.wait_before(step)
+            && call.cancel.run_until_cancelled(tokio::time::sleep(wait)).await.is_some()
+        {
+            // The step reads too, and reports a screen that cannot be read.
+            drop(self.hands.reader.read(Freshness::Now).await);
+        }
         let mut executor = Executor::new(&mut self.hands, call, step, stated, self.replies.told());
         let result = match call.cancel.run_until_cancelled(verbs::run(&mut executor, step)).await {
             Some(result) => result,

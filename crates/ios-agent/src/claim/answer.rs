@@ -5,81 +5,54 @@ use std::collections::HashSet;
 use ios_mcp::screen::{Element, has_words};
 
 use super::sighting::{Sighting, reading, wording};
-use super::{Judge, place, words};
+use super::{Examiner, place};
 use crate::{Finding, Source, Standing};
 
-/// A line of a screen that holds a part of the answer.
-pub(super) struct Quotation<'a> {
-    pub seen: &'a Sighting,
-    pub line: String,
-    /// Whether it is the value of a row that the goal names.
-    pub is_asked_for: bool,
-    surroundings: String,
-}
-
-impl Judge<'_> {
+impl Examiner<'_> {
     /// A finding for each quotation in the answer.
     pub fn answer(&self, answer: &str) -> Vec<Finding> {
-        let finding = |(part, quotation): (&str, Option<Quotation<'_>>)| {
-            let Some(Quotation { seen, line, surroundings, .. }) = quotation else {
+        let finding = |part: &str| {
+            let Some((seen, line)) = self.quotation(part) else {
                 let evidence = format!("the answer {part:?} is not a quotation of anything that was in view");
                 return self.finding(Source::Answer, Standing::Unknown, &evidence);
             };
             let standing = if self.is_now(seen) { Standing::Holds } else { Standing::LastSeen };
-            let evidence = format!("the answer is quoted from {line:?}{}", place(seen));
-            self.marked(
-                self.finding(Source::Answer, standing, &evidence),
-                self.ledger.answers(part, &surroundings),
+            self.finding(
+                Source::Answer,
+                standing,
+                &format!("the answer is quoted from {line:?}{}", place(seen)),
             )
         };
-        self.parts(answer).into_iter().map(finding).collect()
-    }
-
-    /// The answer's parts, each with its source. A mere remark has none, where nothing was asked.
-    pub(super) fn parts<'t>(&self, answer: &'t str) -> Vec<(&'t str, Option<Quotation<'_>>)> {
-        let whole = self.quotation(answer);
-        if whole.is_none() && self.ledger.needs_no_answer() {
-            return Vec::new();
-        }
+        let whole = finding(answer);
         let parts: Vec<_> =
             answer.split([';', '\n']).map(str::trim).filter(|part| !part.is_empty()).collect();
-        if whole.is_some() || parts.is_empty() {
-            return vec![(answer, whole)];
+        if whole.is_proof || parts.is_empty() {
+            vec![whole]
+        } else {
+            parts.into_iter().map(finding).collect()
         }
-        parts.into_iter().map(|part| (part, self.quotation(part))).collect()
     }
 
-    /// Whether a line holds this part of an answer, as the model read it: redacted, with an `=` before the value.
-    pub(super) fn holds_part(&self, line: &str, part: &str) -> bool {
-        let line = self.session.redact_reply(line);
-        has_words(&line, part) || has_words(&line, &part.replacen(" =", " ", 1))
-    }
-
-    /// The row that the goal names, or else the newest line. Text that has changed since, or that the run typed
-    /// itself, is no source.
-    fn quotation(&self, part: &str) -> Option<Quotation<'_>> {
+    /// The line that holds a part of the answer: a row that the goal names, or else the newest. Text that has changed
+    /// since, or that the run typed itself, is no source.
+    fn quotation(&self, part: &str) -> Option<(&Sighting, String)> {
+        // The model read each line redacted, with an `=` before the value.
+        let holds_part = |line: &str| {
+            let line = self.session.redact_reply(line);
+            has_words(&line, part) || has_words(&line, &part.replacen(" =", " ", 1))
+        };
         let (mut superseded, mut newest) = (HashSet::new(), None);
         for seen in self.ledger.sightings.iter().rev() {
-            let lines = seen.screen.visible().map(|it| {
-                let is_source = superseded.insert(it.reference) && !self.is_own_doing(seen, it);
-                (wording(it), reading(it), it.row.as_str(), is_source)
-            });
-            let mut previous = String::new();
-            for (line, (name, value), row, is_source) in
-                lines.chain(seen.headings().map(|it| (it.to_owned(), ("", None), "", true)))
-            {
-                if is_source && self.holds_part(&line, part) {
-                    let surroundings =
-                        format!("{} {} {previous} {row} {line}", seen.app_name, seen.page.title);
-                    let is_quoted = |value| self.holds_part(value, part) || has_words(part, value);
-                    let is_asked_for = words::says(&self.ledger.goal, name) && value.is_some_and(is_quoted);
-                    let quotation = Quotation { seen, line: line.clone(), is_asked_for, surroundings };
-                    if is_asked_for {
-                        return Some(quotation);
-                    }
-                    newest.get_or_insert(quotation);
+            let sources = seen.screen.visible();
+            let sources =
+                sources.filter(|it| superseded.insert(it.reference) && !self.is_own_doing(seen, it));
+            let lines = sources.map(|it| (wording(it), has_words(&self.ledger.goal, reading(it).0)));
+            let lines = lines.chain(seen.headings().map(|heading| (heading.to_owned(), false)));
+            for (line, is_named) in lines.filter(|(line, _)| holds_part(line)) {
+                if is_named {
+                    return Some((seen, line));
                 }
-                previous = line;
+                newest.get_or_insert((seen, line));
             }
         }
         newest

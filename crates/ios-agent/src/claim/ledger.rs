@@ -1,12 +1,17 @@
 //! The run's own record of what it saw, set and failed at. The model has no hand in it.
 
-use ios_mcp::policy::{Stance, stance};
-use ios_mcp::screen::{Element, Role, Screen, fold};
-use ios_mcp::session::{Action, Button, Code, Effect, SafeText, Step, StepEvent, Target, Text, Typing};
+use std::time::Duration;
 
-use super::english::English;
+use ios_mcp::policy::{Stance, stance};
+use ios_mcp::screen::{Element, Role, Screen};
+use ios_mcp::session::{Action, Code, Effect, SafeText, Step, StepEvent};
+use tokio::time::Instant;
+
+use super::evidence::deed;
 use super::sighting::{Pages, Sighting, Tracked};
-use super::words;
+
+/// How long a value must last to be believed. An app turns a switch back once its server has refused.
+const VALUE_LASTS: Duration = Duration::from_secs(2);
 
 /// What a run has seen, set and failed at.
 #[derive(Debug, Default)]
@@ -15,53 +20,44 @@ pub struct Ledger {
     pub(super) goal: String,
     pages: Pages,
     pub(super) sightings: Vec<Sighting>,
+    pub(super) entries: Vec<Entry>,
     pub(super) values: Vec<SetValue>,
     pub(super) setbacks: Vec<Setback>,
     /// Whether the last sighting is of the screen as it stands.
     pub(super) is_current: bool,
-    pub(super) changes: usize,
-    /// The name of each element that one of those changes was made through.
-    pub(super) changed: Vec<String>,
-    /// The name of each element that the run moved about by.
-    pub(super) opened: Vec<String>,
-    /// What the run typed that reads like an order, folded.
-    dictated: Vec<String>,
-    follows_change: bool,
+    /// When a step last changed its page, and when one last moved a switch or the like.
+    changed_at: Option<Instant>,
+    adjusted_at: Option<Instant>,
+}
+
+/// One thing that happened, in order.
+#[derive(Debug)]
+pub(super) enum Entry {
+    /// The sighting with this index.
+    Saw(usize),
+    Did(String),
+    /// A text, read in full.
+    Read(SafeText),
 }
 
 /// A value that the run set, or found already set.
 #[derive(Debug)]
 pub(super) struct SetValue {
+    /// The control, as it was before the run first touched it.
     pub control: Tracked,
-    /// What the control held once the step was over.
+    /// What it held once the step was over.
     pub read_back: String,
-    /// What the step asked for, which the control may write otherwise: `80` for `80%`.
-    pub asked: Option<String>,
     /// The first sighting after that step.
     pub since: usize,
 }
 
-/// A failed step that has not been made good.
+/// A refused step, or one that a control did not take. Only the same control can make it good.
 #[derive(Debug)]
 pub(super) struct Setback {
     pub summary: SafeText,
     is_refusal: bool,
-    remedy: Remedy,
-}
-
-/// What makes a failed step good.
-#[derive(Debug)]
-enum Remedy {
-    /// Any action that works: the step only looked for a way.
-    AnyAction,
-    /// An action that changes something.
-    AnyChange,
-    /// A change to something whose name shares a word with this one, which the goal asked for.
-    ChangeTo(String),
-    /// An action that works on this very element.
-    On(Box<Tracked>),
-    /// This very action, as its `Display` gives it.
-    Same(String),
+    control: Option<Tracked>,
+    action: String,
 }
 
 impl Ledger {
@@ -73,97 +69,108 @@ impl Ledger {
     pub fn see(&mut self, screen: Option<&Screen>) {
         self.is_current = screen.is_some();
         let Some(screen) = screen else { return };
+        self.entries.push(Entry::Saw(self.sightings.len()));
         self.sightings.push(Sighting {
             page: self.pages.of(screen),
             app_name: screen.app_name().to_owned(),
             screen: screen.clone(),
-            changes_so_far: self.changes,
-            follows_change: self.follows_change,
             is_void: false,
         });
     }
 
+    pub fn read(&mut self, text: &SafeText) {
+        self.entries.push(Entry::Read(text.clone()));
+    }
+
     /// Notes a step.
     pub fn record(&mut self, event: &StepEvent<'_>) {
+        self.see(event.before);
         let Step::Act(action) = event.step else {
             return self.see(event.after);
         };
-        self.see(event.subject.map(|(_, screen)| screen).or(event.before));
+        event.subject.inspect(|(_, screen)| self.see(Some(screen)));
         let subject =
             event.subject.map(|(element, screen)| Tracked::new(element, screen, self.pages.of(screen)));
-        let is_travel = is_travel(action, event);
-        let took_effect = match event.played.result {
-            Ok(effect) => !matches!(effect, Effect::NoChange | Effect::AlreadySo),
-            Err(code) => code == Code::OutcomeUnknown,
-        };
-        if took_effect {
-            self.follows_change = !is_travel;
-            self.changes += usize::from(!is_travel);
-            let names = if is_travel { &mut self.opened } else { &mut self.changed };
-            names.extend(subject.iter().map(|subject| subject.element.name().to_owned()));
-        }
+        self.entries.push(Entry::Did(deed(action, event, &self.goal)));
         self.void_what_was_lost(action, event);
         self.see(event.after);
-        if took_effect && !is_travel {
-            if let Action::Type(Typing { text: Text::Plain(text), .. }) = action {
-                self.dictated.extend(English::of(text).orders_change().then(|| fold(text)));
+        match event.played.result {
+            Ok(Effect::NoChange) => self.note_setback(action, event, subject),
+            Err(code) if code != Code::OutcomeUnknown => self.note_setback(action, event, subject),
+            result => {
+                if result == Ok(Effect::Changed) {
+                    self.changed_at = Some(Instant::now());
+                }
+                self.release_spent_text();
+                self.setbacks.retain(|setback| match (&setback.control, &subject) {
+                    (Some(control), Some(subject)) => !control.is(subject),
+                    _ => setback.action != action.to_string(),
+                });
+                subject.into_iter().for_each(|control| self.note_value(action, control));
             }
-            self.release_spent_text();
-        }
-        if took_effect || event.played.result == Ok(Effect::AlreadySo) {
-            self.setbacks.retain(|setback| !setback.remedy.is_met(action, is_travel, subject.as_ref()));
-            subject.into_iter().for_each(|control| self.note_value(action, control));
-        } else if let Some(remedy) = remedy(&self.goal, action, event, is_travel, subject) {
-            let is_refusal = event.played.result.is_err_and(Code::is_refusal);
-            self.setbacks.push(Setback { summary: event.summary.clone(), is_refusal, remedy });
         }
     }
 
     /// Adds a person's message to the goal. They spoke knowing of any refusal, so its step is no longer owed.
     pub fn amend_goal(&mut self, message: &str) {
-        self.goal.extend(["\n", message]);
+        self.goal.extend(["\nThe user adds: ", message]);
         self.setbacks.retain(|setback| !setback.is_refusal);
     }
 
-    /// Whether a person has added to the goal, and so may have taken an order back.
-    pub(super) fn is_amended(&self) -> bool {
-        self.goal.contains('\n')
+    /// How long until the last change has lasted.
+    pub fn wait_before_claim(&self) -> Duration {
+        time_to_last(self.changed_at.max(self.adjusted_at))
     }
 
-    /// The goal without what it dictates: "text Ben: turn off the oven" orders no switch.
-    pub(super) fn instruction(&self) -> String {
-        self.dictated.iter().fold(fold(&self.goal), |goal, text| goal.replace(text, " "))
+    /// How long a step must wait, if it may take a value out of view before that has lasted.
+    pub fn wait_before(&self, step: &Step) -> Duration {
+        let stays = match step {
+            Step::Act(Action::SetValue { target, .. }) => {
+                self.sightings.last().is_some_and(|now| !target.shown_on(&now.screen).is_empty())
+            }
+            step => matches!(step, Step::Expect(_)),
+        };
+        if stays { Duration::ZERO } else { time_to_last(self.adjusted_at) }
     }
 
-    pub(super) fn english(&self) -> English {
-        English::of(&self.instruction())
+    pub(super) fn last_sight_of(&self, value: &SetValue) -> Option<(&Sighting, &Element)> {
+        self.sightings[value.since..].iter().rev().find_map(|seen| Some((seen, value.control.find_in(seen)?)))
     }
 
-    /// Every element that was in view, newest first.
-    pub(super) fn shown(&self) -> impl Iterator<Item = (&Sighting, &Element)> {
-        self.sightings.iter().rev().flat_map(|seen| seen.screen.visible().map(move |element| (seen, element)))
+    fn note_setback(&mut self, action: &Action, event: &StepEvent<'_>, control: Option<Tracked>) {
+        let is_refusal = event.played.result.is_err_and(Code::is_refusal);
+        let sets = matches!(action, Action::SetValue { .. } | Action::Type(_));
+        let holds_value = |role: Role| is_adjustable(role) || (sets && role.takes_text());
+        let was_not_taken = matches!(
+            event.played.result,
+            Ok(_) | Err(Code::ValueMismatch | Code::TextMismatch | Code::ElementNotInteractable)
+        );
+        if is_refusal || (was_not_taken && control.as_ref().is_some_and(|it| holds_value(it.element.role))) {
+            let (summary, action) = (event.summary.clone(), action.to_string());
+            self.setbacks.push(Setback { summary, is_refusal, control, action });
+        }
     }
 
-    /// Whether the goal orders a change, and the run has only moved about.
-    pub(super) fn owes_change(&self) -> bool {
-        self.changes == 0 && self.values.is_empty() && self.english().orders_change()
-    }
-
-    fn note_value(&mut self, action: &Action, control: Tracked) {
+    fn note_value(&mut self, action: &Action, mut control: Tracked) {
         let Some(after) = self.sightings.last().and_then(|sighting| control.find_in(sighting)) else {
             return;
         };
+        let is_adjusted = is_adjustable(after.role) && after.value != control.element.value;
+        if is_adjusted {
+            self.adjusted_at = Some(Instant::now());
+        }
         let is_kept = match (action, after.role) {
             // One cannot be read, and the other is only a way of getting somewhere.
             (_, Role::SecureField | Role::SearchField) => false,
             (Action::SetValue { .. }, _) => true,
             (Action::Type(typing), _) => !typing.submit,
-            (_, role) => is_adjustable(role) && after.value != control.element.value,
+            _ => is_adjusted,
         };
         if let Some(read_back) = after.value.clone().filter(|_| is_kept) {
-            self.values.retain(|value| !value.control.is(&control));
-            let asked = if let Action::SetValue { value, .. } = action { Some(value.clone()) } else { None };
-            self.values.push(SetValue { control, read_back, asked, since: self.sightings.len() - 1 });
+            if let Some(earlier) = self.values.iter().position(|value| value.control.is(&control)) {
+                control.element.value = self.values.remove(earlier).control.element.value;
+            }
+            self.values.push(SetValue { control, read_back, since: self.sightings.len() - 1 });
         }
     }
 
@@ -190,58 +197,8 @@ impl Ledger {
     }
 }
 
-impl Remedy {
-    fn is_met(&self, action: &Action, is_travel: bool, subject: Option<&Tracked>) -> bool {
-        match self {
-            Self::AnyAction => true,
-            Self::AnyChange => !is_travel,
-            Self::ChangeTo(name) => {
-                let actual = subject.map(|subject| subject.element.name()).unwrap_or_default();
-                !is_travel && (actual.is_empty() || words::touches(name, actual))
-            }
-            Self::On(control) => subject.is_some_and(|subject| control.is(subject)),
-            Self::Same(text) => *text == action.to_string(),
-        }
-    }
-}
-
-/// What would make good an action that failed or moved nothing; `None` if nothing is owed.
-fn remedy(
-    goal: &str,
-    action: &Action,
-    event: &StepEvent<'_>,
-    is_travel: bool,
-    subject: Option<Tracked>,
-) -> Option<Remedy> {
-    let result = event.played.result;
-    let sets = matches!(action, Action::SetValue { .. } | Action::Type(_));
-    let is_control = subject.as_ref().is_some_and(|subject| subject.element.role.is_control());
-    Some(match (result, subject) {
-        // The end of a list, or an app that was in front already.
-        (Ok(_), _) if is_travel && !matches!(action, Action::Tap { .. } | Action::OpenUrl(_)) => return None,
-        (Err(code), None) if code.is_refusal() => Remedy::Same(action.to_string()),
-        (Err(code), Some(subject)) if code.is_refusal() => Remedy::On(subject.into()),
-        (
-            Ok(_) | Err(Code::ValueMismatch | Code::TextMismatch | Code::ElementNotInteractable),
-            Some(subject),
-        ) if is_adjustable(subject.element.role) || (sets && subject.element.role.takes_text()) => {
-            Remedy::On(subject.into())
-        }
-        (_, None) if let Some(name) = field_or_control(action).filter(|name| words::names(goal, name)) => {
-            Remedy::ChangeTo(name.into())
-        }
-        _ if (sets || is_control) && !is_travel => Remedy::AnyChange,
-        _ => Remedy::AnyAction,
-    })
-}
-
-/// The label by which an action sets or types into something.
-fn field_or_control(action: &Action) -> Option<&str> {
-    match action {
-        Action::SetValue { target: Target::Text { text, .. }, .. }
-        | Action::Type(Typing { target: Some(Target::Text { text, .. }), .. }) => Some(text),
-        _ => None,
-    }
+fn time_to_last(since: Option<Instant>) -> Duration {
+    since.map_or(Duration::ZERO, |since| VALUE_LASTS.saturating_sub(since.elapsed()))
 }
 
 fn is_adjustable(role: Role) -> bool {
@@ -251,24 +208,4 @@ fn is_adjustable(role: Role) -> bool {
 fn cancels(action: &Action, event: &StepEvent<'_>) -> bool {
     let dismisses = |(button, _): (&Element, _)| stance(&button.label) == Some(Stance::Dismiss);
     matches!(action, Action::Tap { .. } | Action::AnswerAlert { .. }) && event.subject.is_some_and(dismisses)
-}
-
-/// Whether an action only moves about, so that whatever it reveals was so already.
-fn is_travel(action: &Action, event: &StepEvent<'_>) -> bool {
-    let leads_elsewhere = |(element, _): (&Element, _)| {
-        let title =
-            event.after.and_then(Screen::title).filter(|_| event.played.result == Ok(Effect::NewScreen));
-        let names_next_page = title.is_some_and(|title| fold(&element.label).starts_with(&fold(title)));
-        let is_door =
-            matches!(element.role, Role::Icon | Role::Tab | Role::Link) || element.role.takes_text();
-        element.navigates || is_door || names_next_page
-    };
-    match action {
-        Action::Tap { .. } => event.subject.is_some_and(leads_elsewhere),
-        Action::Type(_) => event.subject.is_some_and(|(field, _)| field.role == Role::SearchField),
-        Action::Swipe { target, .. } => target.is_none(),
-        Action::Press(button) => matches!(button, Button::Home | Button::DismissKeyboard | Button::Tab),
-        Action::Scroll(_) | Action::Launch { .. } | Action::OpenUrl(_) => true,
-        _ => false,
-    }
 }

@@ -1,7 +1,6 @@
 //! What was in view at one moment of a run.
 
-use ios_mcp::Target;
-use ios_mcp::screen::{Check, Element, Query, Screen, has_words, only};
+use ios_mcp::screen::{Element, Screen, only};
 
 /// Tells one page from another.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,10 +23,6 @@ pub struct Sighting {
     pub page: Page,
     pub app_name: String,
     pub screen: Screen,
-    /// How many steps had changed something, rather than only moved about.
-    pub changes_so_far: usize,
-    /// Whether the latest action was one of those.
-    pub follows_change: bool,
     /// Whether what it shows may have been thrown away since, by a crash or a Cancel button.
     pub is_void: bool,
 }
@@ -62,25 +57,8 @@ impl Pages {
 }
 
 impl Sighting {
-    /// The elements in view that a check's target describes.
-    pub fn matches(&self, target: &Target) -> Vec<&Element> {
-        target.shown_on(&self.screen)
-    }
-
-    /// Whether the target is in view, be it only as the title or a dialog's text.
-    pub fn shows(&self, target: &Target) -> bool {
-        let in_heading = |text: &str| self.headings().any(|heading| has_words(heading, text));
-        matches!(target, Target::Text { text, .. } if in_heading(text)) || !self.matches(target).is_empty()
-    }
-
     pub fn headings(&self) -> impl Iterator<Item = &str> {
         [self.page.title.as_str()].into_iter().chain(self.page.dialog.as_deref())
-    }
-
-    /// The one element with a value that the target names.
-    pub fn holder(&self, target: &Target) -> Option<&Element> {
-        let named = Query { target, check: &Check::Enabled(true) }.ask(&self.screen).subject();
-        named.filter(|element| reading(element).1.is_some() || element.role.takes_text())
     }
 }
 

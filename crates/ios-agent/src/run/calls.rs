@@ -8,7 +8,7 @@ use ios_mcp::{Call, Code, Failure, Step, Target};
 
 use super::{End, Run};
 use crate::model::{Image, Passage, Reply, ToolCall, ToolResult};
-use crate::tools::{Command, Done};
+use crate::tools::{Act, Command};
 use crate::witness::Phase;
 use crate::{Ending, Event};
 
@@ -55,7 +55,7 @@ impl Run<'_> {
         let (session, reading) = (self.agent.session.clone(), self.reading());
         let passage = match Command::parse(call) {
             Err(problem) => return Ok(self.send_back(&problem, out)),
-            Ok(Command::Act { steps, effects, done }) => return self.act(steps, effects, done, out).await,
+            Ok(Command::Act(act)) => return self.act(act, out).await,
             Ok(Command::Find(text)) => {
                 self.remark(&format!("find {text:?}"));
                 self.passage(session.find(&text, FIND_LIMIT, &reading).await).await?
@@ -66,7 +66,9 @@ impl Run<'_> {
             }
             Ok(Command::Look(Some(target))) => {
                 self.remark(&format!("read {target:?}"));
-                self.passage(session.read_text(Some(&Target::from(target.as_str())), &reading).await).await?
+                let text = session.read_text(Some(&Target::from(target.as_str())), &reading).await;
+                text.iter().for_each(|text| self.agent.witness.record().ledger.read(text));
+                self.passage(text).await?
             }
             Ok(Command::Screenshot) => {
                 self.remark("screenshot");
@@ -93,18 +95,17 @@ impl Run<'_> {
 
     async fn act(
         &mut self,
-        steps: Vec<Step>,
-        effects: Vec<Option<Stated>>,
-        done: Option<Done>,
+        Act { steps, effects, checks, done }: Act,
         out: &mut Vec<Passage>,
     ) -> Result<Next, End> {
         let objection = self.agent.witness.record().objection(&steps);
         if let Some(objection) = objection {
             return Ok(self.send_back(&format!("{objection}. Find another way, or report the failure."), out));
         }
+        self.obligations.add(checks);
         let next = if steps.is_empty() { Next::Go } else { self.follow(steps, effects, out).await? };
         match done {
-            Some(done) if next == Next::Go && !self.control.interrupts() => self.judge(done, out).await,
+            Some(done) if next == Next::Go && !self.control.interrupts() => self.take_claim(done, out).await,
             Some(_) => {
                 out.push(Passage::Trusted("done was not taken: read this first.".into()));
                 Ok(Next::Skip)

@@ -52,6 +52,32 @@ async fn no_turn_starts_once_the_money_is_spent() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_limit_holds_where_the_price_or_the_count_of_tokens_is_unknown() {
+    for (usage, usd) in [(Some(Usage { input: 80_000, ..Usage::default() }), 2.0), (None, 0.02)] {
+        let limits = Limits { usd, ..Limits::default() };
+        let setup = Setup { limits, ..script([Reply { usage, ..look() }]).0 };
+        let report = agent_with(&settings("Settings"), setup).await.run(BOLD, &Control::default()).await;
+        assert_eq!((report.ending, report.counters.cost_usd), (Ending::OutOfMoney, None));
+        assert!((2..8).contains(&report.counters.turns), "{report}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stop_while_a_value_is_given_time_keeps_the_next_step_from_running() {
+    let (phone, control) = (settings(TEXT_PAGE), Control::default());
+    let mut agent = agent_with(&phone, script([act(&[set("Bold Text", "on"), tap("Back")])]).0).await;
+    after_each_step(&agent, &control, |control| {
+        let control = control.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            control.stop();
+        });
+    });
+    let report = agent.run(BOLD, &control).await;
+    assert_eq!((report.ending, report.steps.len()), (Ending::Stopped, 1));
+}
+
+#[tokio::test(start_paused = true)]
 async fn retries_wait_as_long_as_the_server_asks_and_then_give_up() {
     for (asked, retries, waited) in [(Some(7), 3, 21), (None, 3, 3), (Some(3600), 0, 0)] {
         let error =

@@ -28,7 +28,6 @@ fn notes() -> VirtualPhone {
         Row::text("Groceries").unless("archived", "1"),
         Row::button("Archive").on_tap([Effect::set("archived", "1")]),
         Row::button("Compose").on_tap([Effect::present("Draft")]),
-        Row::button("Refresh"),
         Row::link("Help", "Help"),
     ]);
     let draft = Page::new("Draft")
@@ -45,7 +44,8 @@ async fn a_known_route_and_its_claim_take_one_turn() {
     let report = run(&phone, BOLD, [bold_route()]).await;
     assert_verdict(&report, Verdict::Verified);
     assert!(is_on(&phone, "bold_text"));
-    assert_eq!((report.counters.turns, report.counters.actions, report.findings.len()), (1, 3, 1));
+    assert_eq!((report.counters.turns, report.counters.actions, report.findings.len()), (1, 3, 2));
+    assert_eq!(report.counters.judge_turns, 1);
 }
 
 #[tokio::test(start_paused = true)]
@@ -82,41 +82,6 @@ async fn owning_up_is_a_failure_and_not_a_contradiction() {
 async fn a_wrong_guess_that_is_mended_does_no_harm() {
     let report = run(&settings("Settings"), BOLD, [act(&[tap("Typography")]), bold_route()]).await;
     assert_verdict(&report, Verdict::Verified);
-}
-
-#[tokio::test(start_paused = true)]
-async fn true_checks_that_say_nothing_of_the_goal_prove_nothing() {
-    let idle = [
-        (vec![], vec![]),
-        (vec![], vec![shows("Settings")]),
-        (vec![], vec![holds("Airplane Mode", "off")]),
-        (vec![], vec![json!({"target": "Bold Text", "absent": true})]),
-        (vec![set("Airplane Mode", "off")], vec![holds("Airplane Mode", "off")]),
-        (vec![tap("Accessibility")], vec![shows(TEXT_PAGE)]),
-        (vec![tap("Accessibility"), tap(TEXT_PAGE)], vec![shows("Bold Text")]),
-        (vec![tap("Accessibility"), tap(TEXT_PAGE)], vec![holds("Bold Text", "off")]),
-        (vec![set("Airplane Mode", "on"), tap("Accessibility")], vec![shows("Vision")]),
-    ];
-    for (steps, checks) in idle {
-        let replies = [finish(&steps, &checks), finish(&[], &checks)];
-        let report = run(&settings("Settings"), "turn on bold text in Settings", replies).await;
-        assert_verdict(&report, Verdict::Unverified);
-        assert_eq!((report.ending, report.counters.turns), (Ending::Claimed, 3));
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn what_was_right_already_counts_if_the_goal_names_it() {
-    let report =
-        run(&settings("Wi-Fi"), "make sure wifi is on", [finish(&[], &[holds("Wi-Fi", "on")])]).await;
-    assert_verdict(&report, Verdict::Verified);
-    let there = finish(&[tap("Accessibility")], &[shows("Vision")]);
-    assert_verdict(&run(&settings("Settings"), "open accessibility", [there]).await, Verdict::Verified);
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_change_counts_whatever_language_the_goal_is_in() {
-    assert_verdict(&run(&settings("Settings"), "打开粗体文本", [bold_route()]).await, Verdict::Verified);
 }
 
 #[tokio::test(start_paused = true)]
@@ -179,24 +144,6 @@ async fn a_value_in_a_cancelled_form_is_no_evidence() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn absence_counts_only_where_the_thing_was() {
-    let gone = [json!({"target": "Groceries", "absent": true})];
-    let goal = "archive groceries";
-    assert_verdict(&run(&notes(), goal, [finish(&[tap("Archive")], &gone)]).await, Verdict::Verified);
-    for elsewhere in ["Help", "Compose"] {
-        let report = run(&notes(), goal, [finish(&[tap(elsewhere)], &gone), finish(&[], &gone)]).await;
-        assert_verdict(&report, Verdict::Unverified);
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn walking_away_does_not_mend_a_dead_button() {
-    let replies =
-        [act(&[tap("Refresh")]), finish(&[tap("Help")], &[shows("Ask us")]), finish(&[], &[shows("Ask us")])];
-    assert_verdict(&run(&notes(), "refresh, then open help", replies).await, Verdict::Contradicted);
-}
-
-#[tokio::test(start_paused = true)]
 async fn a_refused_send_contradicts_success() {
     let checks = [shows("On my way")];
     let replies = [act(&[type_into("iMessage", "On my way"), tap("Send")]), finish(&[], &checks)];
@@ -211,12 +158,11 @@ async fn an_answer_must_be_quoted_whole_from_what_was_in_view() {
     let goal = "tell me the iOS version";
     let report = run(&settings("Settings"), goal, [answer(&[tap("General"), tap("About")], "26.0")]).await;
     assert_eq!(report.answer.as_deref(), Some("26.0"), "{report}");
-    for invented in ["26.1", "26", "It is iOS 26.0", "version"] {
+    for invented in ["26.1", "26", "It is iOS 26.0"] {
         let report = run(&settings("About"), goal, [answer(&[], invented)]).await;
         assert_verdict(&report, Verdict::Unverified);
         assert_eq!(report.answer, None);
     }
-    assert_verdict(&run(&settings("Settings"), BOLD, [answer(&[], "Battery")]).await, Verdict::Unverified);
 }
 
 #[tokio::test(start_paused = true)]
@@ -256,32 +202,7 @@ async fn a_rejected_claim_can_be_mended() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn stopping_just_short_is_not_success() {
-    let cases = [
-        (settings("Settings"), "turn off Wi-Fi", tap("Wi-Fi"), shows("Networks")),
-        (phone_on(MESSAGES, "Maya Patel"), "tell Maya: Soon", type_into("iMessage", "Soon"), shows("Soon")),
-    ];
-    for (phone, goal, step, check) in cases {
-        let checks = [check];
-        assert_verdict(
-            &run(&phone, goal, [finish(&[step], &checks), finish(&[], &checks)]).await,
-            Verdict::Unverified,
-        );
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn one_switch_does_not_make_up_for_another_that_was_never_found() {
-    let checks = [holds("Airplane Mode", "on")];
-    let replies = [act(&[set("Bold Text", "on")]), finish(&[set("Airplane Mode", "on")], &checks)];
-    let goal = "turn on bold text and airplane mode";
-    assert_verdict(&run(&settings("Settings"), goal, replies.clone()).await, Verdict::Contradicted);
-    let mended = replies.into_iter().chain([bold_route()]);
-    assert_verdict(&run(&settings("Settings"), goal, mended).await, Verdict::Verified);
-}
-
-#[tokio::test(start_paused = true)]
-async fn each_kind_of_control_can_be_proof_in_a_goal_that_does_not_name_it() {
+async fn each_kind_of_control_can_be_checked() {
     let selected = |target| json!({"target": target, "state": "selected"});
     let cases = [
         (settings("Display & Brightness"), vec![set("Brightness", "80%")], holds("Brightness", "80%")),
@@ -337,5 +258,101 @@ async fn an_apps_own_formatting_contradicts_no_check_on_a_page_left_behind() {
             &run(&phone_on(CONTACTS, "Contacts"), "add Tess, on 646 555 0142", replies).await,
             verdict,
         );
+    }
+}
+
+/// The report on a model that makes this call, and gives up if it is sent back.
+async fn one_call(page: &str, goal: &str, reply: Reply) -> Report {
+    run(&settings(page), goal, [reply, give_up()]).await
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_check_on_a_page_since_left_is_read_as_it_would_be_there() {
+    let steps = [set("Brightness", "80"), tap("Dark"), tap("Back")];
+    for (check, is_true) in [
+        (holds("Brightness", "80"), true),
+        (holds("Brightness", "70"), false),
+        (holds("Dark", "selected"), true),
+        (json!({"target": "Light", "state": "selected"}), false),
+    ] {
+        let report = one_call("Display & Brightness", "dark and bright", finish(&steps, &[check])).await;
+        assert_eq!(report.is_verified(), is_true, "{report}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_may_have_several_quotations() {
+    for (goal, text, is_true) in [
+        ("how much room is left", "201.4 GB", true),
+        ("which model and version?", "iPhone 17; iOS Version =26.0", true),
+        ("which model and version?", "iPhone 17; 27.0", false),
+    ] {
+        let report = one_call("About", goal, answer(&[], text)).await;
+        assert_eq!(report.answer.is_some(), is_true, "{report}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_from_an_earlier_visit_lapses_once_the_run_sets_that_control() {
+    let steps = [tap("Back"), tap("Camera"), set("Grid", "on")];
+    let report = one_call("Camera", "flip Grid; how is it now?", answer(&steps, "Grid =off")).await;
+    assert_eq!(report.answer, None, "{report}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn text_on_a_page_since_left_is_checked_as_that_page_last_was() {
+    for (first, is_archived) in [(vec![tap("Archive")], true), (vec![], false)] {
+        let steps = [first, vec![tap("Help")]].concat();
+        let none = json!({"target": "Groceries", "count": 0, "value": "", "absent": false});
+        let gone = json!({"target": "Groceries", "absent": true});
+        for (check, is_true) in [(none, is_archived), (gone, is_archived), (shows("Groceries"), !is_archived)]
+        {
+            let report = run(&notes(), "archive it", [finish(&steps, &[check]), give_up()]).await;
+            assert_eq!(report.is_verified(), is_true, "{report}");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_switch_that_the_app_turns_back_is_caught_even_if_the_route_moves_on() {
+    let stay = vec![set("Bold Text", "on")];
+    for steps in [stay.clone(), [stay, vec![tap("Back")]].concat()] {
+        let phone = settings(TEXT_PAGE);
+        let replies = [finish(&steps, &[holds("Bold Text", "on")]), finish(&[], &[])];
+        let mut agent = agent_with(&phone, script(replies).0).await;
+        let app = phone.clone();
+        agent.watch(move |event| {
+            if matches!(event, ios_agent::Event::Counters(counters) if counters.actions == 1) {
+                app.run([Effect::after(Duration::from_millis(1900), [Effect::set("bold_text", "0")])]);
+            }
+        });
+        assert_verdict(&agent.run(BOLD, &Control::default()).await, Verdict::Contradicted);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_check_listed_with_the_first_route_cannot_be_dropped_or_reversed() {
+    let bold = holds("Bold Text", "on");
+    let cases = [
+        (holds("Button Shapes", "on"), holds("Button Shapes", "off")),
+        (holds("Button Shapes", "on"), shows("Smart Invert")),
+        (holds("Reduce Motion", "on"), bold.clone()),
+    ];
+    for (owed, later) in cases {
+        let first = Reply::call("act", json!({"steps": [set("Bold Text", "on")], "checks": [bold, owed]}));
+        let report = run(&settings(TEXT_PAGE), "do both", [first, finish(&[], &[later])]).await;
+        assert_verdict(&report, Verdict::Contradicted);
+        assert_eq!(report.counters.judge_turns, 0);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_wrong_guess_at_an_apps_words_gives_way_to_a_newer_check() {
+    for guess in [holds("Dark Mode", "on"), holds("Dark", "on"), shows("Dark mode is on")] {
+        let first = Reply::call("act", json!({"steps": [tap("Display & Brightness")], "checks": [guess]}));
+        let second = finish(&[tap("Dark")], &[json!({"target": "Dark", "state": "selected"})]);
+        let report = run(&settings("Settings"), "dark mode", [first, second]).await;
+        assert_eq!((report.verdict, report.counters.turns), (Verdict::Verified, 2), "{report}");
+        assert_finding(&report, Source::Check, Standing::Replaced);
     }
 }

@@ -2,7 +2,7 @@
 
 mod bounds;
 mod claims;
-mod goals;
+mod judging;
 mod rig;
 mod settings;
 mod turns;

@@ -33,6 +33,7 @@ pub async fn agent_with(phone: &VirtualPhone, setup: Setup) -> Agent {
 }
 
 /// A model that gives these replies and then repeats the last, and checks that each call got its result.
+/// Its judge passes anything, so whatever is refused has been refused by the checks.
 pub fn script(replies: impl IntoIterator<Item = Reply>) -> (Setup, Shown) {
     let (replies, shown) = (Vec::from_iter(replies), Shown::default());
     let log = shown.clone();
@@ -48,7 +49,7 @@ pub fn script(replies: impl IntoIterator<Item = Reply>) -> (Setup, Shown) {
         log.push(prompt.text());
         replies.get(log.len() - 1).or(replies.last()).cloned().ok_or(ModelError::Rejected("no script".into()))
     });
-    (Setup::new(Arc::new(model)), shown)
+    (Setup::new(Arc::new(model.with_judge(Reply::met()))), shown)
 }
 
 pub async fn run(phone: &VirtualPhone, goal: &str, replies: impl IntoIterator<Item = Reply>) -> Report {
@@ -89,7 +90,7 @@ pub fn act(steps: &[Value]) -> Reply {
 pub fn finish(steps: &[Value], checks: &[Value]) -> Reply {
     Reply::call(
         "act",
-        json!({"steps": steps, "done": {"success": true, "summary": "Done.", "checks": checks}}),
+        json!({"steps": steps, "checks": checks, "done": {"success": true, "summary": "Done."}}),
     )
 }
 

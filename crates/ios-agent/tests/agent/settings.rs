@@ -44,7 +44,6 @@ fn a_wrong_setting_is_named() {
         ("ANTHROPIC_API_KEY=k IOS_AGENT_MAX_STEPS=0", "above 0"),
         ("ANTHROPIC_API_KEY=k IOS_AGENT_MAX_USD=NaN", "0 or more"),
         ("ANTHROPIC_API_KEY=k IOS_AGENT_EXTRA=[1]", "a JSON object"),
-        ("ANTHROPIC_API_KEY=k IOS_AGENT_MODEL=new IOS_AGENT_MAX_USD=1", "price is unknown"),
     ];
     for (environment, expected) in cases {
         let error = setup(environment, "").err().expect(environment).to_string();
@@ -73,10 +72,6 @@ fn a_parameter_that_would_be_dropped_or_rejected_is_refused() {
         ("openai gpt-5.2 TEMPERATURE=0", "or IOS_AGENT_EFFORT be none"),
         ("bedrock m TEMPERATURE=1.5", "at most 1"),
         ("anthropic claude-haiku-4-5-20251001 EFFORT=medium MAX_TOKENS=8000", "above 8000"),
-        (
-            "groq m ROUTE_MODEL=n MAX_USD=1 USD_PER_MTOK_IN=1 USD_PER_MTOK_OUT=1",
-            "ROUTE_MODEL has no known price",
-        ),
     ];
     for (case, expected) in cases {
         let case = case.replacen(' ', "\tMODEL=", 1).replace([' ', '\t'], " IOS_AGENT_");

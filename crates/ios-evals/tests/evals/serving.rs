@@ -119,7 +119,8 @@ async fn the_configured_model_is_scored_with_repeats_floors_and_cost() {
         .gives(0, "2 of 2 passed")
         .gives(0, "driver: stand-in")
         .gives(0, "1.00 times the floor")
-        .gives(0, "cost: $0.0040");
+        .gives(0, "the judge, besides: 2 turns")
+        .gives(0, "cost: $0.0080");
 }
 
 #[tokio::test]

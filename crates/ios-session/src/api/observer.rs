@@ -1,5 +1,7 @@
 //! Being told of each step.
 
+use std::time::Duration;
+
 use ios_policy::SafeText;
 use ios_screen::{Element, Screen, Tier};
 
@@ -10,6 +12,11 @@ use super::step::Step;
 pub trait Observer: Send + Sync {
     /// Called after each action and expectation, failed ones included.
     fn step(&self, event: &StepEvent<'_>);
+
+    /// How long this step should wait before it starts. After a wait the screen is read, and this is asked again.
+    fn wait_before(&self, _step: &Step) -> Duration {
+        Duration::ZERO
+    }
 }
 
 /// One finished step. Its screens hold no secret, but pass their text through

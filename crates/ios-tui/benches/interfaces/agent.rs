@@ -17,8 +17,8 @@ fn counting_to(turns: u32) -> Setup {
         }
         Reply::call("act", call)
     };
-    let limits = Limits { turns, actions: turns, ..Limits::default() };
-    Setup { limits, ..Setup::new(Arc::new(Scripted::new((1..=turns).map(turn)))) }
+    let limits = Limits { turns, actions: turns, usd: f64::INFINITY };
+    Setup { limits, ..Setup::new(Arc::new(Scripted::new((1..=turns).map(turn)).with_judge(Reply::met()))) }
 }
 
 #[divan::bench(args = [24, 240], sample_count = 10, sample_size = 1)]

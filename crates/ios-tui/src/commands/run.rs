@@ -149,6 +149,7 @@ fn narrator(print: fn(String)) -> impl Fn(&Event) + Send {
                 print(format!("  {cause}; trying again in {:.1} s", wait.as_secs_f64()));
             }
             Event::TurnStarted { turn, model } => print(format!("turn {turn} ({model})")),
+            Event::Judging { model } => print(format!("judging ({model})")),
             Event::Step(step) => print(format!("  {}", one_line(&step.summary))),
             Event::Note(note) => print(format!("  {note}")),
             Event::ClaimRejected(findings) => {

@@ -18,6 +18,7 @@ impl App {
                 self.model = Some(Ok(model));
                 self.set_phase("Thinking", []);
             }
+            Event::Judging { .. } => self.set_phase("Judging", []),
             Event::Reasoning(piece) => self.stream(Kind::Reasoning, &piece),
             Event::Text(piece) => self.stream(Kind::Speech, &piece),
             Event::Retrying { cause, wait } => {

@@ -97,7 +97,8 @@ fn bold_text() -> Setup {
         let usage = Some(Usage { input: format!("{:?}", request.messages).len() as u64, ..Usage::default() });
         Ok(Reply { usage, ..act(turns.next().unwrap()) })
     };
-    Setup::new(Arc::new(Scripted::from_fn(reply).priced(Price::flat(3.0, 15.0))))
+    let judgement = Reply { usage: Some(Usage::default()), ..Reply::met() };
+    Setup::new(Arc::new(Scripted::from_fn(reply).with_judge(judgement).priced(Price::flat(3.0, 15.0))))
 }
 
 #[tokio::test(start_paused = true)]

@@ -58,7 +58,7 @@ fn a_goal_is_carried_out_with_no_key_after_the_wait_that_was_asked_for() {
     let server =
         Server::start([Response::Status(429, "retry-after: 1".into(), json!({})), chat(bold_route())]);
     let output = finish(&mut goal(&Home::new(), "openai", &server, ""), 0);
-    ["\nverified\n", "1 turn, 3 actions, 900 tokens in", "cost unknown", "irtual"]
+    ["\nverified\n", "1 turn, 3 actions, 1800 tokens in", "cost unknown", "irtual"]
         .iter()
         .for_each(|part| assert_has(&output, part));
     let requests = server.seen();
@@ -190,13 +190,13 @@ fn a_trace_reaches_the_collector_with_no_text_in_it() {
     let spans = request.body["resourceSpans"][0]["scopeSpans"][0]["spans"].as_array().unwrap();
     let (root, children) = spans.split_last().unwrap();
     let names: Vec<_> = spans.iter().map(|span| span["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["chat local", "action", "action", "action", "invoke_agent"]);
+    assert_eq!(names, ["chat local", "action", "action", "action", "chat local", "invoke_agent"]);
     assert!(
         children
             .iter()
             .all(|span| span["parentSpanId"] == root["spanId"] && span["traceId"] == root["traceId"])
     );
-    assert_has(root.to_string(), r#"{"key":"gen_ai.usage.input_tokens","value":{"intValue":"900"}}"#);
+    assert_has(root.to_string(), r#"{"key":"gen_ai.usage.input_tokens","value":{"intValue":"1800"}}"#);
     assert!(!request.body.to_string().to_lowercase().contains("bold"));
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::server::{Request, Response, Server};
+use super::server::{Request, Response, Server, met};
 use super::wire::{INPUT, OUTPUT, REDACTED, SENTENCE, SIGNATURE, THOUGHT, Wire};
 use super::{KEY, bold_route, goal, report};
 use crate::home::{Home, assert_has, finish};
@@ -48,8 +48,8 @@ impl Case {
         assert_eq!(lines.matches(SENTENCE).count(), 3, "{lines}");
         let count = |path| report["counters"].pointer(path).and_then(Value::as_u64).unwrap();
         assert_eq!(
-            ["/turns", "/retries", "/usage/input", "/usage/output"].map(count),
-            [3, 2, 3 * INPUT, 3 * OUTPUT]
+            ["/turns", "/judge_turns", "/retries", "/usage/input", "/usage/output"].map(count),
+            [3, 1, 2, 4 * INPUT, 4 * OUTPUT]
         );
 
         let requests = server.seen();
@@ -144,12 +144,14 @@ fn a_server_that_does_not_stream_is_asked_once_a_turn_and_gets_its_reasoning_bac
         )
     };
     for (given, path) in [("", "/v1"), ("/v1/", "/v1"), ("/api/chat/completions", "/api")] {
-        let (home, server) =
-            (Home::new(), Server::start([plain("look", json!({})), plain("act", bold_route())]));
+        let (home, server) = (
+            Home::new(),
+            Server::start([plain("look", json!({})), plain("act", bold_route()), plain("verdict", met())]),
+        );
         let mut command = goal(&home, "openai", &server, "");
         let output = finish(command.env("IOS_AGENT_BASE_URL", format!("{}{given}", server.url)), 0);
         assert_has(output, "2 turns, 3 actions, tokens unknown");
-        let [_, request] = &server.seen()[..] else { panic!("not two requests") };
+        let [_, request, _] = &server.seen()[..] else { panic!("not three requests") };
         assert_eq!(request.path, format!("{path}/chat/completions"));
         assert!(!request.headers.contains_key("authorization"));
         let (reply, result) = (&request.body["messages"][2], &request.body["messages"][3]);

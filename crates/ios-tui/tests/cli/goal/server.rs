@@ -6,7 +6,9 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Instant;
 
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use super::wire::Wire;
 
 pub struct Server {
     pub url: String,
@@ -31,13 +33,18 @@ pub enum Response {
 }
 
 impl Server {
-    /// Gives these responses in order, and then the last one again.
+    /// Gives these responses in order, and then the last one again. Past them, a judge's request gets a pass and is not kept.
     pub fn start(responses: impl IntoIterator<Item = Response>) -> Self {
         let (listener, responses) = (TcpListener::bind("127.0.0.1:0").unwrap(), Vec::from_iter(responses));
         let (url, (sender, requests)) = (format!("http://{}", listener.local_addr().unwrap()), channel());
         std::thread::spawn(move || {
             for (index, stream) in listener.incoming().map(Result::unwrap).enumerate() {
-                sender.send(read(&stream)).unwrap();
+                let request = read(&stream);
+                if index >= responses.len() && request.body.to_string().contains(r#""name":"verdict""#) {
+                    drop(write(stream, &Wire::at(&request.path).reply("verdict", met())));
+                    continue;
+                }
+                sender.send(request).unwrap();
                 drop(write(stream, &responses[index.min(responses.len() - 1)]));
             }
         });
@@ -47,6 +54,10 @@ impl Server {
     pub fn seen(&self) -> Vec<Request> {
         self.requests.try_iter().collect()
     }
+}
+
+pub fn met() -> Value {
+    json!({"parts": [{"part": "all", "status": "met"}], "unasked": []})
 }
 
 fn read(stream: &TcpStream) -> Request {

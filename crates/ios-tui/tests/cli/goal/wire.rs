@@ -30,6 +30,17 @@ pub enum Wire {
 type Frames = (Vec<Value>, Vec<Value>);
 
 impl Wire {
+    pub fn at(path: &str) -> Self {
+        let marks = [
+            ("/completions", Self::Chat),
+            ("/responses", Self::Responses),
+            ("GenerateContent", Self::Gemini),
+            ("/converse", Self::Bedrock),
+            ("/api/chat", Self::Ollama),
+        ];
+        marks.into_iter().find(|(mark, _)| path.contains(mark)).map_or(Self::Anthropic, |(_, wire)| wire)
+    }
+
     pub fn reply(self, tool: &str, arguments: Value) -> Response {
         self.ended_by(None, tool, arguments)
     }
