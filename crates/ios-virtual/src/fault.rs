@@ -32,6 +32,19 @@ pub enum Fault {
     LockWithPasscode,
     /// The next so many keystrokes are lost.
     DropKeys(usize),
+    /// The keyboard corrects a word when a space, a mark or return ends it, as a phone's does.
+    Autocorrect {
+        /// The word as it is typed.
+        from: String,
+        /// What it becomes.
+        to: String,
+    },
+    /// The keyboard is Russian, so that a password field takes no Latin letter.
+    RussianKeyboard,
+    /// The keyboard stays below the screen, as a simulator's can.
+    KeyboardStuck,
+    /// As on a phone, the clipboard reads as empty and loses writes unless an `.xctrunner` app is in front.
+    PhoneClipboard,
     /// The next gesture is answered with 200 and does nothing.
     IgnoreGesture,
     /// Controls with this label take touches and do nothing.
@@ -82,6 +95,10 @@ pub(crate) struct Armed {
     pub stall_after_home: bool,
     pub passcode: bool,
     pub dropped_keys: usize,
+    pub corrections: Vec<(String, String)>,
+    pub russian_keyboard: bool,
+    pub keyboard_stuck: bool,
+    pub phone_clipboard: bool,
     pub stale_reads: usize,
     /// The tree from before the gesture, and how many more reads give it.
     pub stale_tree: Option<(Arc<Scene>, usize)>,
@@ -110,6 +127,10 @@ impl VirtualPhone {
                 device.lock();
             }
             Fault::DropKeys(count) => device.faults.dropped_keys = count,
+            Fault::Autocorrect { from, to } => device.faults.corrections.push((from, to)),
+            Fault::RussianKeyboard => device.faults.russian_keyboard = true,
+            Fault::KeyboardStuck => device.faults.keyboard_stuck = true,
+            Fault::PhoneClipboard => device.faults.phone_clipboard = true,
             Fault::IgnoreGesture => device.faults.ignore_gesture = true,
             Fault::DeadControl(label) => drop(device.faults.dead_controls.insert(label)),
             Fault::Crash => device.run(device.front, &[Effect::crash()]),

@@ -49,7 +49,7 @@ impl Device {
         if self.front != app {
             self.front = app;
             self.fade = self.clock.animate(400);
-            self.landscape &= self.can_rotate();
+            self.landscape = self.is_on_its_side && self.can_rotate();
         }
     }
 
@@ -57,16 +57,19 @@ impl Device {
         self.app().is_some_and(|app| !app.original.portrait_only)
     }
 
-    pub fn rotate(&mut self, landscape: bool) {
-        if self.landscape != landscape {
+    /// False if the app does not follow. The device stays turned all the same, and the next app opens that way.
+    pub fn rotate(&mut self, landscape: bool) -> bool {
+        self.is_on_its_side = landscape;
+        if self.landscape != landscape && self.can_rotate() {
             self.landscape = landscape;
             self.fade = self.clock.animate(300);
         }
+        self.landscape == landscape
     }
 
     pub fn lock(&mut self) {
         self.locked = true;
-        self.landscape = false;
+        (self.landscape, self.is_on_its_side) = (false, false);
     }
 
     pub fn unlock(&mut self) {

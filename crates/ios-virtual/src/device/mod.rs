@@ -40,6 +40,8 @@ pub(crate) struct Device {
     pub system_alerts: Vec<Shown>,
     pub locked: bool,
     pub landscape: bool,
+    /// How the device is held, whether or not the app follows.
+    is_on_its_side: bool,
     pub pasteboard: Vec<u8>,
     pub location: Option<(f64, f64)>,
     pub faults: Armed,
@@ -77,6 +79,7 @@ impl Device {
             system_alerts: Vec::new(),
             locked: false,
             landscape: false,
+            is_on_its_side: false,
             pasteboard: Vec::new(),
             location: None,
             faults: Armed::default(),

@@ -6,7 +6,7 @@ use super::{Device, Job};
 use crate::EventKind;
 use crate::geometry::{Point, Rect};
 use crate::scene::{keyboard_top, text_width};
-use crate::ui::{Kind, Place, Row, Values};
+use crate::ui::{Guise, Kind, Place, Row, Values};
 
 const BACKSPACE: char = '\u{8}';
 const FORWARD_DELETE: char = '\u{7f}';
@@ -17,6 +17,8 @@ impl Device {
         let text = self.app()?.values.text(&field.key);
         let share = (point.x - rect.x) / text_width(text, 17).clamp(1.0, rect.width.max(1.0));
         let caret = (text.chars().count() as f64 * share.clamp(0.0, 1.0)).round() as usize;
+        let is_at_end = field.input.is_amount || matches!(field.input.guise, Guise::Boxes(_));
+        let caret = if is_at_end { usize::MAX } else { caret };
         let hidden_by = rect.bottom() + 20.0 - keyboard_top(self.screen());
         let scrolls = field.place == Place::List && !field.input.own_keypad && hidden_by > 0.0;
         if !self.process()?.shows_keyboard() && !field.input.own_keypad {
@@ -39,7 +41,10 @@ impl Device {
         };
         let dead = field.as_ref().is_some_and(|label| self.faults.dead_controls.contains(label));
         self.note(EventKind::Keys { text: text.clone(), field });
-        for key in text.chars().filter(|_| !dead) {
+        let has_boxes =
+            self.focused().is_some_and(|focus| matches!(focus.field.input.guise, Guise::Boxes(_)));
+        let is_lost = |index, key: char| dead || (has_boxes && index == 2 && !key.is_control());
+        for (_, key) in text.chars().enumerate().filter(|&(index, key)| !is_lost(index, key)) {
             if self.dialog().is_some() {
                 self.key_in_dialog(key)
             } else {
@@ -55,7 +60,8 @@ impl Device {
             self.apps[owner].values.set(&key, "");
             return Some(());
         }
-        self.replace_text(&self.focused()?.field.clone(), String::new())
+        let field = self.focused()?.field.clone();
+        self.replace_text(&field, formatted(&field, String::new()))
     }
 
     fn focused(&self) -> Option<&Focus> {
@@ -75,13 +81,28 @@ impl Device {
         Some(())
     }
 
+    /// Corrects the word at the end of the field.
+    fn autocorrect(&mut self) -> Option<()> {
+        let field = Some(self.focused()?.field.clone()).filter(|field| !field.input.secure)?;
+        let text = self.app()?.values.text(&field.key);
+        let head = text.trim_end_matches(char::is_alphabetic);
+        let (_, word) = self.faults.corrections.iter().find(|(from, _)| *from == text[head.len()..])?;
+        let corrected = format!("{head}{word}");
+        self.process_mut()?.focus.as_mut()?.caret = usize::MAX;
+        self.replace_text(&field, corrected)
+    }
+
     fn key(&mut self, key: char) -> Option<()> {
+        if " .,!?\n".contains(key) {
+            self.autocorrect();
+        }
         let Focus { field, caret } = self.focused()?;
         let field = field.clone();
         let text = self.app()?.values.text(&field.key);
         let (head, tail) = text.split_at(text.char_indices().nth(*caret).map_or(text.len(), |(at, _)| at));
         let (mut head, mut tail) = (head.to_owned(), tail.to_owned());
         match key {
+            '\n' if field.input.guise == Guise::Document => head.push(key),
             '\n' | '\r' if field.input.on_return.is_empty() => {
                 return self.process_mut()?.focus.take().map(drop);
             }
@@ -93,6 +114,9 @@ impl Device {
             BACKSPACE => _ = head.pop(),
             FORWARD_DELETE => tail = tail.chars().skip(1).collect(),
             _ if key.is_control() => return None,
+            _ if field.input.secure && self.faults.russian_keyboard && key.is_ascii_alphabetic() => {
+                return None;
+            }
             _ if field.input.max_length.is_some_and(|limit| text.chars().count() >= limit) => return None,
             _ => head.push(key),
         }
@@ -130,6 +154,10 @@ impl Device {
 }
 
 fn formatted(field: &Row, text: String) -> String {
+    if field.input.is_amount {
+        let cents: u64 = text.replace(|c: char| !c.is_ascii_digit(), "").parse().unwrap_or_default();
+        return format!("{}.{:02}", cents / 100, cents % 100);
+    }
     let Some(mask) = &field.input.mask else {
         return if field.input.capitals { text.to_uppercase() } else { text };
     };

@@ -56,7 +56,7 @@ pub(super) fn field(context: &Context, row: &Row, rect: Rect) -> Node {
         field = field.child(clear.fill(Ink::GREY, 10).child(cross));
     }
     let field = field.id(row.id.as_deref()).identity(context.identity(row) | 1 << 63);
-    field.control(Target::Row(row.uid, Part::Body), &row.label)
+    super::fields::disguised(context, row, field.control(Target::Row(row.uid, Part::Body), &row.label))
 }
 
 /// Fills in a field's text and caret. An empty field reports its placeholder as its value.

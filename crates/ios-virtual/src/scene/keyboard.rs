@@ -6,6 +6,8 @@ use crate::device::{Device, Process};
 use crate::geometry::Rect;
 
 const KEY: &str = "PlaysSound, KeyboardKey";
+const ENGLISH: [&str; 3] = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
+const RUSSIAN: [&str; 3] = ["йцукенгшщз", "фывапролд", "ячсмить"];
 
 pub(super) fn height(screen: Rect) -> f64 {
     if screen.width > screen.height { 200.0 } else { 308.0 }
@@ -17,7 +19,11 @@ pub(crate) fn keyboard_top(screen: Rect) -> f64 {
 
 /// How much of the keyboard has risen.
 pub(super) fn height_shown(device: &Device, process: &Process) -> f64 {
-    let risen = if process.shows_keyboard() { process.keyboard.progress(device.clock.now) } else { 0.0 };
+    let risen = if process.shows_keyboard() && !device.faults.keyboard_stuck {
+        process.keyboard.progress(device.clock.now)
+    } else {
+        0.0
+    };
     (height(device.screen()) * risen).round()
 }
 
@@ -31,7 +37,8 @@ pub(super) fn window(device: &Device, process: &Process) -> Option<Node> {
     let place = |row: f64, column: f64, span: f64| {
         Rect::new(4.0 + column * unit, board.y + 7.0 + row * row_height, span * unit, row_height)
     };
-    let rows = [(0.0, 0.0, "qwertyuiop"), (1.0, 0.5, "asdfghjkl"), (2.0, 1.5, "zxcvbnm")];
+    let [upper, middle, lower] = if device.faults.russian_keyboard { RUSSIAN } else { ENGLISH };
+    let rows = [(0.0, 0.0, upper), (1.0, 0.5, middle), (2.0, 1.5, lower)];
     let letters = rows.into_iter().flat_map(|(row, indent, letters)| {
         letters.chars().zip(0..).map(move |(letter, column)| {
             let name = letter.to_string();
@@ -56,7 +63,16 @@ pub(super) fn window(device: &Device, process: &Process) -> Option<Node> {
     let layout = Node::other(board).id(Some("UIKeyboardLayoutStar Preview")).with(letters).with(others);
     let panel = Node::other(panel).covering(Cover::Opaque).look(Look::Fill(Ink::KEYBOARD, 26, 0));
     let panel = panel.child(Node::new("Keyboard", board).child(layout.wrapped(1)));
-    Some(Node::new("Window", screen).identity(u64::MAX).child(Node::other(screen).child(panel)))
+    let bar = focus.field.input.has_done_bar.then(|| done_bar(panel.rect));
+    Some(Node::new("Window", screen).identity(u64::MAX).child(Node::other(screen).with(bar).child(panel)))
+}
+
+/// Its button ends editing, as a tap on the list does.
+fn done_bar(keyboard: Rect) -> Node {
+    let bar = Rect { y: keyboard.y - 44.0, height: 44.0, ..keyboard };
+    let done = Node::button(bar.trailing(8.0, 56.0, 44.0), "Done", Target::List);
+    let words = Node::words(done.rect, "Done", Font::BODY.centred());
+    Node::new("Toolbar", bar).covering(Cover::Opaque).fill(Ink::KEYBOARD, 0).child(done.child(words))
 }
 
 fn key(kind: &'static str, rect: Rect, [name, label, cap]: [&str; 3], target: Target) -> Node {

@@ -6,6 +6,7 @@ mod cells;
 mod controls;
 mod dialog;
 mod dragged;
+mod fields;
 mod font;
 mod keyboard;
 mod layout;

@@ -18,11 +18,13 @@
 
 mod dragged;
 mod effect;
+mod field;
 mod row;
 mod values;
 
 pub(crate) use effect::Step;
 pub use effect::{Dialog, Effect};
+pub(crate) use field::Guise;
 pub(crate) use row::{Kind, Place};
 pub use row::{Row, Wheel};
 pub(crate) use values::{Condition, Values};

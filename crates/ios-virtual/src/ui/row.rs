@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::dragged::Scale;
-use super::{Condition, Effect, Values};
+use super::{Condition, Effect, Guise, Values};
 
 /// One control or piece of text.
 #[derive(Clone, Debug, Default)]
@@ -68,6 +68,9 @@ pub(crate) enum Place {
 /// How a field treats what is typed into it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Input {
+    pub guise: Guise,
+    pub is_amount: bool,
+    pub has_done_bar: bool,
     pub secure: bool,
     pub capitals: bool,
     pub own_keypad: bool,
@@ -343,6 +346,7 @@ impl Row {
         let first = |options: &[String]| options.first().cloned().unwrap_or_default();
         match &self.kind {
             Kind::Switch => values.seed(&self.key, "0"),
+            Kind::Field if self.input.is_amount => values.seed(&self.key, "0.00"),
             Kind::Field | Kind::Choice => values.seed(&self.key, ""),
             Kind::Slider => values.seed(&self.key, "50"),
             Kind::Map => values.seed(&self.key, "100"),

@@ -126,7 +126,7 @@ impl<'a> Writer<'a> {
         };
         put("type", &format_args!("XCUIElementType{}", node.kind));
         for (name, text) in
-            [("value", node.value.as_deref()), ("name", node.name()), ("label", node.label.as_deref())]
+            [("value", cut_value(node)), ("name", node.name()), ("label", node.label.as_deref())]
         {
             text.inspect(|text| put(name, &escaped(text)));
         }
@@ -156,7 +156,7 @@ impl<'a> Writer<'a> {
             ("rawIdentifier", node.id.as_deref().into()),
             ("name", node.name().into()),
             ("label", node.label.as_deref().into()),
-            ("value", node.value.as_deref().into()),
+            ("value", cut_value(node).into()),
             ("rect", rect_json(node.rect)),
             ("customActions", Value::Null),
         ];
@@ -185,6 +185,11 @@ impl<'a> Writer<'a> {
         }
         object.into()
     }
+}
+
+/// A snapshot holds 512 bytes of a value, with no mark. Only an element's own routes give the rest.
+fn cut_value(node: &Node) -> Option<&str> {
+    node.value.as_deref().map(|value| &value[..value.floor_char_boundary(512)])
 }
 
 fn description(node: &Node, depth: usize) -> String {

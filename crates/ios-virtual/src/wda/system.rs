@@ -58,13 +58,14 @@ pub(super) async fn rotation(call: Call) -> Reply {
 }
 
 pub(super) async fn rotate(call: Call) -> Reply {
-    let can_rotate = call.phone.look(|device| device.can_rotate());
     let landscape = match call.text("orientation")?.to_uppercase().as_str() {
-        "PORTRAIT" => false,
-        "LANDSCAPE" | "UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT" if can_rotate => true,
-        _ => return Err(Code::Unknown.because("Unable To Rotate Device")),
+        "PORTRAIT" => Some(false),
+        "LANDSCAPE" | "UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT" => Some(true),
+        _ => None,
     };
-    call.phone.change(|device| device.rotate(landscape));
+    if !landscape.is_some_and(|landscape| call.phone.change(|device| device.rotate(landscape))) {
+        return Err(Code::Unknown.because("Unable To Rotate Device"));
+    }
     call.cool_off().await;
     DONE
 }
@@ -116,12 +117,21 @@ pub(super) async fn set_pasteboard(call: Call) -> Reply {
     let content = STANDARD
         .decode(encoded)
         .map_err(|_| Code::InvalidArgument.because("Cannot decode the pasteboard content from base64"))?;
-    call.phone.look(|device| device.pasteboard = content);
+    if reaches_pasteboard(&call) {
+        call.phone.look(|device| device.pasteboard = content);
+    }
     DONE
+}
+
+fn reaches_pasteboard(call: &Call) -> bool {
+    call.phone.look(|device| !device.faults.phone_clipboard || device.foreground().ends_with(".xctrunner"))
 }
 
 /// WebDriverAgent expects a paste prompt here, and accepts whichever system alert it finds.
 pub(super) async fn pasteboard(call: Call) -> Reply {
+    if !reaches_pasteboard(&call) {
+        return Ok("".into());
+    }
     let content = call.phone.change(|device| {
         let alert = device.system_alerts.last().filter(|_| !device.pasteboard.is_empty());
         if let Some(button) = alert.and_then(|alert| super::alerts::positional(&alert.dialog, true)) {
