@@ -255,6 +255,11 @@ impl Element {
         if is_text && !self.navigates { waiting(&self.label) } else { None }
     }
 
+    /// Whether the device gave only the start of its value.
+    pub fn is_cut(&self) -> bool {
+        self.texts().any(|text| text.ends_with(crate::REST_UNREAD))
+    }
+
     /// Whether a node of the tree stands behind it, with a frame to trust.
     pub(crate) fn is_in_tree(&self) -> bool {
         self.reach != Reach::ByName && self.role != Role::Seen

@@ -40,7 +40,7 @@ pub use text::{
     Clock, PART_OF_A_SECRET, fold, fraction_in, has_amount, has_price, has_time, has_words, hash, is_masked,
     most_alike, nearest, number_in, on_or_off, one_line, secret_marker, split_at_masks, typed,
 };
-pub use tree::{Tree, TreeError};
+pub use tree::{CutValue, REST_UNREAD, Tree, TreeError};
 pub use value::holds_value;
 
 /// The bundle id of the home screen, which also shows system prompts.

@@ -78,6 +78,9 @@ pub enum Doubt {
     /// The target is there, under something that will go and leave it.
     #[error("{0} only covers it")]
     Covered(Cover),
+    /// The answer may lie in the part of a long text that the device did not give.
+    #[error("only the start of a long text could be read")]
+    LongValue,
     /// The answer lies inside a secret.
     #[error("a secret is on the screen, and no check may look inside it")]
     Secret,
@@ -150,7 +153,8 @@ impl Query<'_> {
             }
             (false, false) => self.secret_in_the_way(screen),
         };
-        match doubt {
+        let is_unread = !is_settled && screen.visible().any(Element::is_cut);
+        match doubt.or(is_unread.then_some(Doubt::LongValue)) {
             Some(doubt) => Answer::CannotTell(doubt),
             None if found.is_empty() => Answer::of(holds, self.why_not_shown(screen)),
             None => Answer::of(holds, Evidence::Saw(found)),
@@ -171,6 +175,8 @@ impl Query<'_> {
             Answer::Fails(Evidence::NotShown)
         } else if matches!(self.check, Check::Value(_)) && element.texts().any(is_masked) {
             Answer::CannotTell(Doubt::Secret)
+        } else if matches!(self.check, Check::Value(_)) && element.is_cut() {
+            Answer::CannotTell(Doubt::LongValue)
         } else {
             Answer::of(passes(element), Evidence::Saw(vec![element]))
         }

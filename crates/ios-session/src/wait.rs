@@ -139,6 +139,8 @@ pub const LOADING_BESIDE_CONTENT: Duration = ms(4000);
 /// For a target or an alert to come up and be usable, unless the call says otherwise.
 pub const TARGET_APPEARS: Duration = ms(1000);
 pub const FOCUS_ARRIVES: Duration = ms(1200);
+/// For keys to show where they may never, or where the ones before did so at once.
+pub const KEYS_SHOW: Duration = ms(1200);
 pub const KEYBOARD_LEAVES: Duration = ms(700);
 /// A list that has not moved by now is at its end.
 pub const LIST_MOVES: Duration = ms(600);

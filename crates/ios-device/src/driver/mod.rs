@@ -58,6 +58,16 @@ pub trait Driver: Send + Sync {
     /// Every control of one kind, for [`Input::Adjust`].
     async fn controls(&self, kind: Adjustable) -> Result<Vec<RemoteElement>>;
 
+    /// The elements with this frame that have a value. A driver that cannot give whole values finds none.
+    async fn valued_at(&self, _frame: Rect) -> Result<Vec<RemoteElement>> {
+        Ok(Vec::new())
+    }
+
+    /// An element's whole value, which the tree may have cut.
+    async fn value_of(&self, _element: &RemoteElement) -> Result<Option<String>> {
+        Ok(None)
+    }
+
     /// The alert in front, the system's included.
     async fn alert(&self) -> Result<Option<Alert>>;
 

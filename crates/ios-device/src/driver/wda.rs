@@ -76,6 +76,14 @@ impl Driver for WdaDriver {
         Ok(self.0.elements_of_type(kind).await?)
     }
 
+    async fn valued_at(&self, frame: Rect) -> Result<Vec<RemoteElement>> {
+        Ok(self.0.valued_at(frame).await?)
+    }
+
+    async fn value_of(&self, element: &RemoteElement) -> Result<Option<String>> {
+        Ok(self.0.value_of(element).await?)
+    }
+
     async fn alert(&self) -> Result<Option<Alert>> {
         Ok(self.0.alert().await?.map(|(text, buttons)| Alert { text, buttons }))
     }

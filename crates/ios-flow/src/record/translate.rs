@@ -179,7 +179,8 @@ impl<'e> Translation<'e> {
     fn typing(&self, typing: &Typing) -> Vec<Draft> {
         let field = self.event.subject.map(|(element, _)| element);
         let mut drafts = Vec::new();
-        if typing.target.is_some() {
+        let was_tapped = field.is_some() && self.event.before.is_some_and(|it| it.keyboard().is_none());
+        if typing.target.is_some() || was_tapped {
             drafts.push(Draft::Either("tapOn", self.names_or_point()));
         }
         if typing.clear_first {

@@ -73,6 +73,13 @@ impl Runner<'_> {
 
     pub(super) async fn type_text(&mut self, text: Text) -> Result<(), Failure> {
         self.require_focus().await?;
+        // The session would tap a page's one field, but a flow that has not done so has lost its way.
+        let keyboard = |screen: &Screen| screen.keyboard().map(drop);
+        if self.session.inspect(Duration::ZERO, &self.call, keyboard).await?.is_none()
+            && self.session.focus(&self.call).await?.is_none()
+        {
+            return Err(self.failure(Code::ElementNotFound, "no field has the keyboard", "Tap it first."));
+        }
         self.just(Action::Type(Typing { text, target: None, clear_first: false, submit: false })).await
     }
 

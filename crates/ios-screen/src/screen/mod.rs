@@ -232,6 +232,11 @@ impl Screen {
         self.scene.keyboard.as_ref().filter(|_| !self.prompted)
     }
 
+    /// Whether an element is on the bar that comes with the keyboard, rather than on the page.
+    pub fn is_keyboard_accessory(&self, element: &Element) -> bool {
+        element.is_in_tree() && self.scene.places[element.node].input
+    }
+
     /// Whether a spinner or a "Loading…" text shows.
     pub fn is_busy(&self) -> bool {
         self.visible().any(Element::is_loading)

@@ -4,7 +4,63 @@ use super::fold;
 
 /// Whether a field that held `before` holds that and then `typed`, or only `typed` if focusing selected it all.
 pub fn took(before: &str, typed: &str, now: &str) -> bool {
-    shows(now, &format!("{before}{typed}")) || (now != before && !before.is_empty() && is_only(now, typed))
+    shows(now, &format!("{before}{typed}"))
+        || (now != before && !before.is_empty() && is_only(now, typed))
+        || shifted_in(before, typed, now)
+}
+
+/// Whether an amount took digits from the right: its marks stay where they were, and its leading zeros go.
+fn shifted_in(before: &str, typed: &str, now: &str) -> bool {
+    let digits = |text: &str| text.replace(|c: char| !c.is_numeric(), "").trim_start_matches('0').to_owned();
+    let decimals = |text: &str| {
+        let mut number = meaning(&normal(text));
+        number.retain(|c| !c.is_alphabetic());
+        number.iter().rev().position(|&c| c == '.')
+    };
+    let had = if before.is_empty() { Some(2) } else { decimals(before) };
+    typed.chars().all(char::is_numeric)
+        && now.contains(char::is_numeric)
+        && (had.is_some() || now.contains(|c: char| !c.is_alphanumeric()))
+        && decimals(now) == had
+        && digits(now) == digits(&format!("{before}{typed}"))
+}
+
+/// Whether a text is a password's dots. Its latest character may still show.
+pub fn is_dots(text: &str) -> bool {
+    let is_dot = |c| matches!(c, '•' | '●');
+    text.starts_with(is_dot) && text.chars().rev().skip(1).all(is_dot)
+}
+
+/// Whether `now` is `held` with its last word changed into other words, as a keyboard does when the word ends.
+pub fn was_corrected(held: &str, now: &str) -> bool {
+    let (held, now) = (fold(held), fold(now));
+    let is_word = |c: char| c.is_alphabetic() || c == '\'';
+    let head = held.trim_end_matches(is_word);
+    let (word, Some(other)) = (&held[head.len()..], now.strip_prefix(head)) else { return false };
+    let letters = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "");
+    !word.is_empty()
+        && (head.is_empty() || head.ends_with(' '))
+        && other.starts_with(is_word)
+        && other.trim_end_matches('!').chars().all(|c| is_word(c) || c == ' ')
+        && !shows(other, word)
+        && letters(other) != letters(word)
+}
+
+/// The same for a text elsewhere on the page, which must be so alike that it is no chance.
+pub fn is_corrected_copy(held: &str, shown: &str) -> bool {
+    let last_word = |text: &str| fold(text).rsplit(' ').next().unwrap_or_default().to_owned();
+    let word = last_word(held);
+    was_corrected(held, shown)
+        && strsim::osa_distance(&word, &last_word(shown)) <= word.chars().count().div_ceil(4)
+}
+
+/// How many bytes of `typed` stand rightly at the start of `added`, if that has lost keys and gained no formatting.
+pub fn intact_start(typed: &str, added: &str) -> Option<usize> {
+    let same = |a: char, b: char| a == b || fold(&a.to_string()) == fold(&b.to_string());
+    let mut rest = typed.chars();
+    let is_plain = added.chars().all(|c| rest.any(|typed| same(typed, c)));
+    let intact = typed.chars().zip(added.chars()).take_while(|&(a, b)| same(a, b));
+    is_plain.then(|| intact.map(|(c, _)| c.len_utf8()).sum())
 }
 
 /// The same for a password field, which shows one dot a character and empties itself when edited again.
@@ -155,6 +211,48 @@ mod tests {
         assert!(took("old.example", "new", "new"));
         assert!(!took("hello", "hello", "hello"), "nothing arrived");
         assert!(!took("hello", "X", "heXllo"), "the caret was in the middle");
+    }
+
+    #[test]
+    fn an_amount_shifts_its_digits_in_from_the_right() {
+        for (before, typed, now) in [
+            ("0.00", "1250", "12.50"),
+            ("$0.00", "5", "$0.05"),
+            ("0,00 EUR", "123456", "1.234,56 EUR"),
+            ("12.50", "7", "125.07"),
+            ("", "5", "0.05"),
+            ("1,000", "5", "10,005"),
+        ] {
+            assert!(took(before, typed, now), "{typed} after {before} as {now}");
+        }
+        for (before, typed, now) in [
+            ("0.00", "1250", "1.25"),
+            ("0.00", "12.5", "1.25"),
+            ("0.00", "50", "0.00"),
+            ("12.50", "0", "12.50"),
+            ("0", "07", "7"),
+        ] {
+            assert!(!took(before, typed, now), "{typed} after {before} as {now}");
+        }
+    }
+
+    #[test]
+    fn a_correction_is_told_from_what_an_app_does_on_return() {
+        for (held, now) in [("see you at teh", "See you at the"), ("omw", "On my way!"), ("ill", "I’ve")] {
+            assert!(was_corrected(held, now), "{held} as {now}");
+        }
+        for (held, now) in [
+            ("pizza", "Pizza Hut"),
+            ("dont", "don’t"),
+            ("wiki", "wikipedia.org"),
+            ("example.com/news", "example.com"),
+            ("12", "$12.00"),
+            ("hello there", ""),
+            ("hello there", "hello"),
+        ] {
+            assert!(!was_corrected(held, now), "{held} as {now}");
+        }
+        assert!(is_corrected_copy("teh", "The") && !is_corrected_copy("hello", "Delivered"));
     }
 
     #[test]

@@ -3,12 +3,14 @@
 //! Nodes lie in one vector in document order, so a subtree is a range and nothing needs recursion.
 
 mod json;
+mod long_values;
 mod node;
 mod xml;
 
 use std::iter::successors;
 use std::ops::Range;
 
+pub use long_values::{CutValue, REST_UNREAD};
 pub(crate) use node::{Kind, Node};
 
 use crate::{Rect, Redact};

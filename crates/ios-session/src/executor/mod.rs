@@ -68,7 +68,7 @@ pub enum Sent {
     Accepted,
     /// A host tool did it, and made this: a bundle id or a file.
     Made(String),
-    /// iOS gave this reason for not opening an app or a link.
+    /// iOS gave this reason for not opening an app or a link, or for not turning.
     Refused(DriverError),
 }
 
@@ -470,7 +470,7 @@ impl<'a> Executor<'a> {
             }
             Err(error)
                 if error.trouble == Trouble::Failed
-                    && matches!(input, Input::Launch(..) | Input::OpenUrl(_)) =>
+                    && matches!(input, Input::Launch(..) | Input::OpenUrl(_) | Input::Orientation(_)) =>
             {
                 return Ok(Sent::Refused(error));
             }

@@ -1,6 +1,7 @@
 //! What is on the screen, and how sure that is: a lean tree first, and the device's own word where that leaves doubt.
 
 mod frames;
+mod long_values;
 mod picture_words;
 mod prompt;
 mod queries;

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use ios_device::driver::{Adjustable, AuditIssue, Driver, RemoteElement};
+use ios_device::driver::{Adjustable, AuditIssue, Driver, Orientation, RemoteElement};
 use ios_device::{App, AppKind, Capability, DeviceError, DeviceKind, LogQuery};
 use ios_screen::{Point, Screen, only};
 
@@ -72,12 +72,30 @@ impl<'a> Queries<'a> {
         Ok(self.link.ask(Driver::identity).await?.user_interface_style == "dark")
     }
 
+    /// Which way up the app is, however the device is held.
+    pub async fn orientation(&self) -> Result<Orientation, Fault> {
+        self.link.ask(Driver::orientation).await
+    }
+
+    /// A phone keeps its clipboard from a runner in the background, and says nothing: a read is empty, and a write lost.
+    pub fn require_clipboard(&self, screen: &Screen) -> Result<(), Fault> {
+        let is_runner = screen.bundle_id().is_some_and(|app| app.ends_with(".xctrunner"));
+        if !self.is_phone() || is_runner || self.supports(Capability::Clipboard).is_ok() {
+            return Ok(());
+        }
+        let message = "a phone's clipboard can be used only while WebDriverAgent's own app is in front";
+        let hint =
+            "Launch that app, whose bundle id ends in .xctrunner; repeat this; then launch your app again.";
+        Err(Fault::new(Code::NotSupported, message, hint))
+    }
+
     /// The clipboard's text, secrets and all. `screen` must have been read with its prompts.
     pub async fn clipboard(&self, screen: &Screen) -> Result<String, Fault> {
         if screen.dialog().is_some() {
             let message = "an alert is showing, and reading the clipboard would accept it";
             return Err(Fault::new(Code::ActionRejectedByPolicy, message, "Answer the alert first."));
         }
+        self.require_clipboard(screen)?;
         match self.supports(Capability::Clipboard) {
             Ok(()) => Ok(self.link.device().clipboard().await?),
             Err(_) => Ok(self.link.once(Driver::clipboard).await?),

@@ -3,13 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use ios_policy::{PART_OF_A_CARD, Redactor, has_card};
-use ios_screen::{PART_OF_A_SECRET, Rect, Tree, hash, secret_marker};
+use ios_screen::{PART_OF_A_SECRET, REST_UNREAD, Rect, Tree, hash, secret_marker};
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::report::Redaction;
 
 /// The boxes of one code lie within this many nodes of each other.
 const BOX_GAP: usize = 6;
+/// So many letters from the start of a secret are always recognised.
+const LOOSE_END: usize = 12;
 
 /// The keys that the current action is sending.
 pub enum Keys {
@@ -61,6 +63,7 @@ impl SecretPlaces {
             let rules = redaction.rules();
             self.hide_boxes(tree, &rules);
             tree.rewrite_text(|text| rules.scrub(text));
+            tree.rewrite_text(without_loose_end);
         }
         original.filter(|original| original != tree)
     }
@@ -117,9 +120,10 @@ impl SecretPlaces {
         for run in singles.chunk_by(|a, b| b.0 - a.0 <= BOX_GAP) {
             let new: Vec<_> =
                 run.iter().filter(|(_, rect, c)| !before.contains(&hash((place(rect), c)))).collect();
-            let is_typed =
-                matches!(&self.keys, Some(Keys::Secret { value, .. }) if is_code(&spell(&new), value));
             let whole = spell(&run.iter().collect::<Vec<_>>());
+            // Boxes may be filled one at a time.
+            let is_typed = matches!(&self.keys, Some(Keys::Secret { value, .. })
+                if is_code(&spell(&new), value) || value.expose_secret().starts_with(&whole));
             if is_typed {
                 self.boxes.extend(new.iter().map(|(_, rect, _)| place(rect)));
             } else if !is_keypad(&whole) && rules.scrub(&whole).is_some() {
@@ -132,6 +136,14 @@ impl SecretPlaces {
             }
         }
     }
+}
+
+/// A cut value may end in too little of a secret for that to be recognised.
+fn without_loose_end(text: &str) -> Option<String> {
+    let start = text.strip_suffix(REST_UNREAD)?;
+    let (letter, _) = start.rmatch_indices(char::is_alphanumeric).nth(LOOSE_END)?;
+    let after_masks = start.rfind(']').map_or(0, |at| at + 1);
+    Some(format!("{}{REST_UNREAD}", &start[..letter.max(after_masks)]))
 }
 
 /// What some boxes spell. A box and the text inside it both say its character.

@@ -6,6 +6,7 @@ use ios_device::driver::{Detail, Driver, FULL_DEPTH, Trouble};
 use ios_screen::{Rect, Tree, TreeError};
 use tokio::time::Instant;
 
+use super::long_values::LongValues;
 use crate::api::{Code, Fault};
 use crate::link::{Link, Setbacks};
 use crate::wait::LEFT_UNREAD;
@@ -14,6 +15,7 @@ pub struct Sources {
     link: Arc<Link>,
     depth: u32,
     unread: Option<Unread>,
+    long_values: LongValues,
 }
 
 /// An app whose tree is not to be read for a while.
@@ -33,7 +35,7 @@ pub struct Source {
 
 impl Sources {
     pub fn new(link: Arc<Link>) -> Self {
-        Self { link, depth: FULL_DEPTH, unread: None }
+        Self { link, depth: FULL_DEPTH, unread: None, long_values: LongValues::default() }
     }
 
     /// How many levels the latest read could have, unless the app is being left unread.
@@ -119,6 +121,7 @@ impl Sources {
         if tree.bundle_id().is_none() {
             tree.set_bundle_id(self.link.ask(Driver::front_app).await?);
         }
+        self.long_values.complete(&mut tree, &self.link).await;
         Ok(Source { text: text.into(), tree, began })
     }
 

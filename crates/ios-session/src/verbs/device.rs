@@ -20,7 +20,11 @@ pub async fn change(executor: &mut Executor<'_>, action: &DeviceAction) -> Resul
         executor.admit_app(bundle_id)?;
     }
     let host_has_clipboard = executor.queries().supports(Capability::Clipboard).is_ok();
+    if let (DeviceAction::Clipboard(_), Some(screen)) = (action, executor.current()) {
+        executor.queries().require_clipboard(&screen)?;
+    }
     let mut done = match executor.send(Gesture::change(action, host_has_clipboard)).await? {
+        Sent::Refused(_) => return Err(refused(executor, action).await),
         Sent::Made(thing) => Done::new(Verb::Change).value(format!("{action}, as {thing}")),
         _ => Done::new(Verb::Change).value(action),
     };
@@ -36,14 +40,27 @@ pub async fn change(executor: &mut Executor<'_>, action: &DeviceAction) -> Resul
     let after = executor.settle(watch.leaving_app()).await?;
     match read_back(executor, action, &after).await? {
         Some(true) => done = done.read_back(),
-        Some(false) => {
-            let message = format!("the device did not {action}");
-            return Err(Fault::new(Code::ValueMismatch, message, "The app may not support it."));
-        }
+        Some(false) => return Err(refused(executor, action).await),
         None => {}
     }
     let is_unseen = executor.before().is_some_and(|before| before.content_hash() == after.content_hash());
     Ok(if is_unseen { done.effect(Effect::Unseen) } else { done })
+}
+
+/// The fault of a change that did not take. A turn stays requested, and would open the next app sideways.
+async fn refused(executor: &mut Executor<'_>, action: &DeviceAction) -> Fault {
+    let mut message = format!("the device did not {action}");
+    if matches!(action, DeviceAction::Orientation(_)) && !turn_back(executor).await.unwrap_or(false) {
+        message += ", and may be left turned";
+    }
+    Fault::new(Code::ValueMismatch, message, "The app may not support it.")
+}
+
+async fn turn_back(executor: &mut Executor<'_>) -> Result<bool, Fault> {
+    let back = DeviceAction::Orientation(executor.queries().orientation().await?);
+    let sent = executor.send(Gesture::change(&back, false)).await?;
+    executor.settle(Watch::ANYTHING.with_patience(Duration::ZERO).leaving_app()).await?;
+    Ok(matches!(sent, Sent::Accepted))
 }
 
 /// Whether the change took, where that can be read.
@@ -57,7 +74,6 @@ async fn read_back(
         DeviceAction::Appearance(appearance) => {
             Some(executor.queries().is_dark().await? == (*appearance == Appearance::Dark))
         }
-        // A phone takes it only while the runner is in front, and says nothing otherwise.
         DeviceAction::Clipboard(text) if after.dialog().is_none() => {
             let screen = executor.read(Freshness::WithPrompts).await?.screen;
             Some(executor.queries().clipboard(&screen).await? == *text)

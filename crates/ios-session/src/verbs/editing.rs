@@ -2,9 +2,9 @@
 
 use ios_screen::{Element, Screen};
 
+use super::echo::{field_on, has_changed, require_same_app};
 use super::focus::{Focus, existing_focus};
 use super::keys::KEYS_PER_SECOND;
-use super::target::{counterpart, same_control};
 use crate::api::{Code, Done, Effect, Fault, Verb};
 use crate::executor::{Executor, Gesture, Watch};
 use crate::reader::Keys;
@@ -17,7 +17,9 @@ pub async fn erase(executor: &mut Executor<'_>, count: usize) -> Result<Done, Fa
     executor.expect_keys(Some(Keys::Plain(0)));
     let length = |executor: &Executor, field: &Element| executor.true_value(field).chars().count();
     let done = Done::new(Verb::Erase).value(count);
-    let Some(held) = focus.field.as_ref().map(|field| length(executor, field)) else {
+    let Some(held) =
+        focus.field.as_ref().filter(|field| !field.is_cut()).map(|field| length(executor, field))
+    else {
         return backspace(executor, focus, count).await.and(Ok(done));
     };
     if held == 0 {
@@ -73,12 +75,11 @@ pub async fn backspace(executor: &mut Executor<'_>, focus: Focus, count: usize) 
 /// Sends a gesture that shortens the field, and finds the field again.
 async fn shorten(executor: &mut Executor<'_>, focus: &Focus, gesture: Gesture<'_>) -> Result<Focus, Fault> {
     let field = focus.field.as_ref();
-    let is_shorter = |now: &Screen| {
-        field.is_none_or(|was| counterpart(now, was).is_some_and(|now| now.value != was.value))
-    };
+    let is_shorter = |now: &Screen| field.is_none_or(|was| has_changed(now, was));
     let screen =
         executor.perform(gesture, Watch::until(&is_shorter, BRIEF_QUIET).with_patience(QUIET)).await?;
-    let field = field.and_then(|field| same_control(&screen, &focus.screen, field)).cloned();
+    require_same_app(executor, &focus.screen, &screen)?;
+    let field = field.and_then(|field| field_on(&screen, &focus.screen, field)).cloned();
     Ok(Focus { screen, field, handle: focus.handle.clone() })
 }
 
@@ -89,7 +90,7 @@ pub fn mismatch(executor: &Executor, field: &Element, wanted: &str) -> Fault {
     Fault::new(
         Code::TextMismatch,
         message,
-        "The field may limit or filter its text. Retype with clear_first.",
+        "The field may limit its text, or the keyboard correct it. Retype with clear_first.",
     )
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ios_device::driver::RemoteElement;
 use ios_screen::{Element, Point, Rect, Role, Screen, Target};
 
+use super::boxes::boxes_like;
 use super::target::{control_for, usable};
 use crate::api::{Code, Fault};
 use crate::executor::{Executor, Found, Gesture, Watch, touch_point};
@@ -28,9 +29,23 @@ pub fn same_field(a: Rect, b: Rect) -> bool {
     a.intersection(b).is_some_and(|shared| shared.area() * 2.0 >= a.area().max(b.area()))
 }
 
-/// Focuses the target, or with none finds what has focus.
-pub async fn focus(executor: &mut Executor<'_>, target: Option<&Target>) -> Result<Focus, Fault> {
-    let Some(target) = target else { return existing_focus(executor).await };
+/// What has focus, or else the page's one field. A secret goes unasked only where a password or a code is wanted.
+pub async fn implied_focus(executor: &mut Executor<'_>, is_secret: bool) -> Result<Focus, Fault> {
+    let unfocused = match existing_focus(executor).await {
+        Err(fault) if fault.code == Code::ElementNotFound => fault,
+        focus => return focus,
+    };
+    let Some(screen) = executor.current() else { return Err(unfocused) };
+    let fields: Vec<_> = screen.elements().iter().filter(|it| it.role.takes_text() && it.enabled).collect();
+    let field = match fields[..] {
+        [field] if !is_secret || field.role == Role::SecureField => field,
+        [first, ..] if boxes_like(&screen, first).len() == fields.len() => first,
+        _ => return Err(unfocused),
+    };
+    focus(executor, &Target::Ref(field.reference)).await
+}
+
+pub async fn focus(executor: &mut Executor<'_>, target: &Target) -> Result<Focus, Fault> {
     let Found { element, screen } = usable(executor, target, |element| element.role.takes_text()).await?;
     focus_on(executor, element, screen).await
 }
@@ -92,7 +107,8 @@ async fn focus_after_moving(
         (None, Some(field)) => {
             !had_keyboard || tapped.rect.contains(field.rect.centre()) || !screen.same_page(before)
         }
-        (None, None) => !had_keyboard && screen.keyboard().is_some(),
+        // The input is hidden. No field of the tree may have kept the keyboard.
+        (None, None) => screen.keyboard().is_some() && (!had_keyboard || focus.handle.is_none()),
     };
     if !took {
         let message = format!(

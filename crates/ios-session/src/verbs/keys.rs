@@ -5,7 +5,8 @@ use std::time::Duration;
 use ios_device::driver::{HardwareButton, Trouble};
 use ios_screen::{Element, Point, Role, Screen};
 
-use super::focus::existing_focus;
+use super::echo::require_uncorrected;
+use super::focus::{Focus, existing_focus};
 use super::stroke::drag_content;
 use crate::api::{Button, Code, Done, Effect, Fault, TapStyle, Verb};
 use crate::executor::{Executor, Gesture, Watch, touch_point};
@@ -13,8 +14,6 @@ use crate::reader::Keys;
 use crate::wait::{BRIEF_QUIET, KEYBOARD_LEAVES, QUIET};
 
 pub const KEYS_PER_SECOND: u32 = 60;
-/// How far above the keyboard its accessory bar reaches.
-const ACCESSORY_HEIGHT: f64 = 100.0;
 const SMALL_SCROLL: Point = Point::new(0.0, -40.0);
 
 pub async fn press(executor: &mut Executor<'_>, button: Button) -> Result<Done, Fault> {
@@ -35,12 +34,17 @@ pub async fn press(executor: &mut Executor<'_>, button: Button) -> Result<Done, 
     if matches!(button, Button::Delete | Button::Space) {
         executor.expect_keys(Some(Keys::Plain(0)));
     }
-    press_key(executor, key).await?;
+    let pressed_in = press_key(executor, key).await?;
+    if button != Button::Delete {
+        require_uncorrected(executor, &pressed_in)?;
+    }
     Ok(done)
 }
 
 /// After other keys the whole action cannot start over, so a key that provably never ran starts over alone.
-pub async fn press_key(executor: &mut Executor<'_>, key: &str) -> Result<(), Fault> {
+///
+/// Gives the focus as it was before the key.
+pub async fn press_key(executor: &mut Executor<'_>, key: &str) -> Result<Focus, Fault> {
     match try_key(executor, key).await {
         Err(fault) if fault.never_sent().is_some_and(|error| error.trouble == Trouble::NoSession) => {
             try_key(executor, key).await
@@ -49,12 +53,10 @@ pub async fn press_key(executor: &mut Executor<'_>, key: &str) -> Result<(), Fau
     }
 }
 
-async fn try_key(executor: &mut Executor<'_>, key: &str) -> Result<(), Fault> {
+async fn try_key(executor: &mut Executor<'_>, key: &str) -> Result<Focus, Fault> {
     let focus = existing_focus(executor).await?;
-    executor
-        .perform(Gesture::keys(focus.field.as_ref(), key, KEYS_PER_SECOND), Watch::ANYTHING)
-        .await
-        .map(drop)
+    executor.perform(Gesture::keys(focus.field.as_ref(), key, KEYS_PER_SECOND), Watch::ANYTHING).await?;
+    Ok(focus)
 }
 
 async fn press_volume(
@@ -109,7 +111,7 @@ async fn dismiss_keyboard(executor: &mut Executor<'_>) -> Result<Done, Fault> {
 /// A way to put the keyboard away.
 #[derive(Clone, Copy)]
 enum Way {
-    /// Its own hide key, or Done on the bar above it.
+    /// Its own hide key, or Done on its bar. A page's own Done may lie just above that, and would finish the page.
     Key,
     Scroll,
     /// A tap on the page's title, which is no control.
@@ -126,13 +128,17 @@ impl Way {
             Self::Key => keyboard.hide_key.as_ref().map(|key| key.rect.centre()).or_else(|| {
                 element(&|button| {
                     button.role == Role::Button
-                        && button.rect.y >= keyboard.rect.y - ACCESSORY_HEIGHT
+                        && screen.is_keyboard_accessory(button)
                         && ios_policy::is_done_word(&button.label)
                 })
             }),
             Self::Scroll => None,
             Self::Title => {
-                element(&|text| text.role == Role::Text && Some(text.label.as_str()) == screen.title())
+                // A title may lie in a button, which opens a menu or a profile.
+                let is_plain = |point: &Point| {
+                    !screen.visible().any(|other| other.role.is_control() && other.rect.contains(*point))
+                };
+                element(&|text| text.role == Role::Text && screen.is_title(text)).filter(is_plain)
             }
         }
     }

@@ -2,8 +2,11 @@
 
 mod alert;
 mod apps;
+mod boxes;
 mod device;
+mod echo;
 mod editing;
+mod entry;
 mod expect;
 mod focus;
 mod keys;

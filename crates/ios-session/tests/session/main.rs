@@ -9,6 +9,7 @@ mod expectations;
 mod faults;
 mod ocr;
 mod privacy;
+mod reading_back;
 mod routes;
 mod scrolling;
 mod secrets;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::bench::{APP, Bench, Setup, app, filler, ms};
 
-fn typing(target: Option<&str>, text: &str) -> Typing {
+pub fn typing(target: Option<&str>, text: &str) -> Typing {
     Typing {
         text: Text::Plain(text.into()),
         target: target.map(Into::into),
@@ -41,7 +41,7 @@ async fn formatting_passes_and_a_length_cap_fails() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn dropped_keys_are_mended_once_and_then_reported() {
+async fn dropped_keys_are_mended_or_else_reported() {
     let bench = Bench::with([Row::field("City", "city"), Row::field("Password", "password").secure()]).await;
     bench.phone.inject(Fault::DropKeys(2));
     bench.ok(Action::type_into("City", "Lisbon")).await;
@@ -196,9 +196,9 @@ async fn a_secret_is_not_typed_where_no_field_can_be_seen_to_take_it() {
             Code::ElementNotFound,
         )
         .await;
-    assert!(bench.ok(Action::Type(typing(None, "Ada"))).await.summary.contains("not read back"));
+    assert!(bench.ok(Action::Type(typing(None, "Ada"))).await.notes.is_empty(), "the page shows it");
     bench.phone.inject(Fault::IgnoreGesture);
-    bench.fails(Action::Type(typing(None, " Byron")), Code::TextMismatch).await;
+    assert!(bench.ok(Action::Type(typing(None, " Byron"))).await.summary.contains("not read back"));
     assert_eq!(bench.value("name"), "Ada");
 }
 

@@ -13,7 +13,7 @@ use crate::client::Request;
 use crate::{Wda, WdaError};
 
 /// An app gets this many looks to follow a turn of the device.
-const TURN_POLLS: u32 = 6;
+const TURN_POLLS: u32 = 8;
 const TURN_POLL: Duration = Duration::from_millis(250);
 
 /// What `/status` says.
@@ -105,7 +105,7 @@ impl Wda {
         })
     }
 
-    /// Turns the device. Fails if the app does not follow.
+    /// Turns the device. Fails if the app does not follow, and the device then stays turned.
     pub async fn set_orientation(&self, orientation: Orientation) -> Result<(), WdaError> {
         let name = match orientation {
             Orientation::Portrait => "PORTRAIT",

@@ -69,6 +69,22 @@ impl Wda {
         self.call(Request::post("/elements", body)).await
     }
 
+    /// The elements with this frame that have a value.
+    pub async fn valued_at(
+        &self,
+        Rect { x, y, width, height }: Rect,
+    ) -> Result<Vec<RemoteElement>, WdaError> {
+        let predicate = format!(
+            "rect.x == {x} AND rect.y == {y} AND rect.width == {width} AND rect.height == {height} AND value != nil"
+        );
+        self.call(Request::post("/elements", json!({"using": "predicate string", "value": predicate}))).await
+    }
+
+    /// An element's whole value, of which a page source has only 512 bytes.
+    pub async fn value_of(&self, element: &RemoteElement) -> Result<Option<String>, WdaError> {
+        self.call(Request::get(&format!("/element/{}/attribute/value", element.id))).await
+    }
+
     /// The text and buttons of the alert in front, SpringBoard's included. Costs two snapshots or more.
     pub async fn alert(&self) -> Result<Option<(String, Vec<String>)>, WdaError> {
         let text = optional(self.call::<Option<String>>(Request::get("/alert/text")).await)?;

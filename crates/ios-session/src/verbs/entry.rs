@@ -1,0 +1,144 @@
+//! One line of keys: sent, read back, and mended where some were dropped.
+
+use std::time::Duration;
+
+use ios_screen::{Element, Role, Screen, typed};
+
+use super::echo::{Echo, has_changed, is_password, read_back};
+use super::editing::{backspace, clear, mismatch};
+use super::focus::{Focus, existing_focus};
+use super::keys::KEYS_PER_SECOND;
+use crate::api::Fault;
+use crate::executor::{Executor, Gesture, Watch};
+use crate::wait::KEYS_SHOW;
+
+/// The paces of the second and third tries.
+const CAREFUL_KEYS_PER_SECOND: [u32; 2] = [20, 6];
+/// What would take longer to type again is left as it is.
+const MOST_SECONDS_MENDING: usize = 30;
+
+struct Entry<'a> {
+    focus: &'a Focus,
+    /// What the field truly held before.
+    held: String,
+    text: &'a str,
+    quiet: Duration,
+}
+
+/// Gives the reason, if the line could not be read back.
+pub async fn enter(
+    executor: &mut Executor<'_>,
+    focus: &Focus,
+    text: &str,
+    quiet: Duration,
+) -> Result<Option<&'static str>, Fault> {
+    let held = focus.field.as_ref().map(|field| executor.true_value(field)).unwrap_or_default();
+    let entry = Entry { focus, held, text, quiet };
+    let mut echo = entry.send(executor, focus.field.as_ref(), text, KEYS_PER_SECOND).await?;
+    let (mut paces, mut last_try) = (CAREFUL_KEYS_PER_SECOND.into_iter(), None);
+    loop {
+        let field = match echo {
+            Echo::Right => return Ok(None),
+            Echo::Unread(why) => return Ok(Some(why)),
+            Echo::Wrong(field) => field,
+        };
+        let now = executor.true_value(&field);
+        let mut fault = mismatch(executor, &field, &format!("the {} characters typed", text.chars().count()));
+        if is_password(&field, &now) && executor.current().is_some_and(|screen| lacks_letters(&screen, text))
+        {
+            fault.hint = "A password takes only the letters of the keyboard that is up. \
+                Change it with the globe key, then retype with clear_first."
+                .into();
+            return Err(fault);
+        }
+        // The same result twice is the field's own doing.
+        if last_try.replace(now.clone()).is_none_or(|last| last != now)
+            && let Some(pace) = paces.next()
+            && entry.only_dropped_keys(executor, &field, &now)
+            && let Some((field, rest)) = entry.take_back(executor, &field, &now, pace).await?
+        {
+            echo = entry.send(executor, Some(&field), rest, pace).await?;
+        } else {
+            return Err(fault);
+        }
+    }
+}
+
+impl<'a> Entry<'a> {
+    /// Sends the text, or the rest of it, and judges the whole.
+    async fn send(
+        &self,
+        executor: &mut Executor<'_>,
+        field: Option<&Element>,
+        keys: &str,
+        per_second: u32,
+    ) -> Result<Echo, Fault> {
+        let echoed = |now: &Screen| field.is_some_and(|field| has_changed(now, field));
+        let watch = match field {
+            Some(_) => Watch::until(&echoed, self.quiet),
+            None => Watch::ANYTHING.with_patience(KEYS_SHOW),
+        };
+        let after = executor.perform(Gesture::keys(field, keys, per_second), watch).await?;
+        read_back(executor, self.focus, &self.held, self.text, &after)
+    }
+
+    /// Whether typing again is harmless. A field that has emptied may already have used the text: a code spends a
+    /// try. So may one that lacks the start of it, on a page that has gained something, such as a tag.
+    fn only_dropped_keys(&self, executor: &Executor, field: &Element, now: &str) -> bool {
+        let added = now.strip_prefix(&self.held).unwrap_or(now);
+        let is_remnant =
+            if is_password(field, now) { !added.is_empty() } else { typed::lost_keys(self.text, added) };
+        let has_its_start = typed::intact_start(self.text, added).is_some_and(|intact| intact > 0)
+            && !self.text.ends_with(added);
+        // Focus brings buttons and a keyboard of its own.
+        let is_new = |screen: &Screen, element: &Element| {
+            self.focus.screen.get(element.reference).is_none()
+                && element.reference != field.reference
+                && screen.keyboard().is_none_or(|keyboard| element.rect.centre().y < keyboard.rect.y)
+        };
+        let gained = executor.current().is_none_or(|screen| {
+            screen.visible().any(|element| element.role != Role::Button && is_new(&screen, element))
+        });
+        is_remnant && (has_its_start || !gained) && !executor.reply_was_lost()
+    }
+
+    /// Removes what is wrong, if that can be done without touching what was there before. Gives what is left to type.
+    async fn take_back(
+        &self,
+        executor: &mut Executor<'_>,
+        field: &Element,
+        now: &str,
+        pace: u32,
+    ) -> Result<Option<(Element, &'a str)>, Fault> {
+        let Some(added) = now.strip_prefix(&self.held) else { return Ok(None) };
+        let intact = typed::intact_start(self.text, added);
+        let (kept, rest) = self.text.split_at(intact.unwrap_or(0));
+        let is_quick = rest.chars().count() <= pace as usize * MOST_SECONDS_MENDING;
+        let is_cleared = self.held.is_empty() && kept.is_empty();
+        // A password empties itself when it is edited, and a mask's own characters cannot be counted.
+        let is_countable = !is_password(field, now) && intact.is_some();
+        // A lone newline would be judged as the return key.
+        if !is_quick || !(is_cleared || is_countable) || rest == "\n" {
+            return Ok(None);
+        }
+        let Ok(focus) = existing_focus(executor).await else { return Ok(None) };
+        if focus.field.as_ref().is_none_or(|focused| focused.reference != field.reference) {
+            return Ok(None);
+        }
+        let focus = match is_cleared {
+            true => clear(executor, focus).await?,
+            false => backspace(executor, focus, added.chars().count() - kept.chars().count()).await?,
+        };
+        Ok(focus.field.map(|field| (field, rest)))
+    }
+}
+
+/// Whether the keyboard has letters, and none in the script of the text's.
+fn lacks_letters(screen: &Screen, text: &str) -> bool {
+    let Some(keyboard) = screen.keyboard() else { return false };
+    let keys = screen.nodes().filter(|node| keyboard.rect.contains(node.rect.centre()));
+    let letters: Vec<char> =
+        keys.filter_map(|key| key.label.parse().ok()).filter(|c: &char| c.is_alphabetic()).collect();
+    let mut typed = text.chars().filter(|c| c.is_alphabetic());
+    !letters.is_empty() && typed.any(|c| letters.iter().all(|key| key.is_ascii() != c.is_ascii()))
+}
