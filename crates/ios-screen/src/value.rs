@@ -1,6 +1,6 @@
 //! What a control holds, and whether that is what a caller asked for.
 
-use crate::text::{fold, fraction_in, number_in, on_or_off, typed};
+use crate::text::{fold, fraction_in, is_same_day, number_in, on_or_off, quantity_in, typed};
 use crate::{Element, Part, Role};
 
 /// How near a slider must come, since a finger cannot place it exactly.
@@ -11,14 +11,13 @@ pub fn holds_value(element: &Element, wanted: &str) -> bool {
     let value = element.value.as_deref().unwrap_or_default();
     match element.role {
         Role::Switch => on_or_off(wanted).is_some_and(|on| on_or_off(value) == Some(on)),
-        Role::Slider => fraction_in(wanted)
-            .zip(element.slider_position())
-            .is_some_and(|(a, b)| (a - b).abs() <= SLIDER_TOLERANCE),
+        Role::Slider => slider_reads(value, wanted),
         Role::Stepper => number_in(wanted).is_some_and(|count| element.stepper_count() == Some(count)),
         Role::Segments => element.parts.iter().any(|part| part.selected && fold(&part.label) == fold(wanted)),
         // A wheel speaks its row as a phrase, such as "5 o’clock".
         Role::Wheel => {
             fold(value) == fold(wanted)
+                || is_same_day(value, wanted)
                 || wanted.trim().parse().is_ok_and(|number: f64| number_in(value) == Some(number))
         }
         Role::SecureField => value.chars().count() == wanted.chars().count(),
@@ -35,12 +34,33 @@ pub fn holds_value(element: &Element, wanted: &str) -> bool {
     }
 }
 
+/// A percentage is met roughly, and a number on the app's own scale exactly.
+fn slider_reads(value: &str, wanted: &str) -> bool {
+    let percent = |text: &str| fraction_in(text).or(quantity_in(text).map(|percent| percent / 100.0));
+    let is_near = |(a, b): (f64, f64)| (a - b).abs() <= SLIDER_TOLERANCE + 1e-9;
+    // A bare `1` is as likely the bottom of a scale as the top.
+    let is_share = value.trim().parse().is_ok_and(|number: f64| (0.0..1.0).contains(&number));
+    if value.contains('%') {
+        percent(wanted).zip(quantity_in(value).map(|percent| percent / 100.0)).is_some_and(is_near)
+    } else if wanted.contains('%') {
+        is_share && fraction_in(wanted).zip(fraction_in(value)).is_some_and(is_near)
+    } else {
+        fold(value) == fold(wanted) || quantity_in(wanted).is_some_and(|it| quantity_in(value) == Some(it))
+    }
+}
+
 impl Element {
-    /// Where a slider is, from 0 to 1. Without a percent sign a whole number is on a scale of the app's own.
+    /// Where a slider's reading puts it, from 0 to 1, if it is a share: `40%`, `0.4` or `0:45 of 3:00`.
     pub fn slider_position(&self) -> Option<f64> {
         let value = self.value.as_deref()?;
-        let is_share = value.contains('%') || value.trim().parse::<f64>().is_ok_and(|number| number <= 1.0);
-        if is_share { fraction_in(value) } else { None }
+        let amounts: Vec<f64> = value.split([' ', '/']).filter_map(quantity_in).collect();
+        let share = match amounts[..] {
+            [percent] if value.contains('%') => percent / 100.0,
+            [share] if value.trim().parse::<f64>().is_ok() => share,
+            [part, whole] => part / whole,
+            _ => return None,
+        };
+        (0.0..=1.0).contains(&share).then_some(share)
     }
 
     /// The number that a stepper changes.

@@ -144,6 +144,10 @@ pub const KEYS_SHOW: Duration = ms(1200);
 pub const KEYBOARD_LEAVES: Duration = ms(700);
 /// A list that has not moved by now is at its end.
 pub const LIST_MOVES: Duration = ms(600);
+/// A wheel is UIKit's own, so it turns without waiting for the app.
+pub const WHEEL_TURNS: Duration = ms(700);
+/// For a list that is loading at its end to get its next page.
+pub const NEXT_PAGE: Duration = ms(10_000);
 pub const APP_COMES_FORWARD: Duration = ms(5000);
 /// For a push, a face or a text size to show.
 pub const DEVICE_CHANGE_SHOWS: Duration = ms(900);

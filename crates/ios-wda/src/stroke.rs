@@ -11,12 +11,14 @@ pub struct Stroke {
     start: Point,
     /// Where the finger goes next, or `None` to rest, and for how long.
     legs: Vec<(Option<Point>, Duration)>,
+    /// How long the finger is up before it does it all a second time.
+    repeat_after: Option<Duration>,
 }
 
 impl Stroke {
     /// Touches down.
     pub fn at(start: Point) -> Self {
-        Self { start, legs: Vec::new() }
+        Self { start, legs: Vec::new(), repeat_after: None }
     }
 
     /// Rests where it is.
@@ -36,13 +38,29 @@ impl Stroke {
         self
     }
 
+    /// Lifts, and after `gap` does the same again.
+    pub fn twice(self, gap: Duration) -> Self {
+        Self { repeat_after: Some(gap), ..self }
+    }
+
+    /// How often the finger touches down.
+    pub fn touches(&self) -> u32 {
+        1 + u32::from(self.repeat_after.is_some())
+    }
+
+    /// Where it touches down.
+    pub fn start(&self) -> Point {
+        self.start
+    }
+
     /// How many points WDA has to resolve, at one snapshot each.
     pub(crate) fn points(&self) -> u32 {
-        1 + self.legs.iter().filter(|(to, _)| to.is_some()).count() as u32
+        (1 + self.legs.iter().filter(|(to, _)| to.is_some()).count() as u32) * self.touches()
     }
 
     pub(crate) fn duration(&self) -> Duration {
-        self.legs.iter().map(|(_, duration)| *duration).sum()
+        let once: Duration = self.legs.iter().map(|(_, duration)| *duration).sum();
+        once * self.touches() + self.repeat_after.unwrap_or_default()
     }
 
     pub(crate) fn to_source(&self, finger: usize) -> Value {
@@ -57,6 +75,12 @@ impl Stroke {
         let mut actions = vec![leg(Some(self.start), Duration::ZERO), json!({"type": "pointerDown"})];
         actions.extend(self.legs.iter().map(|&(to, duration)| leg(to, duration)));
         actions.push(json!({"type": "pointerUp"}));
+        // WDA drops a pause with the finger up, and keeps the time of a move.
+        if let Some(gap) = self.repeat_after {
+            let once = actions.len();
+            actions.push(leg(Some(self.start), gap));
+            actions.extend_from_within(1..once);
+        }
         json!({
             "type": "pointer",
             "id": format!("finger{finger}"),

@@ -91,7 +91,11 @@ impl<'e> Translation<'e> {
             Action::Erase(count) => fixed("eraseText", Value::Number(*count as f64)),
             Action::SetValue { target, value } => self.set_value(target, value),
             Action::Swipe { direction, target } => {
-                vec![swipe(*direction, target.as_ref().map(|_| self.names_or_point()))]
+                let places = |target| match self.point(target) {
+                    Some(point) => vec![Map::of("point", point)],
+                    None => self.names_or_point(),
+                };
+                vec![swipe(*direction, target.as_ref().map(places))]
             }
             Action::Drag { from, to, duration } => self.drag(from, to, duration.as_millis()),
             Action::Press(button) => press(*button),
@@ -121,7 +125,7 @@ impl<'e> Translation<'e> {
 
     fn tap(&self, target: &Target, style: TapStyle) -> Vec<Draft> {
         let command = match style {
-            TapStyle::Single => "tapOn",
+            TapStyle::Single | TapStyle::Repeated { .. } => "tapOn",
             TapStyle::Double => "doubleTapOn",
             TapStyle::Long(_) => "longPressOn",
         };

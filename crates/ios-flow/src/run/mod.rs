@@ -111,7 +111,13 @@ impl<'a> Runner<'a> {
             session,
             options,
             project,
-            call: Call { scripted: true, idem_key: None, cancel: call.cancel.child_token(), ..call.clone() },
+            call: Call {
+                scripted: true,
+                keeps_statuses: true,
+                idem_key: None,
+                cancel: call.cancel.child_token(),
+                ..call.clone()
+            },
             variables: BTreeMap::new(),
             concealed: HashSet::new(),
             unset: Vec::new(),

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use ios_session::screen::{Point, Screen};
-use ios_session::{Action, Appearance, Code, DeviceAction, Direction, Effect, Failure, Outcome, Target};
+use ios_session::screen::{Point, Reach, Screen};
+use ios_session::{
+    Action, Appearance, Code, DeviceAction, Direction, Effect, Failure, Outcome, TapStyle, Target,
+};
 use tokio::time::Instant;
 
 use super::Runner;
 use crate::report::Status;
+use crate::selector::Item;
 use crate::syntax::Step;
 use crate::syntax::command::{Aim, Command, Tap};
 
@@ -139,11 +142,15 @@ impl Runner<'_> {
             }
             (aim, _) => self.aim(aim, is_optional).await?,
         };
-        let action = Action::Tap { target, style: tap.style };
+        self.used.steps = self.used.steps.saturating_add(tap.times - 1);
+        self.heed_limits()?;
+        let (style, actions) = match (tap.style, u32::try_from(tap.times)) {
+            (TapStyle::Single, Ok(times @ 2..)) => (TapStyle::Repeated { times, delay: tap.delay }, 1),
+            (style, _) => (style, tap.times),
+        };
+        let action = Action::Tap { target, style };
         let mut effect = self.act(action.clone(), is_optional).await?;
-        for _ in 1..tap.times {
-            self.used.steps += 1;
-            self.heed_limits()?;
+        for _ in 1..actions {
             self.pause(tap.delay).await?;
             effect = self.act(action.clone(), is_optional).await?;
         }
@@ -165,22 +172,31 @@ impl Runner<'_> {
         duration: Duration,
         is_optional: bool,
     ) -> Result<(), Failure> {
-        let action = match self.aim(from, is_optional).await? {
-            Target::Point(start) => {
-                let bounds =
-                    self.session.inspect(Duration::ZERO, &self.call, |screen| Some(screen.bounds())).await?;
-                let bounds = bounds.unwrap_or_default();
-                let end = match direction {
-                    Direction::Up => Point::new(start.x, bounds.height * 0.1),
-                    Direction::Down => Point::new(start.x, bounds.height * 0.9),
-                    Direction::Left => Point::new(bounds.width * 0.1, start.y),
-                    Direction::Right => Point::new(bounds.width * 0.9, start.y),
+        let start = match from {
+            Aim::Element(selector) => {
+                let middle = |item: Item| match item.element().map(|element| &element.reach) {
+                    Some(Reach::Touch(point)) => *point,
+                    _ => item.rect.centre(),
                 };
-                Action::Drag { from: start.into(), to: end.into(), duration }
+                self.read(selector, is_optional, middle).await?.into()
             }
-            target => Action::Swipe { direction, target: Some(target) },
+            aim => self.aim(aim, is_optional).await?,
         };
-        self.act(action, is_optional).await.map(drop)
+        // Maestro stops a tenth short of the screen's edge.
+        let path = |screen: &Screen| {
+            let (start, bounds) = (start.point_on(screen)?, screen.bounds());
+            let end = match direction {
+                Direction::Up => Point::new(start.x, bounds.height * 0.1),
+                Direction::Down => Point::new(start.x, bounds.height * 0.9),
+                Direction::Left => Point::new(bounds.width * 0.1, start.y),
+                Direction::Right => Point::new(bounds.width * 0.9, start.y),
+            };
+            Some(Action::Drag { from: start.into(), to: end.into(), duration })
+        };
+        let action = self.session.inspect(Duration::ZERO, &self.call, path).await?;
+        self.act(action.unwrap_or(Action::Swipe { direction, target: Some(start) }), is_optional)
+            .await
+            .map(drop)
     }
 
     async fn assert_dark(&self, wanted: bool) -> Result<(), Failure> {

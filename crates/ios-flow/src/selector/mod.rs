@@ -195,6 +195,15 @@ impl ios_session::Selector for Lookup {
         elements
     }
 
+    fn select_out_of_view<'s>(&self, screen: &'s Screen) -> Vec<&'s Element> {
+        // An index counts what is on the screen.
+        if self.selector.index.is_some() {
+            return Vec::new();
+        }
+        let scene = Scene::of(screen, self.focus).and_beyond();
+        scene.elements(&scene.find(&self.selector))
+    }
+
     fn cover(&self, screen: &Screen) -> Option<Cover> {
         Scene::of(screen, self.focus).cover(&self.selector)
     }

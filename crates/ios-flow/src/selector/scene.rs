@@ -48,6 +48,8 @@ pub(crate) struct Scene<'s> {
     pub(super) screen: &'s Screen,
     /// Whether a node counts by its place alone, as in Maestro.
     ignores_covers: bool,
+    /// Whether a node counts though it is scrolled off the screen.
+    looks_beyond: bool,
 }
 
 impl<'s> Scene<'s> {
@@ -72,11 +74,15 @@ impl<'s> Scene<'s> {
             let (label, end) = (element.label.as_str(), items.len() + 1);
             items.push(Item { label, enabled: true, end, button: Some(element), ..Item::default() });
         }
-        Self { items, focus, screen, ignores_covers: false }
+        Self { items, focus, screen, ignores_covers: false, looks_beyond: false }
     }
 
     pub(super) fn seen_through(&self) -> Self {
         Self { items: self.items.clone(), ignores_covers: true, ..*self }
+    }
+
+    pub(super) fn and_beyond(self) -> Self {
+        Self { looks_beyond: true, ..self }
     }
 
     /// Whether it is drawn and lies on the screen, covered or not.
@@ -90,7 +96,7 @@ impl<'s> Scene<'s> {
             return !is_mostly_out();
         }
         // A container far taller than the screen is still in view.
-        item.element().is_some_and(|element| element.is_visible() || !is_mostly_out())
+        item.element().is_some_and(|element| self.looks_beyond || element.is_visible() || !is_mostly_out())
     }
 
     /// The elements behind these nodes, each once.

@@ -26,8 +26,21 @@ arguments! {
         until: Option<String>,
         #[rare] max_scrolls: Option<u32>,
     }
-    struct Swipe { direction: Direction, element: Element }
-    struct Drag { from_ref: Target, to_ref: Target, #[rare] duration_s: Option<Duration> }
+    struct Swipe {
+        direction: Direction,
+        element: Element,
+        #[rare] x: Conditional<Option<f64>>,
+        #[rare] y: Conditional<Option<f64>>,
+    }
+    struct Drag {
+        #[positional] from_ref: Option<Target>,
+        #[positional] to_ref: Option<Target>,
+        #[rare] from_x: Conditional<Option<f64>>,
+        #[rare] from_y: Conditional<Option<f64>>,
+        #[rare] to_x: Conditional<Option<f64>>,
+        #[rare] to_y: Conditional<Option<f64>>,
+        #[rare] duration_s: Option<Duration>,
+    }
     struct Pinch { scale: f64, element: Element }
     struct Press { name: Button }
     struct HandleAlert { action: AlertAnswer, #[positional] button: Option<String> }
@@ -65,15 +78,8 @@ pub(super) fn tools() -> Vec<Tool> {
             "Scroll a screenful (default down), or until some text shows. ref or target picks the area.",
         )
         .step(scroll),
-        tool("swipe", Acts, "Flick a finger across the screen or an element: pages, row actions.").step(
-            |args: Swipe| {
-                Ok(Action::Swipe { direction: args.direction, target: args.element.optional()? }.into())
-            },
-        ),
-        tool("drag", Acts, "Drag one element onto another.").step(|args: Drag| {
-            let duration = args.duration_s.unwrap_or(Duration::from_millis(600));
-            Ok(Action::Drag { from: args.from_ref, to: args.to_ref, duration }.into())
-        }),
+        tool("swipe", Acts, "Flick the screen, an element or from x, y: pages, row actions.").step(swipe),
+        tool("drag", Acts, "Drag from an element or point to another.").step(drag),
         tool("pinch", Adjusts, "Zoom with two fingers: a scale above 1 zooms in.")
             .step(|args: Pinch| {
                 Ok(Action::Pinch { scale: args.scale, target: args.element.optional()? }.into())
@@ -107,14 +113,34 @@ fn tap(args: Tap) -> Result<Step, Failure> {
         None if args.double.get()? => TapStyle::Double,
         None => TapStyle::Single,
     };
-    let target = match args.element.optional()? {
-        Some(target) => target,
-        None => match args.x.pair(args.y)? {
-            Some((x, y)) => Point::new(x, y).into(),
-            None => return Err(invalid("tap needs ref, target, or x and y")),
-        },
-    };
+    let target = place(args.element.optional()?, args.x, args.y)?;
+    let target = target.ok_or_else(|| invalid("tap needs ref, target, or x and y"))?;
     Ok(Action::Tap { target, style }.into())
+}
+
+fn swipe(args: Swipe) -> Result<Step, Failure> {
+    let target = place(args.element.optional()?, args.x, args.y)?;
+    Ok(Action::Swipe { direction: args.direction, target }.into())
+}
+
+fn drag(args: Drag) -> Result<Step, Failure> {
+    let ends = (place(args.from_ref, args.from_x, args.from_y)?, place(args.to_ref, args.to_x, args.to_y)?);
+    let (Some(from), Some(to)) = ends else {
+        return Err(invalid("drag needs from_ref or from_x and from_y, and to_ref or to_x and to_y"));
+    };
+    Ok(Action::Drag { from, to, duration: args.duration_s.unwrap_or(Duration::from_millis(600)) }.into())
+}
+
+/// The element that was named, or else the point.
+fn place(
+    element: Option<Target>,
+    x: Conditional<Option<f64>>,
+    y: Conditional<Option<f64>>,
+) -> Result<Option<Target>, Failure> {
+    if element.is_some() {
+        return Ok(element);
+    }
+    Ok(x.pair(y)?.map(|(x, y)| Point::new(x, y).into()))
 }
 
 fn typing(field: Element, text: Text, clear_first: bool, submit: bool) -> Result<Step, Failure> {

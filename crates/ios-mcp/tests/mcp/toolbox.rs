@@ -70,7 +70,7 @@ async fn every_tool_takes_its_required_arguments_and_says_that_the_device_is_vir
         Kind::List(_) => json!(["scroll"]),
         _ => json!("a:b"),
     };
-    let needs_more = ["tap", "set_value", "expect", "set_device_state"];
+    let needs_more = ["tap", "drag", "set_value", "expect", "set_device_state"];
     for tool in tools::all().filter(|tool| {
         tool.name != "doctor" && !tool.name.ends_with("_flow") && !needs_more.contains(&tool.name)
     }) {

@@ -31,6 +31,11 @@ pub trait Selector: fmt::Debug + fmt::Display + Send + Sync {
     /// Every match, best first.
     fn select<'s>(&self, screen: &'s Screen) -> Vec<&'s Element>;
 
+    /// The matches that the tree has beyond the screen, for a scroll to head for.
+    fn select_out_of_view<'s>(&self, _screen: &'s Screen) -> Vec<&'s Element> {
+        Vec::new()
+    }
+
     /// What lies over a match, if that is all that keeps it from showing.
     fn cover(&self, _screen: &Screen) -> Option<Cover> {
         None

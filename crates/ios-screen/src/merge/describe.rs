@@ -7,7 +7,7 @@ use crate::{Element, Part, Role};
 
 pub(super) fn describe(scene: &Scene, index: usize) -> Element {
     let node = scene.node(index);
-    let role = role(node.kind, scene.places[index].bar);
+    let role = if node.is_scrubber() { Role::Slider } else { role(node.kind, scene.places[index].bar) };
     let goes_back = is_back_button(scene, index);
     let mut element = Element {
         role,

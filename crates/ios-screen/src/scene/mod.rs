@@ -2,6 +2,7 @@
 
 mod bars;
 mod doubt;
+mod drag;
 mod keyboard;
 mod layers;
 mod mask;
@@ -176,7 +177,7 @@ impl Scene {
                 _ => {}
             }
             if node.scrolls() {
-                place.clip = place.clip.clipped(node.rect);
+                place.clip = place.clip.clipped(self.scroll_frame(index));
             }
             place.window = place.clip;
             self.places.push(place);

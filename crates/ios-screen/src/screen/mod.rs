@@ -2,6 +2,7 @@
 
 mod hashes;
 mod nodes;
+mod scrolling;
 mod seen;
 mod title;
 

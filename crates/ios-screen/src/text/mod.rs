@@ -1,6 +1,7 @@
 //! Comparing screen text, and making it safe to print.
 
 mod clock;
+mod date;
 mod mask;
 mod money;
 mod number;
@@ -14,9 +15,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::clock::{Clock, has_time};
+pub use self::date::day_in;
+pub(crate) use self::date::is_same_day;
 pub use self::mask::{PART_OF_A_SECRET, is_masked, secret_marker, split_at_masks};
 pub use self::money::{has_amount, has_price};
-pub use self::number::{fraction_in, number_in};
+pub use self::number::{fraction_in, number_in, quantity_in};
 pub use self::spelling::{most_alike, nearest};
 pub use self::state::on_or_off;
 pub(crate) use self::state::{Waiting, waiting};

@@ -126,6 +126,7 @@ pub(crate) struct Node {
     pub rect: Rect,
     pub enabled: bool,
     pub selected: bool,
+    pub adjustable: bool,
     pub visible: Option<bool>,
     pub parent: Option<usize>,
     /// One past the last node of its subtree.
@@ -150,6 +151,11 @@ impl Node {
         sized && matches!(self.kind, Kind::List | Kind::ScrollView | Kind::WebView)
     }
 
+    /// Whether it is a slider that the app draws itself. Page dots and ratings are adjustable too, but short.
+    pub(crate) fn is_scrubber(&self) -> bool {
+        self.kind == Kind::Other && self.adjustable && self.rect.width >= (self.rect.height * 4.0).max(160.0)
+    }
+
     /// Whether it is the backdrop that closes a popover when tapped.
     pub(crate) fn dismisses_popover(&self) -> bool {
         self.id == "PopoverDismissRegion"
@@ -166,7 +172,9 @@ impl Node {
             "placeholderValue" => value.clone_into(&mut self.placeholder),
             "enabled" | "isEnabled" => self.enabled = flag(),
             "visible" | "isVisible" => self.visible = Some(flag()),
-            "traits" => self.selected = value.contains("Selected"),
+            "traits" => {
+                (self.selected, self.adjustable) = (value.contains("Selected"), value.contains("Adjustable"))
+            }
             "x" => self.rect.x = number(),
             "y" => self.rect.y = number(),
             "width" => self.rect.width = number(),

@@ -46,7 +46,7 @@ pub enum Action {
         /// What to swipe; the screen if `None`.
         target: Option<Target>,
     },
-    /// Moves a finger from one place to another. Between elements it first holds, to pick one up.
+    /// Moves a finger from one place to another. On an element it first holds, to pick it up.
     Drag {
         /// Where it lands.
         from: Target,
@@ -98,6 +98,13 @@ pub enum TapStyle {
     Double,
     /// Held for this long.
     Long(Duration),
+    /// So many times on one spot, without waiting for the screen to rest in between.
+    Repeated {
+        /// How many taps.
+        times: u32,
+        /// The least time from one to the next.
+        delay: Duration,
+    },
 }
 
 /// What to type, and where.
@@ -288,6 +295,9 @@ impl Action {
             {
                 format!("a touch lasts at most {} s", MAX_HOLD.as_secs())
             }
+            Self::Tap { style: TapStyle::Repeated { times: 0, .. }, .. } => {
+                "a tap is made at least once".into()
+            }
             Self::Scroll(scrolling) if !(1..=MAX_SCROLLS).contains(&scrolling.max_scrolls) => {
                 format!("max_scrolls must be from 1 to {MAX_SCROLLS}")
             }
@@ -333,6 +343,9 @@ impl fmt::Display for Action {
         match self {
             Self::Tap { target, style: TapStyle::Single } => write!(f, "tap {target}"),
             Self::Tap { target, style: TapStyle::Double } => write!(f, "double-tap {target}"),
+            Self::Tap { target, style: TapStyle::Repeated { times, .. } } => {
+                write!(f, "tap {target} {times} times")
+            }
             Self::Tap { target, style: TapStyle::Long(_) } => write!(f, "long-press {target}"),
             Self::Type(Typing { text: Text::Plain(text), target, .. }) => {
                 write!(f, "type {} characters{}", text.chars().count(), clause("into", target))

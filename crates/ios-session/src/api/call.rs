@@ -28,6 +28,8 @@ pub struct Call {
     pub patience: Option<Duration>,
     /// Keeps these actions out of the count of failures and loops, for a script that repeats on purpose.
     pub scripted: bool,
+    /// Replies while a status such as "Downloading…" shows, for a script whose next step may check that text.
+    pub keeps_statuses: bool,
 }
 
 impl Call {

@@ -1,11 +1,10 @@
 //! Getting a permit: from the gate, or through it from a person.
 
-use ios_device::driver::Input;
 use ios_policy::{Intent, Permit, Question, Refusal, Signs, Stated, Verdict};
 use ios_screen::{Element, is_masked, one_line};
 use tokio::time::{Instant, timeout};
 
-use super::gesture::{Gesture, Means};
+use super::gesture::Gesture;
 use crate::api::{Answer, ApprovalRequest, Call, Code, Fault, FaultDetail, Step, is_bundle_id};
 use crate::lock;
 use crate::oversight::Oversight;
@@ -49,7 +48,7 @@ impl Consent<'_> {
                 now,
             )?);
         }
-        if matches!(gesture.means, Means::Driver(Input::DoubleTap(_))) {
+        if gesture.presses_twice() {
             let message = "this control needs approval, which covers one press and not two";
             return Err(Fault::new(Code::ActionRejectedByPolicy, message, "Tap it once."));
         }

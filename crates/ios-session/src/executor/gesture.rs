@@ -4,18 +4,21 @@ use std::time::Duration;
 
 use ios_device::driver::{HardwareButton, Input, LaunchOptions, RemoteElement, Stroke};
 use ios_policy::Intent;
-use ios_screen::{Element, Point, Reach};
+use ios_screen::{Element, Point, Reach, Role, Screen};
 
 use crate::api::{DeviceAction, Fault, TapStyle};
 
 /// Long enough for a control to see a press, as XCTest's own taps are.
 const TAP: Duration = Duration::from_millis(40);
+/// A person's pace. XCTest's own double tap is so quick that React Native counts one press.
+const BETWEEN_TAPS: Duration = Duration::from_millis(120);
 const SCROLL: Duration = Duration::from_millis(150);
 /// A pause before the lift does not stop a fling; a slow move does.
 const SLOW_TAIL: Duration = Duration::from_millis(100);
 const TAIL_POINTS: f64 = 6.0;
 /// Long enough for a row or an icon to lift.
 const PICK_UP: Duration = Duration::from_millis(700);
+const SLIDE: Duration = Duration::from_millis(250);
 const PINCH: Duration = Duration::from_millis(400);
 /// A finger that moves less than this presses what it is on.
 const LEAST_TRAVEL: f64 = 15.0;
@@ -55,6 +58,16 @@ impl<'a> Gesture<'a> {
         Self::new(Intent::PressAt(point), touch(point, style))
     }
 
+    /// The same, except that a web page gets XCTest's own double tap, which is the one that WebKit counts.
+    pub fn suited_to(self, screen: &Screen) -> Self {
+        match &self.means {
+            Means::Fingers(fingers) if self.presses_twice() && screen.is_web_at(fingers[0].start()) => {
+                Self { means: Means::Driver(Input::DoubleTap(fingers[0].start())), ..self }
+            }
+            _ => self,
+        }
+    }
+
     /// A tap that gives a field the keyboard, at a point inside it.
     pub fn focus(field: &'a Element, point: Point) -> Self {
         Self::new(Intent::Press(field), touch(point, TapStyle::Single)).preparing()
@@ -85,12 +98,32 @@ impl<'a> Gesture<'a> {
         Self::new(Intent::Set { element, value }, Means::Driver(Input::Adjust(handle, position)))
     }
 
+    /// Drags the thumb of a slider that the app draws itself, towards a value.
+    pub fn set_by_drag(element: &'a Element, value: &'a str, from: Point, to: Point) -> Self {
+        // What only looks like a slider may be a row, which a swipe can delete.
+        let intent = match element.role {
+            Role::Slider => Intent::Set { element, value },
+            _ => Intent::Swipe { element: Some(element), from, to },
+        };
+        let mut stroke = Stroke::at(from);
+        // A short way would count as a tap, so it first goes further, away from the nearer end.
+        if distance(from, to) < LEAST_TRAVEL {
+            let detour = (2.0 * LEAST_TRAVEL).copysign(element.rect.centre().x - from.x);
+            stroke = stroke.glide(Point::new(from.x + detour, from.y), SLOW_TAIL);
+        }
+        Self::new(intent, Means::Fingers(vec![stroke.glide(to, SLIDE).hold(SLOW_TAIL)]))
+    }
+
     /// A stroke that ends slowly, so that the content stops where the finger does.
-    pub fn scroll(from: Point, to: Point) -> Self {
+    pub fn scroll(from: Point, to: Point, is_on_carousel: bool) -> Self {
         let share = TAIL_POINTS / distance(from, to);
         let tail = Point::new(to.x - (to.x - from.x) * share, to.y - (to.y - from.y) * share);
         // Sideways, the same stroke on a row of a list is a swipe that can delete it.
-        let intent = if from.y == to.y { Intent::Swipe { element: None, from, to } } else { Intent::Scroll };
+        let intent = if from.y == to.y && !is_on_carousel {
+            Intent::Swipe { element: None, from, to }
+        } else {
+            Intent::Scroll
+        };
         Self::new(intent, Means::Fingers(vec![Stroke::at(from).glide(tail, SCROLL).glide(to, SLOW_TAIL)]))
             .preparing()
     }
@@ -99,11 +132,19 @@ impl<'a> Gesture<'a> {
         Self::moving(Intent::Swipe { element, from, to }, from, to, Stroke::at(from).glide(to, duration))
     }
 
-    /// Picks an element up, and drops it on another.
-    pub fn drag(from: &'a Element, to: &'a Element, duration: Duration) -> Result<Self, Fault> {
-        let (start, end) = (touch_point(from)?, touch_point(to)?);
-        let stroke = Stroke::at(start).hold(PICK_UP).glide(end, duration).hold(SLOW_TAIL);
-        Ok(Self::moving(Intent::Drag { from, to }, start, end, stroke))
+    /// Carries what is at `start` to `end`, after a hold that picks it up if it `lifts`. Each has the element there, if any.
+    pub fn drag(
+        (from, start): (Option<&'a Element>, Point),
+        (onto, end): (Option<&'a Element>, Point),
+        lifts: bool,
+        duration: Duration,
+    ) -> Self {
+        let intent = match from.zip(onto) {
+            Some((from, to)) if from != to => Intent::Drag { from, to },
+            _ => Intent::Swipe { element: from, from: start, to: end },
+        };
+        let stroke = if lifts { Stroke::at(start).hold(PICK_UP) } else { Stroke::at(start) };
+        Self::moving(intent, start, end, stroke.glide(end, duration).hold(SLOW_TAIL))
     }
 
     /// Two fingers either side of a point, going from one distance from it to another.
@@ -172,6 +213,13 @@ impl<'a> Gesture<'a> {
         Self { intent, means, ..*self }
     }
 
+    pub(super) fn presses_twice(&self) -> bool {
+        match &self.means {
+            Means::Fingers(fingers) => fingers.iter().any(|finger| finger.touches() > 1),
+            means => matches!(means, Means::Driver(Input::DoubleTap(_))),
+        }
+    }
+
     /// The elements whose positions it uses.
     pub(super) fn aimed_at(&self) -> impl Iterator<Item = &'a Element> + use<'a> {
         let elements = match self.intent {
@@ -210,8 +258,8 @@ pub fn touch_point(element: &Element) -> Result<Point, Fault> {
 
 fn touch(point: Point, style: TapStyle) -> Means<'static> {
     match style {
-        TapStyle::Single => Means::Fingers(vec![Stroke::at(point).hold(TAP)]),
-        TapStyle::Double => Means::Driver(Input::DoubleTap(point)),
+        TapStyle::Single | TapStyle::Repeated { .. } => Means::Fingers(vec![Stroke::at(point).hold(TAP)]),
+        TapStyle::Double => Means::Fingers(vec![Stroke::at(point).hold(TAP).twice(BETWEEN_TAPS)]),
         TapStyle::Long(duration) => Means::Fingers(vec![Stroke::at(point).hold(duration)]),
     }
 }

@@ -56,7 +56,7 @@ pub(super) enum State {
 }
 
 impl State {
-    pub fn of(now: &Screen, before: &Screen, watch: Watch) -> Self {
+    pub fn of(now: &Screen, before: &Screen, watch: Watch, keeps_statuses: bool) -> Self {
         let new_page = !now.same_page(before);
         let unchanged = now.layout_hash() == before.layout_hash()
             || (!now.in_doubt() && now.content_hash() == before.content_hash());
@@ -69,7 +69,7 @@ impl State {
             Self::Sliding
         } else if now.is_busy() && (new_page || !before.is_busy()) {
             Self::Loading { beside_content: new_page && complete }
-        } else if !new_page && newcomers(now, before).any(Element::may_be_status) {
+        } else if !(new_page || keeps_statuses) && newcomers(now, before).any(Element::may_be_status) {
             Self::Loading { beside_content: true }
         } else if !unchanged && (now.is_blank() || now.unreadable().is_some()) {
             Self::Empty

@@ -69,7 +69,7 @@ impl Settling<'_> {
             }
             let last_content = std::mem::replace(&mut content, now.content_hash());
             settled.ticks += u32::from(content != last_content && !draft.held.is_zero());
-            let state = match State::of(now, before, watch) {
+            let state = match State::of(now, before, watch, self.call.keeps_statuses) {
                 // Something came and went, and that was the answer.
                 State::Pending if settled.passing.is_some() && watch.goal.is_none() => State::Resting(QUIET),
                 state => state,

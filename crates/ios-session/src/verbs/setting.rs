@@ -1,14 +1,15 @@
 //! A control on its way to a value.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use ios_device::driver::{Adjustable, RemoteElement};
-use ios_screen::{Element, Point, Screen};
+use ios_screen::{Element, Point, Role, Screen};
 
 use super::target::{counterpart, same_control};
 use crate::api::{Code, Fault};
 use crate::executor::{Executor, Gesture, Watch, touch_point};
-use crate::wait::BRIEF_QUIET;
+use crate::wait::{BRIEF_QUIET, NO_CHANGE, WHEEL_TURNS};
 
 /// Each move is read back, and fails if the control is no longer there to read.
 pub struct Setting<'s, 'e> {
@@ -33,6 +34,11 @@ impl<'s, 'e> Setting<'s, 'e> {
         &self.control
     }
 
+    /// What it read then.
+    pub fn value(&self) -> String {
+        self.control.value.clone().unwrap_or_default()
+    }
+
     pub fn name(&self) -> String {
         self.executor.redaction().name(&self.control)
     }
@@ -47,9 +53,18 @@ impl<'s, 'e> Setting<'s, 'e> {
         self.read_back().await
     }
 
+    pub async fn drag(&mut self, from: Point, to: Point) -> Result<(), Fault> {
+        self.executor.send(Gesture::set_by_drag(&self.control, self.wanted, from, to)).await?;
+        self.read_back().await
+    }
+
     pub async fn move_to(&mut self, handle: &RemoteElement, position: &str) -> Result<(), Fault> {
         self.executor.send(Gesture::set_directly(&self.control, self.wanted, handle, position)).await?;
         self.read_back().await
+    }
+
+    fn patience(&self) -> Duration {
+        if self.control.role == Role::Wheel { WHEEL_TURNS } else { NO_CHANGE }
     }
 
     async fn read_back(&mut self) -> Result<(), Fault> {
@@ -57,7 +72,8 @@ impl<'s, 'e> Setting<'s, 'e> {
         let state =
             |control: &Element| (control.value.clone(), control.parts.clone(), control.stepper_count());
         let has_changed = |now: &Screen| counterpart(now, was).is_some_and(|now| state(now) != state(was));
-        let after = self.executor.settle(Watch::until(&has_changed, BRIEF_QUIET)).await?;
+        let watch = Watch::until(&has_changed, BRIEF_QUIET).with_patience(self.patience());
+        let after = self.executor.settle(watch).await?;
         let Some(now) = same_control(&after, &self.screen, was).filter(|now| now.is_visible()).cloned()
         else {
             let (why, hint) = match after.dialog() {

@@ -56,9 +56,9 @@ pub async fn usable(executor: &mut Executor<'_>, target: &Target, prefer: Prefer
                 }
                 Err(Obstacle::Lasting(fault)) => return Err(wait.fail(fault)),
                 Err(Obstacle::OutOfView { by, window }) => {
-                    scrolls += 1;
                     wait.log("out of view, so scrolled");
-                    bring_into_view(executor, &reading.screen, by, window).await?;
+                    let has_moved = bring_into_view(executor, &reading.screen, by, window).await?;
+                    scrolls = if has_moved { scrolls + 1 } else { MOST_SCROLLS };
                     reading = executor.read(Freshness::Recent).await?;
                     continue;
                 }

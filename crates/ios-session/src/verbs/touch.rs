@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ios_screen::{Element, Point, Reach, Rect, Role, Screen, Target};
+use tokio::time::{Instant, sleep_until};
 
 use super::focus::same_field;
 use super::stroke::{path_across, safe_area};
 use super::target::{Spot, counterpart, find, spot, usable};
 use crate::api::{Direction, Done, Effect, Fault, Note, TapStyle, Verb};
 use crate::executor::{Executor, Found, Gesture, Watch};
-use crate::wait::{BRIEF_QUIET, QUIET};
+use crate::wait::{BRIEF_QUIET, QUIET, UNSETTLED, Wait};
 
 const FLICK: Duration = Duration::from_millis(150);
 /// The share of an element or the screen that a swipe crosses: enough to turn a page or reveal a row's
@@ -23,6 +24,7 @@ const PINCH_RADIUS: f64 = 15.0;
 
 pub async fn tap(executor: &mut Executor<'_>, target: &Target, style: TapStyle) -> Result<Done, Fault> {
     let done = Done::new(match style {
+        TapStyle::Repeated { times, delay } => return tap_repeatedly(executor, target, times, delay).await,
         TapStyle::Single => Verb::Tap,
         TapStyle::Double => Verb::DoubleTap,
         TapStyle::Long(_) => Verb::LongPress,
@@ -30,17 +32,56 @@ pub async fn tap(executor: &mut Executor<'_>, target: &Target, style: TapStyle) 
     if matches!(target, Target::Point(_) | Target::Fraction(_)) {
         let Spot { screen, point, .. } = spot(executor, Some(target)).await?;
         if let Some(element) = screen.element_at(point).cloned() {
-            executor.set_subject(Found { element, screen }, None);
+            executor.set_subject(Found { element, screen: screen.clone() }, None);
         }
-        executor.perform(Gesture::press_at(point, style), Watch::ANYTHING).await?;
+        executor.perform(Gesture::press_at(point, style).suited_to(&screen), Watch::ANYTHING).await?;
         return Ok(done.value(Target::Point(point)));
     }
     let Found { element, screen } = usable(executor, target, |element| element.role.is_control()).await?;
     if element.role.takes_text() && style == TapStyle::Single {
         return tap_field(executor, &element, &screen).await;
     }
-    let after = press(executor, &element, style).await?;
+    let after = match style {
+        TapStyle::Double => {
+            executor.perform(Gesture::press(&element, style)?.suited_to(&screen), Watch::ANYTHING).await?
+        }
+        _ => press(executor, &element, style).await?,
+    };
     Ok(if has_flipped(&element, &after) { done.read_back() } else { done })
+}
+
+/// Between taps the screen is read, for the gate to judge the next, but is not given time to rest.
+async fn tap_repeatedly(
+    executor: &mut Executor<'_>,
+    target: &Target,
+    times: u32,
+    delay: Duration,
+) -> Result<Done, Fault> {
+    // A counter's label changes with each tap, so all go to the same place.
+    let Spot { point, .. } = spot(executor, Some(target)).await?;
+    for made in 0..times {
+        let next = Instant::now() + delay;
+        // The count also keeps the step from starting over.
+        let after_some = |fault: Fault| match made {
+            0 => fault,
+            _ => {
+                Fault::new(fault.code, format!("after {made} of {times} taps, {}", fault.message), fault.hint)
+            }
+        };
+        executor.send(Gesture::press_at(point, TapStyle::Single)).await.map_err(after_some)?;
+        if made + 1 < times {
+            sleep_until(next).await;
+            let (mut screen, mut wait) = (executor.screen().await?, Wait::up_to(UNSETTLED));
+            while screen.is_mid_transition()
+                && let Some(reading) = executor.read_again(&mut wait, "a page sliding").await?
+            {
+                screen = reading.screen;
+            }
+            executor.check_departed_app(true).await?;
+        }
+    }
+    executor.settle(Watch::ANYTHING).await?;
+    Ok(Done::new(Verb::Tap).value(Target::Point(point)))
 }
 
 /// Focus is not in the tree, so moving it from one field to another would look like no change.
@@ -112,9 +153,11 @@ pub async fn drag(
             }
         },
     };
-    let gesture = match (&element, onto) {
-        (Some(element), Some(onto)) => Gesture::drag(element, onto, duration)?,
-        _ => Gesture::swipe(element.as_ref(), start, end, duration),
+    let gesture = if element.is_none() && onto.is_none() {
+        Gesture::swipe(None, start, end, duration)
+    } else {
+        let carried = element.as_ref().or(screen.element_at(start));
+        Gesture::drag((carried, start), (onto.or(screen.element_at(end)), end), element.is_some(), duration)
     };
     let to = onto.map_or_else(|| to.to_string(), |onto| executor.redaction().quote(onto.display_name()));
     let path = if element.is_some() { format!("to {to}") } else { format!("from {from} to {to}") };

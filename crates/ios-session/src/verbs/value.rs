@@ -1,10 +1,10 @@
 //! Setting switches, sliders, steppers and segmented controls, and reading them back.
 
-use ios_device::driver::Adjustable;
-use ios_screen::{Element, Role, Target, fraction_in, holds_value, number_in, on_or_off};
+use ios_screen::{Element, Role, Target, holds_value, number_in, on_or_off, quantity_in};
 
 use super::focus::focus_on;
 use super::setting::Setting;
+use super::slider::slide;
 use super::target::{control_for, usable};
 use super::typing::{text_of, type_at};
 use super::wheel::turn_wheel;
@@ -13,6 +13,7 @@ use crate::executor::{Executor, Found, touch_point};
 use crate::report::Redaction;
 
 const MAX_STEPPER_TAPS: usize = 100;
+const THICKEST_TRACK: f64 = 50.0;
 
 pub async fn set_value(executor: &mut Executor<'_>, target: &Target, wanted: &str) -> Result<Done, Fault> {
     let Found { element, screen } = usable(executor, target, is_settable).await?;
@@ -30,15 +31,16 @@ pub async fn set_value(executor: &mut Executor<'_>, target: &Target, wanted: &st
         return Ok(done.value(reading(&control)).effect(Effect::AlreadySo));
     }
     let mut setting = Setting::new(executor, control.clone(), screen, wanted);
+    let mut has_slid = false;
     match (control.role, control.segment(wanted)) {
-        (Role::Slider, _) => slide(&mut setting, wanted).await?,
+        (Role::Slider | Role::Other, _) => has_slid = slide(&mut setting, wanted).await?,
         (Role::Stepper, _) => step_to(&mut setting, wanted).await?,
         (Role::Wheel, _) => turn_wheel(&mut setting, wanted).await?,
         (_, Some(segment)) => setting.tap(segment.rect.centre()).await?,
         (_, None) => setting.tap(touch_point(&control)?).await?,
     }
     let (name, reads) = (setting.name(), reading(setting.control()));
-    if !holds_value(setting.control(), wanted) {
+    if !has_slid && !holds_value(setting.control(), wanted) {
         let [reads, wanted] = [&reads, wanted].map(|text| executor.redaction().quote(text));
         let hint =
             "It was touched and did not take the value, so a tap will do no better. Do not report it set.";
@@ -50,13 +52,29 @@ pub async fn set_value(executor: &mut Executor<'_>, target: &Target, wanted: &st
 fn is_settable(element: &Element) -> bool {
     element.role.takes_text()
         || matches!(element.role, Role::Switch | Role::Slider | Role::Stepper | Role::Segments | Role::Wheel)
+        || looks_like_a_slider(element)
+}
+
+/// React Native's slider has no type and no trait: only a track's shape, and a percentage or a bare number.
+fn looks_like_a_slider(element: &Element) -> bool {
+    let is_level = |value: &String| value.trim_end_matches('%').trim().parse::<f64>().is_ok();
+    element.role == Role::Other
+        && element.value.as_ref().is_some_and(is_level)
+        && element.details.is_empty()
+        && element.rect.height <= THICKEST_TRACK
+        && element.rect.width >= element.rect.height * 3.0
 }
 
 fn require_settable(control: &Element, wanted: &str, redaction: &Redaction) -> Result<(), Fault> {
     let name = redaction.name(control);
     let takes = match control.role {
         Role::Switch if on_or_off(wanted).is_none() => "on or off".to_owned(),
-        Role::Slider if fraction_in(wanted).is_none() => "a position from 0% to 100%".to_owned(),
+        Role::Slider | Role::Other if is_settable(control) && quantity_in(wanted).is_none() => {
+            "a number or a percentage".to_owned()
+        }
+        Role::Slider if !wanted.contains('%') && control.value.as_deref().and_then(quantity_in).is_none() => {
+            "a position from 0% to 100%".to_owned()
+        }
         Role::Stepper if number_in(wanted).is_none() => "a number".to_owned(),
         Role::Stepper if control.stepper_count().is_none() || control.parts.len() != 2 => {
             return Err(Fault::not_interactable(format!("{name} shows no count to set"), "Tap its buttons."));
@@ -83,28 +101,6 @@ fn reading(control: &Element) -> String {
         Role::Stepper => control.stepper_count().map(|count| count.to_string()).unwrap_or_default(),
         _ => selected.or(control.value.as_ref()).cloned().unwrap_or_default(),
     }
-}
-
-async fn slide(setting: &mut Setting<'_, '_>, wanted: &str) -> Result<(), Fault> {
-    let (Some(handle), Some(position)) = (setting.handle(Adjustable::Slider).await?, fraction_in(wanted))
-    else {
-        return Err(Fault::not_interactable(
-            format!("{} cannot be adjusted", setting.name()),
-            "Drag its thumb.",
-        ));
-    };
-    // XCTest places the thumb roughly, so a second try aims off by the first one's error.
-    let mut aim = position;
-    for _ in 0..2 {
-        setting.move_to(&handle, &format!("{aim:.3}")).await?;
-        match setting.control().slider_position() {
-            Some(reached) if !holds_value(setting.control(), wanted) => {
-                aim = (aim + position - reached).clamp(0.0, 1.0)
-            }
-            _ => break,
-        }
-    }
-    Ok(())
 }
 
 async fn step_to(setting: &mut Setting<'_, '_>, wanted: &str) -> Result<(), Fault> {

@@ -7,6 +7,7 @@ mod consent;
 mod drivers;
 mod expectations;
 mod faults;
+mod fingers;
 mod ocr;
 mod privacy;
 mod reading_back;

@@ -1,11 +1,27 @@
 use ios_session::{Action, Code, Direction, Effect as Seen, Scrolling};
 use ios_virtual::Fault;
-use ios_virtual::ui::Row;
+use ios_virtual::ui::{App, Effect, Page, Row};
 
-use crate::bench::{APP, Bench, filler};
+use crate::bench::{APP, Bench, Setup, filler, ms};
 
 fn scroll(direction: Direction, until: Option<&str>, max_scrolls: u32) -> Action {
     Action::Scroll(Scrolling { direction, within: None, until: until.map(Into::into), max_scrolls })
+}
+
+async fn on_page(page: Page) -> Bench {
+    Bench::open(App::new(APP, "Example").page(page), Setup::default()).await
+}
+
+fn named(name: &str, count: usize) -> impl Iterator<Item = String> {
+    (0..count).map(move |index| format!("{name} {index}"))
+}
+
+/// Rows that appear this long after the list is dragged to its end, behind a spinner that is flagged hidden.
+fn paged(delay: u64) -> Page {
+    let load = [Effect::set("page", "loading"), Effect::after(ms(delay), [Effect::set("page", "2")])];
+    (Page::new("Feed").rows(filler(20)).row(Row::spinner().flagged_hidden().when("page", "loading")))
+        .rows(named("Older", 20).map(|label| Row::button(label).when("page", "2")))
+        .on_end([Effect::branch("page", "", load, [])])
 }
 
 #[tokio::test(start_paused = true)]
@@ -85,4 +101,115 @@ async fn a_drag_whose_reply_is_lost_proves_no_end_of_the_list() {
     let bench = Bench::with(filler(3)).await;
     bench.phone.inject(Fault::LoseReply);
     bench.fails(Action::scroll_to("Row 50"), Code::OutcomeUnknown).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_scroll_does_not_start_on_a_map() {
+    for above in 0..12 {
+        let rows = filler(above).chain([Row::map("Area", "map")]).chain(named("Review", 30).map(Row::button));
+        let bench = Bench::with(rows).await;
+        bench.ok(Action::scroll_to("Review 29")).await;
+        bench.ok(scroll(Direction::Up, Some("Area"), 20)).await;
+        assert_eq!(bench.value("map.dragged"), "", "under {above} rows");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_drag_that_an_unknown_view_takes_is_made_again_beside_it() {
+    let chart = Row::map("Prices", "chart").custom("");
+    let bench = Bench::with(filler(8).chain([chart]).chain(named("Trade", 30).map(Row::button))).await;
+    assert_eq!(bench.ok(scroll(Direction::Down, None, 1)).await.effect, Seen::Changed);
+    assert_eq!(bench.value("chart.dragged"), "1");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_list_that_goes_on_and_will_not_move_has_not_ended() {
+    let bench = Bench::with(filler(60)).await;
+    bench.answer("/actions", usize::MAX, serde_json::Value::Null);
+    let failure = bench.fails(Action::scroll_to("Row 50"), Code::ElementNotFound).await;
+    assert!(failure.message.contains("though it goes on"), "{failure}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn every_row_is_reached_past_a_floating_bar() {
+    for row in [12, 13, 14, 30] {
+        let tabs = ["Home", "Search", "You"].map(Row::button);
+        let bench = on_page(Page::new("Library").rows(filler(50)).floating_bar(tabs)).await;
+        let label = format!("Row {row}");
+        if row == 30 {
+            bench.ok(Action::scroll_to(label.as_str())).await;
+        }
+        bench.ok(Action::tap(label.as_str())).await;
+        assert_eq!(bench.taps(), [label]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_menu_taller_than_its_panel_is_scrolled_inside_it() {
+    let bench = Bench::with(filler(30).chain([Row::menu("sort", named("Choice", 20))])).await;
+    assert!(!bench.observe().await.contains("Choice 12"));
+    bench.ok(scroll(Direction::Down, None, 1)).await;
+    bench.ok(Action::scroll_to("Choice 19")).await;
+    bench.ok(Action::tap("Choice 2")).await;
+    assert_eq!(bench.value("sort"), "Choice 2");
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_the_carousel_that_holds_the_card_is_moved() {
+    let genres = ["Drama", "Comedy", "Nature", "Sport", "Crime"];
+    for wanted in ["Drama", "Crime"] {
+        let bench = Bench::with(genres.map(|genre| Row::carousel(genre, named(genre, 10)).id(genre))).await;
+        let card = format!("{wanted} 7");
+        let outcome = bench.ok(Action::scroll_to(card.as_str())).await;
+        assert!(outcome.summary.contains("scrolled right to"), "{outcome}");
+        let mut moved = genres.iter().filter(|genre| !bench.value(&format!("{genre}.dragged")).is_empty());
+        assert_eq!((moved.next(), moved.next()), (Some(&wanted), None));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn carousels_that_hold_only_what_shows_are_searched_in_turn_or_named_by_their_heading() {
+    let shelf = |name: &str| [Row::header(format!("{name} list")), Row::carousel(name, named(name, 10))];
+    let bench = Bench::with(["Send money", "Offer", "Bill"].into_iter().flat_map(shelf)).await;
+    let within = Some("Bill list".into());
+    bench
+        .ok(Action::Scroll(Scrolling { direction: Direction::Right, within, until: None, max_scrolls: 1 }))
+        .await;
+    assert!(bench.value("Offer.dragged").is_empty() && !bench.value("Bill.dragged").is_empty());
+    bench.ok(scroll(Direction::Right, Some("Send money 8"), 20)).await;
+    assert!(bench.taps().is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_search_upwards_refreshes_once_at_most_and_never_from_the_top() {
+    for screenfuls in 0..4 {
+        let bench = on_page(Page::new("Inbox").rows(filler(40)).on_pull([Effect::add("pulls", 1)])).await;
+        for _ in 0..screenfuls {
+            bench.ok(scroll(Direction::Down, None, 1)).await;
+        }
+        for _ in 0..2 {
+            let failure = bench.fails(scroll(Direction::Up, Some("Parcel"), 9), Code::ElementNotFound).await;
+            assert!(failure.message.contains("end of the list"), "{failure}");
+        }
+        assert_eq!(bench.ok(scroll(Direction::Up, None, 1)).await.effect, Seen::NoChange);
+        assert!(bench.value("pulls").parse().unwrap_or(0) <= screenfuls.min(1), "{}", bench.value("pulls"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_next_page_is_waited_for_and_one_that_never_comes_is_not_the_end() {
+    on_page(paged(5000)).await.ok(Action::scroll_to("Older 15")).await;
+    let bench = on_page(paged(600_000)).await;
+    let failure = bench.fails(Action::scroll_to("Older 15"), Code::ElementNotFound).await;
+    assert!(failure.message.contains("still loading"), "{failure}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_inverted_chat_has_more_above_and_loads_its_history_there() {
+    let bench = on_page(paged(3000).inverted()).await;
+    let screen = bench.observe().await;
+    assert!(screen.contains("more above") && !screen.contains("more below"), "{screen}");
+    let failure = bench.fails(Action::scroll_to("Older 15"), Code::ElementNotFound).await;
+    assert!(failure.message.contains("end of the list"), "{failure}");
+    bench.ok(scroll(Direction::Up, Some("Older 15"), 20)).await;
 }

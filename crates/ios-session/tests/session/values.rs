@@ -1,8 +1,19 @@
 use ios_session::{Action, Code, Effect as Seen};
-use ios_virtual::Fault;
-use ios_virtual::ui::{Dialog, Effect, Row, Wheel};
+use ios_virtual::ui::{Dialog, Effect, Row, Style, Wheel};
+use ios_virtual::{EventKind, Fault};
 
-use crate::bench::Bench;
+use tokio::time::Instant;
+
+use crate::bench::{APP, Bench, Setup, app, ms};
+
+/// Every value that the phone's controls have passed through.
+fn passed(bench: &Bench) -> Vec<String> {
+    let changes = bench.phone.events().into_iter().filter_map(|event| match event.kind {
+        EventKind::Changed { value, .. } => Some(value),
+        _ => None,
+    });
+    changes.collect()
+}
 
 #[tokio::test(start_paused = true)]
 async fn a_switch_is_set_once_and_read_back() {
@@ -56,4 +67,91 @@ async fn a_wheel_turns_to_a_phrase_or_a_bare_number_and_returns_if_it_has_neithe
     bench.fails(Action::set(hour, "17"), Code::ValueMismatch).await;
     bench.fails(Action::set(meal, "Tea"), Code::ValueMismatch).await;
     assert_eq!([bench.value("hour"), bench.value("meal")], ["4 o’clock", "Dinner"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_slider_is_set_by_what_it_reads_without_touching_its_ends() {
+    for (min, max, step, unit, wanted) in [
+        (50.0, 150.0, 10.0, "%", "80%"),
+        (50.0, 150.0, 10.0, "%", "130%"),
+        (12.0, 32.0, 1.0, " pt", "17 pt"),
+        (-20.0, 20.0, 5.0, "°", "-5°"),
+        (1950.0, 2020.0, 1.0, "", "1999"),
+    ] {
+        let bench = Bench::with([Row::slider("Level", "level").scale(min, max, step, unit)]).await;
+        let outcome = bench.ok(Action::set("Level", wanted)).await;
+        assert_eq!(outcome.value.as_deref(), Some(wanted));
+        assert!(passed(&bench).iter().all(|position| position != "0" && position != "100"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_slider_that_lacks_the_value_is_put_back() {
+    let bench = Bench::with([Row::slider("Scaling", "scale").scale(50.0, 150.0, 10.0, "%")]).await;
+    for wanted in ["20%", "300%", "125%"] {
+        let failure = bench.fails(Action::set("Scaling", wanted), Code::ValueMismatch).await;
+        assert!(failure.message.contains("reads \"100%\""), "{failure}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_slider_that_the_app_draws_is_dragged_by_its_thumb() {
+    for (traits, style) in [("Adjustable", Style::Native), ("", Style::ReactNative)] {
+        let player = app([Row::slider("Playback", "at").custom(traits)]).style(style);
+        let bench = Bench::open(player, Setup::default()).await;
+        for wanted in [80, 84, 60] {
+            bench.ok(Action::set("Playback", format!("{wanted}%"))).await;
+            assert!(bench.value("at").parse::<i32>().unwrap().abs_diff(wanted) <= 3);
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_wheel_of_days_goes_the_short_way_and_comes_back() {
+    let bench = Bench::with([Row::wheels([Wheel::days("day")]).id("day")]).await;
+    for (wanted, reads, most_taps) in [
+        ("Sun, Apr 12", "Sun, Apr 12", 5),
+        ("3 May", "Sun, May 3", 14),
+        ("April 17", "Fri, Apr 17", 10),
+        ("today", "Today", 24),
+    ] {
+        bench.phone.take_events();
+        bench.ok(Action::set("day", wanted)).await;
+        assert_eq!(bench.value("day"), reads);
+        assert!(bench.taps().len() <= most_taps, "{wanted}: {:?}", passed(&bench));
+    }
+    bench.fails(Action::set("day", "Someday"), Code::ValueMismatch).await;
+    assert_eq!(bench.value("day"), "Today");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_row_that_a_wheel_lacks_is_refused_quickly() {
+    let minutes = |step| Wheel::new("at", (0..60).step_by(step).map(|minute| format!("{minute:02} minutes")));
+    for (wheel, start, wanted) in [
+        (minutes(1).wrapping(), "10 minutes", "75"),
+        (minutes(5).wrapping(), "05 minutes", "7"),
+        (minutes(5).only_by_hand(), "10 minutes", "22"),
+        (Wheel::new("at", (0..200).map(|index| format!("Land{index}"))), "Land90", "Atlantis"),
+    ] {
+        let bench = Bench::with([Row::wheels([wheel]).id("at")]).await;
+        bench.phone.set_value(APP, "at", start);
+        let began = Instant::now();
+        bench.fails(Action::set("at", wanted), Code::ValueMismatch).await;
+        assert!(began.elapsed() < ms(6000), "{wanted}: {:?}", began.elapsed());
+        assert_eq!(bench.value("at"), start);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_wheel_that_counts_down_or_changes_its_unit_is_turned_by_hand() {
+    let years: Vec<String> = (1980..2020).rev().map(|year| year.to_string()).collect();
+    let spans = ["15 minutes", "30 minutes", "1 hour", "2 hours", "Never"].map(String::from).to_vec();
+    let clock = [12, 1, 2, 3, 4, 5, 6].map(|hour| hour.to_string()).to_vec();
+    for (rows, stops) in [(years, [20, 3, 39]), (spans, [3, 1, 4]), (clock, [5, 2, 6])] {
+        let bench = Bench::with([Row::wheels([Wheel::new("at", &rows).only_by_hand()]).id("at")]).await;
+        for stop in stops {
+            bench.ok(Action::set("at", &rows[stop])).await;
+            assert_eq!(bench.value("at"), rows[stop]);
+        }
+    }
 }
