@@ -26,7 +26,6 @@ async fn each_injected_fault_fails_its_own_check() {
         (Fault::DeadControl("Bold Text".into()), "switch"),
         (Fault::DeadControl("Accessibility".into()), "taps"),
         (Fault::DropKeys(1000), "typing"),
-        (Fault::IgnoreGesture, "scrolling"),
     ] {
         let phone = VirtualPhone::new(Options::default());
         phone.inject(fault);

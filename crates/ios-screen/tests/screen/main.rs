@@ -9,6 +9,7 @@ mod properties;
 mod queries;
 mod refs;
 mod rendering;
+mod scrolling;
 mod seen;
 mod settling;
 mod visibility;

@@ -57,7 +57,9 @@ fn playground() -> App {
     .page(
         Page::new("Notes")
             .row(Row::wheels([Wheel::new("hour", ["1", "2", "3", "4"])]))
-            .rows((0..25).map(|index| Row::button(format!("Note {index}")).on_delete([]))),
+            .rows((0..25).map(|index| Row::button(format!("Note {index}")).on_delete([])))
+            .rows([Row::map("Area", "map"), Row::carousel("card", ["Red", "Green", "Blue", "Grey"])])
+            .on_pull([Effect::add("pulls", 1)]),
     )
 }
 

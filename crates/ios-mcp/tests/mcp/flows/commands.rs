@@ -271,3 +271,26 @@ async fn the_device_around_the_app_can_be_changed() {
     assert_eq!(bench.phone.foreground(), apps::SHOP);
     bench.fails("- assertLightMode").await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn scroll_until_visible_moves_the_carousel_that_holds_the_card() {
+    let shelf = |name: &str| Row::carousel(name, (0..10).map(|card| format!("{name} {card}"))).id(name);
+    let bench = Bench::showing(["Drama", "Comedy", "Nature"].map(shelf)).await;
+    bench.passes("- scrollUntilVisible: {element: Drama 7, direction: RIGHT}\n- tapOn: Drama 7").await;
+    assert_eq!([bench.value("Drama"), bench.value("Comedy.dragged")], ["Drama 7", ""]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_swipe_from_an_element_stops_a_tenth_short_of_the_edge() {
+    let bench = Bench::showing([Row::slider("Level", "level")]).await;
+    bench.passes("- swipe: {from: Level, direction: RIGHT}").await;
+    assert_eq!(bench.value("level"), "100");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_step_after_a_tap_sees_a_status_that_passes() {
+    let download =
+        [Effect::set("busy", "1"), Effect::after(Duration::from_secs(3), [Effect::set("busy", "")])];
+    let rows = [Row::button("Keep").on_tap(download), Row::text("Downloading…").when("busy", "1")];
+    Bench::showing(rows).await.passes("- tapOn: Keep\n- assertVisible: Downloading.*").await;
+}
