@@ -111,3 +111,30 @@ fn parse(message: &str) -> Option<(&str, String)> {
     };
     Some((process, format!("{time} {rest}")))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_is_filed_under_its_process_whatever_it_says() {
+        for (message, process) in [
+            ("Dec 24 09:30:00 Phone Shop (Beta)[3] <Notice>: hi", Some("Shop (Beta)")),
+            ("Dec 24 09:30:00 Phone Shop (Beta)(CFNetwork)[3] <Notice>: hi", Some("Shop (Beta)")),
+            (
+                "Dec  4 09:30:00 Phone Bank[3] <Notice>: a\nDec  4 09:30:00 Phone Shop[4] <Notice>: b",
+                Some("Bank"),
+            ),
+            ("go-ios agent is not running [x]", None),
+        ] {
+            assert_eq!(parse(message).map(|(process, _)| process), process);
+        }
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let said: String = (0..rng.usize(..20))
+                .filter_map(|_| rng.choice(['[', ']', '(', ')', ' ', 'é', '\n', ':', '1']))
+                .collect();
+            assert_eq!(parse(&format!("Dec 24 09:30:00 Phone Bank[3] {said}")).unwrap().0, "Bank");
+        }
+    }
+}

@@ -18,7 +18,7 @@ const PROGRAM: Program = Program {
     how_to_install: INSTALL_XCODE,
     symptoms: &[TOOLCHAIN, SIMULATOR],
     fails_as: ErrorKind::DeviceNotReady,
-    complaints: &["An error was encountered", "Invalid device"],
+    complaints: &["An error was encountered processing the command", "Invalid device: "],
 };
 
 /// A first boot migrates data, which has been seen to take over three minutes.

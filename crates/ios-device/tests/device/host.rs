@@ -151,6 +151,9 @@ async fn logs_video_and_crashes_on_a_simulator() {
     );
     assert_fails(simulator.logs(query("a === b"), &[]).await, "invalid_argument", "Bad predicate");
 
+    rig.fail("log show", "2026-03-01 09:29:00.000 E  Shop[3:4] push:\nInvalid device token", Some(0));
+    assert_eq!(simulator.logs(query(""), &[]).await.unwrap()[1], "Invalid device token");
+
     assert_fails(simulator.stop_video().await, "invalid_argument", "no recording");
     simulator.start_video(&rig.home().join("run.mov")).await.unwrap();
     assert_fails(simulator.start_video(&rig.home().join("other.mov")).await, "invalid_argument", "Stop it");

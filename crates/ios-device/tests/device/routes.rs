@@ -194,3 +194,13 @@ async fn a_port_that_someone_else_holds_is_passed_over() {
     let (_pool, lease) = rig.open(SIM).await;
     assert!(!lease.local_ports().await.contains(&first));
 }
+
+#[tokio::test]
+async fn when_both_ways_to_start_a_phone_fail_both_are_told() {
+    let mut rig = Rig::phone(Link::Usb).await;
+    rig.settings.goios.binary = rig.home().join("no-ios");
+    rig.fail("test-without-building", "error:Device is busy (Connecting to Phone)", Some(70));
+    let failed = rig.try_open(PHONE).await.map(drop);
+    assert_fails(failed.clone(), "tunnel_down", "VPN");
+    assert_fails(failed, "tunnel_down", "npm install -g go-ios");
+}

@@ -122,3 +122,12 @@ async fn a_phones_next_runner_takes_other_ports_whoever_starts_it() {
         .collect();
     assert_eq!((ports.len(), rig.count("test-without-building")), (3, 0));
 }
+
+#[tokio::test]
+async fn a_phones_ports_wrap_round_at_the_end_of_the_range() {
+    let rig = Rig::phone(Link::Usb).await;
+    let ([first, last], latest) = (rig.port_range(), rig.home().join(format!(".ios-mcp/port-{PHONE}")));
+    std::fs::write(&latest, last.to_string()).unwrap();
+    rig.open(PHONE).await;
+    assert_eq!(std::fs::read_to_string(latest).unwrap(), first.to_string());
+}
