@@ -123,6 +123,8 @@ pub const NO_CHANGE: Duration = ms(2500);
 pub const QUIET: Duration = ms(450);
 /// The quiet that a complete new page or a value read back needs.
 pub const BRIEF_QUIET: Duration = ms(50);
+/// The quiet that a list needs when a search has emptied it.
+pub const RESULTS_COME: Duration = ms(1200);
 /// UIKit ignores touches while a transition runs, even if the tree already shows its end.
 pub const TRANSITION: Duration = ms(350);
 /// A page that looks part-way through a slide for this long is laid out that way.

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use ios_screen::{Element, Screen};
+use ios_screen::{Element, Role, Screen};
 
 use crate::api::Note;
-use crate::wait::{BRIEF_QUIET, LOADING, LOADING_BESIDE_CONTENT, NO_CHANGE, QUIET, UNSETTLED};
+use crate::wait::{BRIEF_QUIET, LOADING, LOADING_BESIDE_CONTENT, NO_CHANGE, QUIET, RESULTS_COME, UNSETTLED};
 
 type Test<'a> = &'a (dyn Fn(&Screen) -> bool + Sync);
 
@@ -71,6 +71,12 @@ impl State {
             Self::Loading { beside_content: new_page && complete }
         } else if !(new_page || keeps_statuses) && newcomers(now, before).any(Element::may_be_status) {
             Self::Loading { beside_content: true }
+        } else if let Some(quiet) =
+            reached.filter(|_| !new_page && now.is_blank() && now.unreadable().is_none())
+        {
+            // What was wanted happened in a bar, over a list that is honestly empty. Results may yet fill it.
+            let may_fill = !before.is_blank() || now.visible().any(|it| it.role == Role::SearchField);
+            Self::Resting(if may_fill { RESULTS_COME } else { quiet })
         } else if !unchanged && (now.is_blank() || now.unreadable().is_some()) {
             Self::Empty
         } else if let Some(quiet) = reached {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ios_screen::{Element, Role, Screen, is_masked, typed};
+use ios_screen::{Element, Role, Screen, is_masked, only, typed};
 
 use super::focus::Focus;
 use super::target::{counterpart, same_control};
@@ -47,7 +47,8 @@ pub fn read_back(
         return Ok(if is_as_before { Echo::Unread("it shows as many dots as before") } else { Echo::Right });
     }
     let is_over_it = |other: &Element| other.rect.intersection(field.rect).is_some();
-    let shown = if now == held { shown_instead(executor, screen, after, text, is_over_it)? } else { None };
+    let is_unchanged = now.trim() == held.trim();
+    let shown = if is_unchanged { shown_instead(executor, screen, after, text, is_over_it)? } else { None };
     Ok(shown.unwrap_or_else(|| Echo::Wrong(Box::new(field.clone()))))
 }
 
@@ -56,18 +57,20 @@ pub fn is_password(field: &Element, value: &str) -> bool {
     field.role == Role::SecureField || typed::is_dots(value)
 }
 
-/// The field after keys, which may have made it a password field or an ordinary one again.
+/// The field after keys, which may have made it a password field or an ordinary one again, renamed it and moved it.
 pub fn field_on<'s>(after: &'s Screen, before: &Screen, field: &Element) -> Option<&'s Element> {
+    let is_filled = |it: &&Element| it.role.takes_text() && it.value.is_some();
+    let new_fields = after.visible().filter(is_filled).filter(|it| before.get(it.reference).is_none());
     match same_control(after, before, field) {
-        None if after.same_page(before) => turned(after, field),
+        None if after.same_page(before) => turned(after, field).or(only(new_fields)),
         found => found,
     }
 }
 
-/// Whether a draft shows a field saying something new.
+/// Whether a draft shows a field saying something new, or no longer has it as it was.
 pub fn has_changed(draft: &Screen, field: &Element) -> bool {
     let now = turned(draft, field).or_else(|| counterpart(draft, field));
-    now.is_some_and(|now| !now.texts().eq(field.texts()))
+    now.is_none_or(|now| !now.texts().eq(field.texts()))
 }
 
 /// The same field under the other of those two roles.
@@ -142,7 +145,8 @@ fn shown_instead(
 }
 
 fn says(element: &Element) -> &str {
-    element.value.as_ref().or(element.details.last()).unwrap_or(&element.label)
+    let value = element.value.as_ref().filter(|value| !value.trim().is_empty());
+    value.or(element.details.last()).unwrap_or(&element.label)
 }
 
 /// Fails if the key that ended the field's last word had the keyboard change that word.
@@ -151,11 +155,12 @@ pub fn require_uncorrected(executor: &Executor, Focus { screen, field, .. }: &Fo
     let held = field.value.as_deref().unwrap_or_default();
     let corrected = match field_on(&after, screen, field).and_then(|field| field.value.as_deref()) {
         Some(now) => Some(now).filter(|now| typed::was_corrected(held, now)),
-        // What was sent may show as a message, or in the next page's search box.
+        // What was sent may show as a message, or be quoted above its results.
         None => {
             let known: HashSet<_> = screen.visible().map(says).collect();
             let new = after.visible().map(says).filter(|text| !known.contains(text) || *text == held);
-            let new: Vec<_> = new.flat_map(|text| text.split(", ").chain([text])).collect();
+            let new: Vec<_> =
+                new.flat_map(|text| text.split([',', ':', '"', '“', '”']).chain([text])).collect();
             let is_intact = new.iter().any(|text| typed::took("", held, text));
             new.into_iter().find(|text| !is_intact && typed::is_corrected_copy(held, text))
         }

@@ -43,7 +43,7 @@ pub async fn clear(executor: &mut Executor<'_>, mut focus: Focus) -> Result<Focu
             return Err(Fault::new(
                 Code::ElementNotFound,
                 "the field is not in the tree, so cannot be cleared",
-                "Name it.",
+                "Name it. If the app hides it, use its clear button or the delete key.",
             ));
         };
         let held = executor.true_value(field);

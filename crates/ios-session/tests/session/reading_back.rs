@@ -298,3 +298,43 @@ async fn a_phones_clipboard_is_used_with_the_runner_in_front_or_refused() {
     assert_eq!(bench.session.clipboard(&call).await.unwrap_err().code, Code::NotSupported);
     bench.fails(write(""), Code::NotSupported).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_field_that_says_its_text_in_its_label_is_read_there() {
+    let bench = Bench::with([Row::field("Nickname", "nick").labelled_by_text()]).await;
+    assert!(bench.ok(Action::type_into("Nickname", "Grace")).await.notes.is_empty());
+    bench.drop_key(2);
+    bench.fails(Action::Type(typing(None, " Hopper")), Code::TextMismatch).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_field_that_is_rebuilt_elsewhere_as_it_fills_is_still_read() {
+    let bench = Bench::with([
+        Row::field("Password", "word").when("word", ""),
+        Row::text("Strength: fair").unless("word", ""),
+        Row::field("", "word").secure().unless("word", ""),
+    ])
+    .await;
+    assert!(bench.ok(Action::type_into("Password", "hunter2")).await.notes.is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_correction_is_seen_where_the_next_page_quotes_it() {
+    let field = Row::field("Find", "find").on_return("Search", [Effect::push("Results")]);
+    let results = Page::new("Results").row(Row::text("Results for “{find}”")).rows(filler(6));
+    let bench = Bench::open(app([field]).page(results), Setup::default()).await;
+    bench.phone.inject(autocorrect("pho", "who"));
+    bench.fails(submit("Find", "best pho"), Code::TextMismatch).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn typing_over_an_empty_list_waits_only_for_a_searchs_results() {
+    let open = async |page: Page| Bench::open(App::new(APP, "Example").page(page), Setup::default()).await;
+    let chat = open(Page::new("Chat").toolbar([Row::field("Draft", "draft")])).await;
+    assert!(chat.ok(Action::type_into("Draft", "hi")).await.phases.settle_ms < 800);
+
+    let late = Row::button("Lisbon").when("find.query", "lis");
+    let search = open(Page::new("Places").row(late).toolbar([Row::search("find", ms(1000))])).await;
+    assert!(search.ok(Action::type_into("Search", "lis")).await.screen.contains("Lisbon"));
+    assert!(search.ok(Action::Type(typing(None, "x"))).await.phases.settle_ms < 2400);
+}

@@ -15,6 +15,7 @@ pub(super) fn disguised(context: &Context, row: &Row, field: Node) -> Node {
         Guise::Document => Node { kind: "TextView", ..field },
         Guise::TurnsSecure if text.is_empty() => Node { kind: "TextField", ..field },
         Guise::Line | Guise::TurnsSecure => field,
+        Guise::OwnLabel => Node { value: None, ..field.label(text) },
         Guise::Hidden => wrapper(&row.label, field),
         Guise::Label => wrapper(format!("{} {text}", row.label).trim_end(), field),
         Guise::Boxes(count) => Node::other(rect).with((0..count).map(|index| {

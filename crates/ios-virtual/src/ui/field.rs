@@ -11,6 +11,7 @@ pub(crate) enum Guise {
     TurnsSecure,
     Hidden,
     Label,
+    OwnLabel,
     Boxes(usize),
 }
 
@@ -33,6 +34,11 @@ impl Row {
     /// The same, with a wrapper that adds the field's text to its label.
     pub fn shown_as_label(self) -> Self {
         self.guise(Guise::Label)
+    }
+
+    /// Makes a field report its text as its label, and no value.
+    pub fn labelled_by_text(self) -> Self {
+        self.guise(Guise::OwnLabel)
     }
 
     /// Makes a field a row of one-character fields that pass the keyboard along. Of keys sent together, the third is lost.
