@@ -93,6 +93,29 @@ impl Rect {
         shared.width >= other.width - ROUNDING && shared.height >= other.height - ROUNDING
     }
 
+    /// The rectangle with a margin on every side, or less one that is negative.
+    pub fn grown(&self, by: f64) -> Rect {
+        Self::from_edges(self.x - by, self.y - by, self.right() + by, self.bottom() + by)
+    }
+
+    /// The part on that side of `cover` which keeps most of `wanted`; all of it if `cover` is clear of that.
+    pub(crate) fn beside(&self, cover: Rect, wanted: Rect) -> Rect {
+        if wanted.intersection(cover).is_none() {
+            return *self;
+        }
+        let (left, top, right, bottom) = (self.x, self.y, self.right(), self.bottom());
+        let sides = [
+            Self::from_edges(cover.right().max(left), top, right, bottom),
+            Self::from_edges(left, top, cover.x.min(right), bottom),
+            Self::from_edges(left, cover.bottom().max(top), right, bottom),
+            Self::from_edges(left, top, right, cover.y.min(bottom)),
+        ];
+        let kept = |side: &Rect| wanted.clipped(*side).area();
+        let best =
+            sides.into_iter().filter(|side| kept(side) > 0.0).max_by(|a, b| kept(a).total_cmp(&kept(b)));
+        best.unwrap_or(Self { width: 0.0, height: 0.0, ..*self })
+    }
+
     /// The vertical space between the two, negative where they share a line.
     pub fn vertical_gap(&self, other: Rect) -> f64 {
         self.y.max(other.y) - self.bottom().min(other.bottom())

@@ -81,6 +81,9 @@ pub enum Doubt {
     /// The answer may lie in the part of a long text that the device did not give.
     #[error("only the start of a long text could be read")]
     LongValue,
+    /// The device's `visible` flag and the frames disagree about the target.
+    #[error("the device's flag and the frames disagree on whether it shows")]
+    Disputed,
     /// The answer lies inside a secret.
     #[error("a secret is on the screen, and no check may look inside it")]
     Secret,
@@ -89,7 +92,7 @@ pub enum Doubt {
 /// Something that lies over a page for a while.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Cover {
-    /// An alert, a sheet or an app's own dialog.
+    /// An alert, a sheet, a popover or an app's own dialog.
     #[error("a dialog")]
     Dialog,
     /// The keyboard.
@@ -148,6 +151,7 @@ impl Query<'_> {
         let is_settled = found.len() > most || (holds && !self.denies());
         let doubt = match (is_settled, self.denies()) {
             (true, _) => None,
+            _ if screen.disputes(self.target) => Some(Doubt::Disputed),
             (false, true) => {
                 self.what_may_hide_it(screen, found.is_empty()).or(self.secret_in_the_way(screen))
             }
@@ -171,6 +175,8 @@ impl Query<'_> {
         let element = found.element;
         if found.tier.is_some_and(Tier::is_loose) && !self.is_name_before_value(element) {
             Answer::Fails(Evidence::Nearest(element))
+        } else if screen.is_disputed(element) {
+            Answer::CannotTell(Doubt::Disputed)
         } else if !element.is_visible() {
             Answer::Fails(Evidence::NotShown)
         } else if matches!(self.check, Check::Value(_)) && element.texts().any(is_masked) {
@@ -211,7 +217,7 @@ impl Query<'_> {
         let under_alert = screen.dialog().is_some_and(|dialog| dialog.kind == DialogKind::Alert);
         let cover = match self.target {
             Target::Selector(selector) => selector.cover(screen),
-            Target::Text { text, .. } if under_alert => {
+            Target::Text { text, .. } if under_alert || screen.has_popover() => {
                 let text = fold(text);
                 screen.nodes().any(|node| fold(node.label).contains(&text)).then_some(Cover::Dialog)
             }

@@ -29,7 +29,7 @@ impl Scene<'_> {
 
     /// The dialog or keyboard that lies over a match. Either will go and leave it, so it is not absent.
     pub fn cover(&self, selector: &Selector) -> Option<Cover> {
-        if self.screen.dialog().is_some() {
+        if self.screen.dialog().is_some() || self.screen.has_popover() {
             return (!self.seen_through().find(selector).is_empty()).then_some(Cover::Dialog);
         }
         let keyboard = self.screen.keyboard()?.rect;

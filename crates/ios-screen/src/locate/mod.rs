@@ -8,6 +8,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 pub use self::target::{Selector, Target, matching};
+use crate::merge::first_name;
 use crate::text::{fold, most_alike};
 use crate::{Element, Refs, Role, Screen};
 
@@ -125,6 +126,7 @@ fn by_text<'a>(
     let eligible = |element: &&Element| role.is_none_or(|role| serves_as(element.role, role));
     let is_wanted = |text: &String| !wanted.is_empty() && fold(text) == wanted;
     let is_named = |element: &Element| is_wanted(&element.label) || element.placeholder.iter().any(is_wanted);
+    let is_first_line = |element: &Element| fold(first_name(&element.label)) == wanted;
     let is_shown = |element: &Element| element.role == Role::Wheel && element.value.iter().any(is_wanted);
     let listed = || screen.elements().iter().filter(eligible);
 
@@ -137,8 +139,8 @@ fn by_text<'a>(
     let is_control = |element: &Element| element.role.is_control();
     let role_fits = |element: &Element| Some(element.role) == role;
     if !by_words.is_empty() && (preferred(&by_words) || !preferred(&by_id)) {
-        let ties: [&dyn Fn(&Element) -> bool; 5] =
-            [&role_fits, prefer, &is_control, &is_named, &Element::is_visible];
+        let ties: [&dyn Fn(&Element) -> bool; 6] =
+            [&role_fits, prefer, &is_control, &is_named, &is_first_line, &Element::is_visible];
         return winner(by_words, Tier::TextExact, &ties);
     }
     if !by_id.is_empty() {

@@ -7,7 +7,12 @@ use crate::{Element, Part, Role};
 
 pub(super) fn describe(scene: &Scene, index: usize) -> Element {
     let node = scene.node(index);
-    let role = if node.is_scrubber() { Role::Slider } else { role(node.kind, scene.places[index].bar) };
+    let role = match node.kind {
+        _ if node.is_scrubber() => Role::Slider,
+        // A backdrop may be typed as text, and is no part of what its dialog says.
+        _ if node.is_backdrop() => Role::Other,
+        kind => role(kind, scene.places[index].bar),
+    };
     let goes_back = is_back_button(scene, index);
     let mut element = Element {
         role,
@@ -45,6 +50,7 @@ pub(super) fn describe(scene: &Scene, index: usize) -> Element {
         _ if repeats_label() || is_heading_level(scene, index) => None,
         _ => present(&node.value),
     };
+    super::lines::read(&mut element, node.flutter.is_some());
     element
 }
 
@@ -131,9 +137,11 @@ fn parts(scene: &Scene, index: usize) -> Vec<Part> {
 /// Named so since iOS 26. Before, only a back button touched the bar's leading edge.
 fn is_back_button(scene: &Scene, index: usize) -> bool {
     let node = scene.node(index);
+    let is_leading =
+        if scene.mirrored { node.rect.right() == scene.bounds.right() } else { node.rect.x == 0.0 };
     node.kind == Kind::Button
         && scene.places[index].bar == Some(Kind::NavigationBar)
-        && (node.id == "BackButton" || node.rect.x == 0.0)
+        && (node.id == "BackButton" || is_leading)
 }
 
 /// The arrow at the end of a row that leads to another page.

@@ -2,6 +2,7 @@
 
 mod describe;
 mod draft;
+mod lines;
 mod pieces;
 mod reach;
 mod rows;
@@ -9,9 +10,10 @@ mod wrappers;
 
 use describe::is_chevron;
 use draft::Draft;
+pub(crate) use lines::first_name;
 
 use crate::scene::{INPUT_VIEW, Scene, Status};
-use crate::tree::Kind;
+use crate::tree::{Flutter, Kind};
 use crate::{Element, Rect, Role};
 
 /// A row with more texts than this is a layout, and its texts are listed apart.
@@ -83,7 +85,7 @@ impl Merger<'_> {
     /// Whether a plain view's label is content, and not a summary or a web page's landmark.
     fn is_card(&self, index: usize) -> bool {
         let (node, place) = (self.scene.node(index), self.scene.places[index]);
-        let fits = node.rect.height <= self.scene.bounds.height * 0.8;
+        let fits = node.rect.height <= self.scene.bounds.height * 0.8 || node.flutter.is_some();
         place.leaf || node.speaks() && fits && !place.in_web && !self.repeaters[index]
     }
 
@@ -92,7 +94,9 @@ impl Merger<'_> {
         let node = self.scene.node(index);
         let outer = node.parent.map(|parent| self.scene.node(parent));
         [&node.label, &node.id, &node.value].iter().all(|text| text.is_empty())
-            && outer.is_some_and(|outer| outer.kind == Kind::Button && outer.rect == node.rect)
+            && outer.is_some_and(|outer| {
+                (outer.kind, outer.rect, outer.enabled) == (Kind::Button, node.rect, node.enabled)
+            })
     }
 
     /// Whether a plain view holds a few texts and a chevron, as a list's row does in React Native.
@@ -122,7 +126,7 @@ impl Merger<'_> {
     /// A view with no text of its own matters only for its id.
     fn add_wrapper(&mut self, index: usize) {
         let (scene, node) = (self.scene, self.scene.node(index));
-        if node.id.is_empty() {
+        if node.id.is_empty() && node.flutter != Some(Flutter::Icon) {
             return;
         }
         let aimable = node.rect.width.min(node.rect.height) >= SMALLEST_TARGET
@@ -137,6 +141,7 @@ impl Merger<'_> {
                 only.element.id = only.element.id.take().or_else(|| wrapper.element.id.take());
                 only.stand_for(wrapper.element);
             }
+            _ if node.id.is_empty() => {}
             _ => self.containers.push(wrapper),
         }
     }
@@ -145,7 +150,10 @@ impl Merger<'_> {
     fn add_owner(&mut self, mut owner: Draft) {
         let index = owner.element.node;
         let count = Some(self.count_inside(index, MAX_PIECES + 1)).filter(|&count| count <= MAX_PIECES);
-        let inside = self.drafts.drain(self.drafts.len() - count.unwrap_or(0)..).rev().collect();
+        let mut inside: Vec<_> = self.drafts.drain(self.drafts.len() - count.unwrap_or(0)..).rev().collect();
+        if pieces::share_out_names(&owner, &mut inside) {
+            return self.drafts.extend(inside.into_iter().rev());
+        }
         let mut kept = pieces::fold_into(self.scene, &mut owner, inside);
         let is_cell = owner.element.role == Role::Cell;
         let owner = if is_cell { pieces::yield_to_control(owner, &mut kept) } else { Some(owner) };

@@ -32,6 +32,8 @@ pub(super) fn fold_into(scene: &Scene, owner: &mut Draft, pieces: Vec<Draft>) ->
                 owner.target = piece.target;
                 owner.element.value = owner.element.value.take().or(piece.element.value.take());
             }
+            // A disabled button's wrapper says that it is enabled.
+            owner.element.enabled &= piece.element.enabled || piece.element.role != owner.element.role;
             owner.absorb(piece);
         } else if piece.is_text() && already_says(owner, &piece) {
             owner.absorb(piece);
@@ -48,6 +50,25 @@ pub(super) fn fold_into(scene: &Scene, owner: &mut Draft, pieces: Vec<Draft>) ->
         take_picture(owner, picture, kept.is_empty());
     }
     kept
+}
+
+/// Names each control of a group, such as its radio buttons, if the group's label has one line for each.
+pub(super) fn share_out_names(group: &Draft, pieces: &mut [Draft]) -> bool {
+    let is_nameless = |piece: &Draft| piece.element.role.is_control() && piece.folded.is_empty();
+    let names = group.element.label.lines();
+    let fits = group.is_text()
+        && group.element.id.is_none()
+        && pieces.len() > 1
+        && names.clone().count() == pieces.len()
+        && pieces.iter().all(is_nameless);
+    if fits {
+        let mut in_order: Vec<&mut Draft> = pieces.iter_mut().collect();
+        in_order.sort_by_key(|piece| piece.element.node);
+        for (piece, name) in in_order.into_iter().zip(names) {
+            (piece.element.label, piece.folded) = (name.to_owned(), fold(name));
+        }
+    }
+    fits
 }
 
 fn is_text_in_view(scene: &Scene, piece: &Draft) -> bool {

@@ -1,7 +1,7 @@
 //! Where to touch each element, or what has to happen first.
 
 use super::draft::Draft;
-use crate::scene::{Mask, Scene};
+use crate::scene::{Mask, Scene, is_right_to_left};
 use crate::tree::Kind;
 use crate::{Element, Point, Reach, Rect, Role};
 
@@ -9,6 +9,9 @@ use crate::{Element, Point, Reach, Rect, Role};
 const FINGER: f64 = 14.0;
 const KNOB_WIDTH: f64 = 51.0;
 const WHEEL_ROW: f64 = 30.0;
+/// A control takes touches from a little way outside its frame.
+const SLOP: f64 = 4.0;
+const DIALOG_MARGIN: f64 = 48.0;
 /// Places to try across a target, from its middle outwards.
 const FRACTIONS: [f64; 5] = [0.5, 0.25, 0.75, 0.1, 0.9];
 
@@ -17,9 +20,10 @@ pub(super) fn place(scene: &Scene, drafts: Vec<Draft>) -> Vec<Element> {
     let mut placed: Vec<(Element, Rect)> = drafts
         .into_iter()
         .filter_map(|draft| {
-            let target = target(&draft);
+            let target = target(scene, &draft);
             let reach = reach(scene, &draft, target)?;
-            let clear = target.clipped(scene.touchable(draft.element.node));
+            let clear =
+                scene.uncovered(draft.element.node, target.clipped(scene.touchable(draft.element.node)));
             Some((Element { reach, ..draft.element }, clear))
         })
         .collect();
@@ -28,11 +32,19 @@ pub(super) fn place(scene: &Scene, drafts: Vec<Draft>) -> Vec<Element> {
 }
 
 /// The part of an element that responds.
-fn target(draft: &Draft) -> Rect {
+fn target(scene: &Scene, draft: &Draft) -> Rect {
     let (rect, parts) = (draft.target, &draft.element.parts);
     match draft.element.role {
-        Role::Switch if rect.width > KNOB_WIDTH * 2.0 => {
-            Rect { x: rect.right() - KNOB_WIDTH, width: KNOB_WIDTH, ..rect }
+        Role::Switch if rect.width > KNOB_WIDTH * 2.0 => Rect {
+            x: if scene.mirrored { rect.x } else { rect.right() - KNOB_WIDTH },
+            width: KNOB_WIDTH,
+            ..rect
+        },
+        // Only the start of its last line is sure to be its own words.
+        Role::Link if scene.is_wrapped_link(draft.element.node) => {
+            let is_mirrored = is_right_to_left(&draft.element.label).unwrap_or(scene.mirrored);
+            let x = if is_mirrored { rect.right() - FINGER } else { rect.x };
+            Rect::new(x, rect.bottom() - FINGER - 2.0, FINGER, FINGER)
         }
         Role::Wheel => Rect { y: rect.centre().y - WHEEL_ROW / 2.0, height: WHEEL_ROW, ..rect },
         // The middle of these is a border between two parts.
@@ -48,7 +60,7 @@ fn reach(scene: &Scene, draft: &Draft, target: Rect) -> Option<Reach> {
     if scene.sideways {
         return Some(Reach::ByName);
     }
-    let clear = target.clipped(scene.touchable(index));
+    let clear = scene.uncovered(index, target.clipped(scene.touchable(index)));
     let roomy = clear.width >= FINGER.min(target.width) && clear.height >= FINGER.min(target.height);
     if roomy && !draft.denied {
         return Some(Reach::Touch(clear.centre()));
@@ -56,7 +68,9 @@ fn reach(scene: &Scene, draft: &Draft, target: Rect) -> Option<Reach> {
     if let Some(scroll) = scene.scroll_to(index, target) {
         return Some(scroll);
     }
-    if draft.element.seen && !clear.is_empty() {
+    // What little shows beside a cover is the cover's to touch.
+    let is_crowded = !roomy && clear != target.clipped(scene.touchable(index));
+    if draft.element.seen && !clear.is_empty() && !is_crowded {
         return Some(Reach::Touch(clear.centre()));
     }
     let on_screen = target.intersection(scene.places[index].clip)?;
@@ -65,15 +79,13 @@ fn reach(scene: &Scene, draft: &Draft, target: Rect) -> Option<Reach> {
     Some(Reach::Covered { by: if under_keyboard { "the keyboard" } else { "another view" }.to_owned() })
 }
 
-/// A control takes touches from a little way outside its frame.
-fn padded(rect: Rect) -> Rect {
-    const SLOP: f64 = 4.0;
-    Rect::new(rect.x - SLOP, rect.y - SLOP, rect.width + 2.0 * SLOP, rect.height + 2.0 * SLOP)
-}
-
 /// Moves each touch off any control in front of it, such as a Buy button in the middle of a row.
 fn avoid_other_controls(scene: &Scene, placed: &mut [(Element, Rect)]) {
-    let is_backdrop = |element: &Element| scene.share(element.rect) > 0.5;
+    let is_backdrop =
+        |element: &Element| scene.share(element.rect) > 0.5 || scene.node(element.node).is_backdrop();
+    // Flutter gives no frame for a dialog's box, only for what is in it.
+    let in_dialog = placed.iter().filter(|(e, _)| scene.dialog.is_some() && e.seen && !is_backdrop(e));
+    let dialog = in_dialog.map(|(element, _)| element.rect).reduce(|a, b| a.union(b));
     let mut front_first: Vec<&mut (Element, Rect)> =
         placed.iter_mut().filter(|(element, _)| matches!(element.reach, Reach::Touch(_))).collect();
     front_first.sort_by_key(|(element, _)| (is_backdrop(element), std::cmp::Reverse(element.node)));
@@ -84,7 +96,8 @@ fn avoid_other_controls(scene: &Scene, placed: &mut [(Element, Rect)]) {
             let panels = scene.live().map(|index| scene.node(index));
             panels
                 .filter(|node| matches!(node.kind, Kind::Popover | Kind::Sheet))
-                .for_each(|node| taken.paint(padded(node.rect)));
+                .for_each(|node| taken.paint(node.rect.grown(SLOP)));
+            dialog.into_iter().for_each(|contents| taken.paint(contents.grown(DIALOG_MARGIN)));
         }
         let spot = |x: f64, y: f64| Point::new(clear.x + clear.width * x, clear.y + clear.height * y);
         let mut spots = FRACTIONS.iter().flat_map(|&y| FRACTIONS.map(|x| spot(x, y)));
@@ -93,8 +106,8 @@ fn avoid_other_controls(scene: &Scene, placed: &mut [(Element, Rect)]) {
         {
             element.reach = Reach::Touch(free);
         }
-        if element.role.is_control() && element.role != Role::Pages {
-            taken.paint(padded(scene.clear(element.node)));
+        if element.role.is_control() && element.role != Role::Pages && !scene.is_wrapped_link(element.node) {
+            taken.paint(scene.clear(element.node).grown(SLOP));
         }
     }
 }

@@ -209,6 +209,9 @@ fn nameless(screen: &Screen) -> &'static str {
 }
 
 fn dialog(screen: &Screen, pen: Pen) -> Option<String> {
+    if screen.has_popover() {
+        return Some("popover: [in front]; a tap outside closes it".to_owned());
+    }
     let dialog = screen.dialog()?;
     let pen = Pen { length: DIALOG_LENGTH, ..pen };
     let mark = match dialog.kind {

@@ -45,7 +45,7 @@ impl Scene {
 
     /// Whether a node is in a bar, UIKit's or one that the app draws.
     pub(crate) fn is_in_bar(&self, index: usize) -> bool {
-        self.places[index].bar.is_some() || self.tree.lineage(index).any(|node| self.places[node].strip)
+        self.places[index].bar.is_some() || self.places[index].in_strip
     }
 
     /// Marks the short, wide views that lie over the largest scrolling container, or against it.
@@ -68,6 +68,7 @@ impl Scene {
             {
                 skip_to = node.end;
                 self.places[index].strip = true;
+                self.places[index..skip_to].iter_mut().for_each(|place| place.in_strip = true);
             }
         }
     }

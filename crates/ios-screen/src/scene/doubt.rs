@@ -1,17 +1,19 @@
 //! Finds what only the device can settle: frames that overlap, and frames that may be clipped.
 
-use super::layers::Held;
+use super::layers::{FILLS, Held};
 use super::{Mask, Scene};
 use crate::geometry::around;
-use crate::tree::Kind;
+use crate::tree::{Flutter, Kind};
 use crate::{Rect, hash};
 
 /// The share of the screen from which a view with nothing to say may be a cover.
-const LARGE: f64 = 0.25;
+pub(super) const LARGE: f64 = 0.25;
+const SMALLEST_PLAYER: f64 = 0.2;
 
 impl Scene {
     pub(super) fn has_conflict(&self) -> bool {
-        self.has_overlap() || self.has_overflow()
+        let is_veiled = self.live().any(|index| self.node(index).flutter == Some(Flutter::Veil));
+        is_veiled || self.has_overlap() || self.has_overflow() || self.has_controls_that_may_fade()
     }
 
     /// Large views with nothing in them, over something that is seen. Most are clear, and one may be a blank cover.
@@ -25,6 +27,7 @@ impl Scene {
                 held[parent].own.any || self.node(parent).kind == Kind::Window && node.end == index + 1;
             !held[index].own.any
                 && is_outermost
+                && node.flutter.is_none()
                 && !place.input
                 && place.scroller.is_none()
                 && self.share(node.rect) > LARGE
@@ -64,7 +67,7 @@ impl Scene {
                 }
                 continue;
             }
-            let leaf = place.leaf && self.in_view(index) && !node.dismisses_popover();
+            let leaf = place.leaf && self.in_view(index) && !node.is_backdrop();
             // Page dots and progress bars are drawn under other things as a matter of course.
             if leaf && !matches!(node.kind, Kind::Pages | Kind::Progress) && drawn.is_painted(clear.centre())
             {
@@ -72,7 +75,7 @@ impl Scene {
             }
             let holds = leaf || holds_leaf[index];
             // A field is drawn around its floating label, and hides nothing.
-            if holds && !node.kind.takes_text() || self.is_opaque(index) {
+            if !self.only_groups(index) && (holds && !node.kind.takes_text() || self.is_opaque(index)) {
                 drawn.paint(node.rect.clipped(place.clip));
             }
             if let Some(parent) = node.parent {
@@ -94,20 +97,52 @@ impl Scene {
         }
     }
 
+    /// Flutter's screen-sized views draw nothing.
+    pub(super) fn only_groups(&self, index: usize) -> bool {
+        self.node(index).flutter.is_some() && self.share(self.node(index).rect) >= FILLS
+    }
+
     /// Whether a leaf lies outside a plain ancestor. Frames do not say if that one clips.
     fn has_overflow(&self) -> bool {
+        self.enclosing_frames().iter().enumerate().any(|(index, frame)| {
+            let (node, place) = (self.node(index), self.places[index]);
+            let exempt = place.bar.is_some() || place.in_web || place.input || node.flutter.is_some();
+            place.leaf && !exempt && self.is_seen(index) && frame.intersection(node.rect).is_none()
+        })
+    }
+
+    /// For each node, what is left of the screen if all its plain ancestors clip.
+    pub(super) fn enclosing_frames(&self) -> Vec<Rect> {
         let mut frames: Vec<Rect> = Vec::with_capacity(self.places.len());
-        for (index, (node, place)) in self.tree.nodes.iter().zip(&self.places).enumerate() {
-            let frame = node.parent.map_or(self.bounds, |parent| frames[parent]);
-            let exempt = place.bar.is_some() || place.in_web || place.input;
-            if place.leaf && !exempt && self.is_seen(index) && frame.intersection(node.rect).is_none() {
-                return true;
-            }
-            // A view of no size at all only groups others.
-            let bounds_children =
-                node.kind == Kind::Other && (node.rect.width > 0.0 || node.rect.height > 0.0);
-            frames.push(if bounds_children { frame.clipped(node.rect) } else { frame });
+        for node in &self.tree.nodes {
+            frames.push(node.parent.map_or(self.bounds, |parent| {
+                // A view of no size at all only groups others.
+                let Rect { width, height, .. } = self.node(parent).rect;
+                let may_clip = self.node(parent).kind == Kind::Other && (width > 0.0 || height > 0.0);
+                if may_clip { frames[parent].clipped(self.node(parent).rect) } else { frames[parent] }
+            }));
         }
-        false
+        frames
+    }
+
+    /// Whether a button floats over a large, named view with nothing in it. A player fades those, and keeps them in the tree.
+    pub(crate) fn has_controls_that_may_fade(&self) -> bool {
+        let mut surfaces = Mask::new(self.bounds);
+        self.live().filter(|&index| !self.places[index].input && self.in_view(index)).any(|index| {
+            let node = self.node(index);
+            let is_named = !(node.id.is_empty() && node.label.is_empty());
+            if node.kind == Kind::Other
+                && is_named
+                && node.end == index + 1
+                && node.flutter.is_none()
+                && !node.is_backdrop()
+                && self.share(node.rect) > SMALLEST_PLAYER
+            {
+                surfaces.paint(self.clear(index));
+            }
+            node.kind == Kind::Button
+                && self.places[index].bar.is_none()
+                && surfaces.is_painted(self.clear(index).centre())
+        })
     }
 }

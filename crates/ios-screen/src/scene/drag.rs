@@ -34,7 +34,7 @@ impl Scene {
     /// The views that the app draws over a container, outside it.
     pub(crate) fn floaters(&self, scroller: usize) -> Vec<Rect> {
         let (window, mut index) = (self.places[scroller].window, self.node(scroller).end);
-        let mut frames = Vec::new();
+        let mut frames: Vec<Rect> = self.fixed_banners(scroller).collect();
         // The rows of a container with nothing in it are its siblings.
         while self.contents[scroller].is_some() && index < self.places.len() {
             let node = self.node(index);

@@ -8,7 +8,7 @@ use crate::tree::Kind;
 use crate::{DialogKind, Rect};
 
 /// The share of the screen from which a view counts as filling it.
-const FILLS: f64 = 0.85;
+pub(super) const FILLS: f64 = 0.85;
 
 /// What some nodes hold that is on the screen.
 #[derive(Debug, Clone, Copy, Default)]
@@ -23,13 +23,16 @@ pub(super) struct Holding {
     /// Whether the device says that something in a navigation bar is visible.
     bar_confirmed: bool,
     /// The largest share of the screen that one scrolling container takes.
-    scrolling: f64,
+    pub scrolling: f64,
+    /// Whether any of it is a control.
+    pub pressable: bool,
 }
 
 impl Holding {
     fn add(&mut self, other: Self) {
         self.any |= other.any;
         self.seen |= other.seen;
+        self.pressable |= other.pressable;
         self.extent = around(self.extent, other.extent);
         self.navigation_bar = self.navigation_bar.or(other.navigation_bar);
         self.bar_confirmed |= other.bar_confirmed;
@@ -41,7 +44,7 @@ impl Holding {
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Held {
     pub own: Holding,
-    onwards: Holding,
+    pub onwards: Holding,
 }
 
 /// A view that fills the screen, drawn after siblings with content.
@@ -62,6 +65,7 @@ impl Scene {
                 let speaks = place.leaf || node.speaks() && node.kind != Kind::Other;
                 own.add(Holding {
                     any: speaks,
+                    pressable: node.kind.is_control(),
                     seen: speaks && node.visible != Some(false),
                     extent: (speaks && place.bar.is_none() && self.share(rect) < FILLS).then_some(rect),
                     navigation_bar: (node.kind == Kind::NavigationBar).then_some(rect),
@@ -90,15 +94,21 @@ impl Scene {
                 continue;
             }
             if self.node(index).scrolls() && own.any && !own.seen && self.places[index].scroller.is_none() {
-                self.mark(self.tree.subtree(index), Status::Covered);
-            } else if own.any && self.places[index].scroller.is_none() && !self.node(index).scrolls() {
+                self.mark(self.tree.subtree(index), Status::Denied);
+            } else if own.any && self.places[index].scroller.is_none() && self.may_stack_pages(index) {
                 self.cover_siblings(index, held);
             }
         }
+        self.cover_with_barrier(held);
         // Part of a screen has no page left to cover.
         if self.node(0).kind != Kind::Application && self.dialog.is_none() {
             self.dialog = self.card(self.tree.subtree(0), held[0].own);
         }
+    }
+
+    /// Flutter drops a covered page from its tree, and its screen-sized views draw nothing.
+    fn may_stack_pages(&self, index: usize) -> bool {
+        !self.node(index).scrolls() && self.node(index).flutter.is_none()
     }
 
     /// An alert or action sheet blocks all else but the keyboard.

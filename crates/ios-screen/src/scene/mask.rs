@@ -19,13 +19,30 @@ impl Mask {
 
     /// Marks the cells whose middles lie in the rectangle.
     pub(crate) fn paint(&mut self, rect: Rect) {
+        let (rows, bits) = self.cells(rect);
+        self.rows[rows].iter_mut().for_each(|row| *row |= bits);
+    }
+
+    /// Marks the cell at a point.
+    pub(crate) fn paint_at(&mut self, point: Point) {
+        let (width, height) = (self.bounds.width / COLUMNS as f64, self.bounds.height / ROWS as f64);
+        self.paint(Rect::new(point.x - width / 2.0, point.y - height / 2.0, width, height));
+    }
+
+    /// Whether any cell whose middle lies in the rectangle is marked.
+    pub(crate) fn touches(&self, rect: Rect) -> bool {
+        let (rows, bits) = self.cells(rect);
+        self.rows[rows].iter().any(|row| row & bits != 0)
+    }
+
+    fn cells(&self, rect: Rect) -> (Range<usize>, u128) {
         let (from, to) =
             (self.cell(Point::new(rect.x, rect.y)), self.cell(Point::new(rect.right(), rect.bottom())));
         let columns = span(from.x, to.x, COLUMNS);
-        if !columns.is_empty() {
-            let bits = u128::MAX >> (COLUMNS - columns.len()) << columns.start;
-            self.rows[span(from.y, to.y, ROWS)].iter_mut().for_each(|row| *row |= bits);
+        if columns.is_empty() {
+            return (0..0, 0);
         }
+        (span(from.y, to.y, ROWS), u128::MAX >> (COLUMNS - columns.len()) << columns.start)
     }
 
     pub(crate) fn is_painted(&self, point: Point) -> bool {

@@ -1,8 +1,12 @@
 //! Where each node stands: what clips it, what covers it, and whether geometry can tell.
 
 mod bars;
+mod covers;
+mod direction;
+mod disputes;
 mod doubt;
 mod drag;
+mod flutter;
 mod keyboard;
 mod layers;
 mod mask;
@@ -14,6 +18,7 @@ mod slide;
 use std::collections::HashMap;
 use std::ops::Range;
 
+pub(crate) use direction::is_right_to_left;
 pub(crate) use keyboard::INPUT_VIEW;
 pub use keyboard::{Key, Keyboard};
 pub(crate) use mask::Mask;
@@ -37,6 +42,8 @@ pub(crate) enum Status {
     Chrome,
     /// Under a modal.
     Covered,
+    /// In a list of which the device calls everything hidden.
+    Denied,
     /// A second report of another node.
     Echo,
     /// Placed to one side of its parent, where no scrolling leads.
@@ -62,8 +69,11 @@ pub(crate) struct Place {
     pub leaf: bool,
     /// Whether it is a header or footer that the app floats over its list.
     pub strip: bool,
+    pub in_strip: bool,
     /// Whether it is part of the keyboard or rides on it.
     pub input: bool,
+    /// Whether it is left out on evidence that does not prove it absent: its flag and its frame disagree.
+    pub disputed: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -73,6 +83,9 @@ pub(crate) struct Scene {
     pub places: Vec<Place>,
     /// For each node, the frame around all that it holds.
     contents: Vec<Option<Rect>>,
+    covers: Vec<covers::Cover>,
+    /// Whether the page is laid out from right to left.
+    pub mirrored: bool,
     pub keyboard: Option<Keyboard>,
     pub dialog: Option<(usize, DialogKind)>,
     /// Whether the alert in front has portrait frames over a landscape app.
@@ -85,12 +98,15 @@ pub(crate) struct Scene {
 impl Scene {
     pub(crate) fn new(mut tree: Tree) -> Self {
         let bounds = bounds(&tree);
+        flutter::restore(&mut tree, bounds);
         let doubt = repair::frames(&mut tree, bounds);
         let mut scene = Self {
             places: Vec::with_capacity(tree.nodes.len()),
             tree,
             bounds,
             contents: Vec::new(),
+            covers: Vec::new(),
+            mirrored: false,
             keyboard: None,
             dialog: None,
             sideways: false,
@@ -98,6 +114,7 @@ impl Scene {
             veil: None,
         };
         scene.distrust_sideways_flags();
+        scene.hide_contents_of_hidden_web_views();
         scene.place_nodes();
         scene.mark_leaves();
         scene.find_keyboard();
@@ -108,6 +125,9 @@ impl Scene {
         scene.contents = scene.measure_contents();
         scene.doubt = !scene.tree.has_visibility() && (scene.doubt || scene.has_conflict());
         scene.veil = scene.find_veil(&held);
+        scene.find_covers(&held);
+        scene.dispute_flags();
+        scene.mirrored = scene.is_mirrored();
         scene
     }
 

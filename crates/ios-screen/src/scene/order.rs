@@ -1,9 +1,9 @@
-//! Reading order: each container is read whole, and its children top to bottom, then left to right.
+//! Reading order: each container is read whole, and its children top to bottom, then along each line.
 
 use super::Scene;
 use crate::Rect;
 use crate::geometry::around;
-use crate::tree::Kind;
+use crate::tree::{Flutter, Kind};
 
 impl Scene {
     /// The live nodes that are or hold something, each before its children.
@@ -15,7 +15,7 @@ impl Scene {
                 order.push(index);
             }
             children.extend(self.tree.children(index).filter_map(|child| Some((child, extents[child]?))));
-            sort_into_lines(&mut children);
+            sort_into_lines(&mut children, self.mirrored);
             pending.extend(children.drain(..).rev().map(|(child, _)| child));
         }
         order
@@ -26,8 +26,8 @@ impl Scene {
         let mut extents: Vec<Option<Rect>> = vec![None; self.places.len()];
         for (index, node) in self.tree.nodes.iter().enumerate().rev() {
             let inner = extents[index];
-            let named =
-                !node.id.is_empty() || !node.label.is_empty() || node.kind == Kind::Cell || node.speaks();
+            let is_tile = node.kind == Kind::Cell || node.flutter == Some(Flutter::Icon);
+            let named = !node.id.is_empty() || !node.label.is_empty() || is_tile || node.speaks();
             let own = Some(node.rect).filter(|rect| named && self.is_live(index) && !rect.is_empty());
             extents[index] = match node.kind {
                 _ if node.scrolls() && inner.is_some() => {
@@ -44,10 +44,12 @@ impl Scene {
     }
 }
 
-pub(crate) fn sort_into_lines<T>(items: &mut [(T, Rect)]) {
+pub(crate) fn sort_into_lines<T>(items: &mut [(T, Rect)], mirrored: bool) {
     items.sort_by(|(_, a), (_, b)| a.y.total_cmp(&b.y));
     for line in items.chunk_by_mut(|(_, a), (_, b)| side_by_side(*a, *b)) {
-        line.sort_by(|(_, a), (_, b)| a.x.total_cmp(&b.x));
+        line.sort_by(
+            |(_, a), (_, b)| if mirrored { b.right().total_cmp(&a.right()) } else { a.x.total_cmp(&b.x) },
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! Mends frames that the device is known to report wrongly.
 
-use crate::tree::Kind;
+use crate::tree::{Kind, Node};
 use crate::{Rect, Tree};
 
 /// Mends the tree's frames, and says whether any on the screen were past trusting.
@@ -24,7 +24,7 @@ fn rebase_remote_views(tree: &mut Tree) -> bool {
             let view = tree.subtree(index);
             index = view.end;
             let view = &mut tree.nodes[view];
-            if view.iter().any(|node| node.speaks() && !node.rect.is_empty() && node.rect.y < outer.y) {
+            if is_out_of_place(view, outer) {
                 any = true;
                 for node in view {
                     node.rect.x += outer.x;
@@ -38,15 +38,30 @@ fn rebase_remote_views(tree: &mut Tree) -> bool {
     any
 }
 
-/// The contents of a row that has scrolled away keep old frames. They are given the row's own.
+/// Whether more of a view's nodes fit its frame at the origin than where it is. What scrolls may be anywhere.
+fn is_out_of_place(view: &[Node], outer: Rect) -> bool {
+    let (inner, mut votes, mut scrolls_until) = (view[0].rect, [0, 0], 0);
+    let first = view[0].end - view.len();
+    for (node, index) in view.iter().zip(first..) {
+        if !node.rect.is_empty() && node.rect != inner {
+            let vote = i32::from(inner.encloses(node.rect)) - i32::from(outer.encloses(node.rect));
+            votes[usize::from(index < scrolls_until)] += vote;
+        }
+        if node.scrolls() {
+            scrolls_until = scrolls_until.max(node.end);
+        }
+    }
+    view.iter().any(Node::speaks) && votes > [0, 0]
+}
+
+/// The contents of a row that is off the screen keep old frames, or have none. They are given the row's own.
 fn pin_to_cells(tree: &mut Tree, screen: Rect) -> bool {
     let mut doubt = false;
     let mut cells: Vec<Option<Rect>> = Vec::with_capacity(tree.nodes.len());
     for node in &mut tree.nodes {
         let cell = node.parent.and_then(|parent| cells[parent]);
-        if let Some(cell) =
-            cell.filter(|cell| !node.rect.is_empty() && cell.intersection(node.rect).is_none())
-        {
+        let counts = !node.rect.is_empty() || node.speaks();
+        if let Some(cell) = cell.filter(|cell| counts && cell.intersection(node.rect).is_none()) {
             let on_screen = |rect: Rect| screen.intersection(rect).is_some();
             if !cell.is_empty() && !on_screen(cell) {
                 node.rect = cell;

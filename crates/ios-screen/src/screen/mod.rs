@@ -1,5 +1,6 @@
 //! What a person sees and can use.
 
+mod disputes;
 mod hashes;
 mod nodes;
 mod scrolling;
@@ -228,6 +229,15 @@ impl Screen {
         self.dialog.as_ref()
     }
 
+    /// Whether a popover, a tooltip or a menu is in front. The page beneath may still show, and takes no touch.
+    pub fn has_popover(&self) -> bool {
+        let is_up = |index: usize| {
+            let node = self.scene.node(index);
+            (node.kind == Kind::Popover || node.dismisses_popover()) && self.scene.is_seen(index)
+        };
+        self.dialog.is_none() && self.scene.live().any(is_up)
+    }
+
     /// The keyboard, if it is up.
     pub fn keyboard(&self) -> Option<&Keyboard> {
         self.scene.keyboard.as_ref().filter(|_| !self.prompted)
@@ -356,7 +366,9 @@ impl Screen {
 fn dialog(scene: &Scene, elements: &[Element]) -> Option<Dialog> {
     let (node, kind) = scene.dialog?;
     let nodes = scene.tree.subtree(node);
-    let inside = || elements.iter().enumerate().filter(|(_, element)| nodes.contains(&element.node));
+    let is_inside =
+        |element: &Element| nodes.contains(&element.node) && !scene.node(element.node).is_backdrop();
+    let inside = || elements.iter().enumerate().filter(|(_, element)| is_inside(element));
     let texts = inside().filter_map(|(_, element)| match element.role {
         Role::Text | Role::Other => Some(element.label.as_str()),
         Role::TextView if kind == DialogKind::Custom => element.value.as_deref(),

@@ -17,7 +17,7 @@ impl Screen {
             .filter_map(|(text, rect)| Some((present(text.trim())?, rect)))
             .filter(|(text, rect)| self.takes_touch(*rect) && !self.says_at(text, *rect))
             .collect();
-        sort_into_lines(&mut lines);
+        sort_into_lines(&mut lines, self.scene.mirrored);
         let mut position = 0;
         for (index, (_, rect)) in lines.iter().enumerate() {
             let follows = |element: &Element| element.is_visible() && is_read_after(element.rect, *rect);

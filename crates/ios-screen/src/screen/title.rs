@@ -74,17 +74,23 @@ fn is_class_name(name: &str) -> bool {
         && (name.starts_with("_Tt") || name.len() > 8 && (name.contains("View") || name.contains('.')))
 }
 
-/// The first large text near the top that does not scroll. One with digits is likelier a counter or a clock.
+/// A text near the top that does not scroll: one marked as a header, else the first large one.
+/// Unmarked, one with digits is likelier a counter or a clock.
 fn drawn(scene: &Scene, elements: &[Element]) -> Option<Title> {
-    let header = elements.iter().find(|element| {
+    let mut texts = elements.iter().filter(|element| {
         is_heading(element)
-            && element.role == Role::Text
             && scene.node(0).kind == Kind::Application
             && scene.places[element.node].scroller.is_none()
             && element.rect.y <= scene.bounds.height * LOWEST_HEADER
-            && element.rect.height >= SMALLEST_HEADER
             && element.label.chars().count() <= LONGEST_HEADER
-            && !element.label.contains(char::is_numeric)
-    })?;
-    Some(Title { text: header.label.clone(), pane: scene.bounds, node: None })
+    });
+    let is_large = |text: &&Element| {
+        text.role == Role::Text
+            && text.rect.height >= SMALLEST_HEADER
+            && !text.label.contains(char::is_numeric)
+    };
+    let header =
+        texts.clone().find(|text| scene.node(text.node).is_header).or_else(|| texts.find(is_large))?;
+    let node = (header.role == Role::Other && header.value.is_none()).then_some(header.node);
+    Some(Title { text: header.label.clone(), pane: scene.bounds, node })
 }

@@ -11,7 +11,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 pub use long_values::{CutValue, REST_UNREAD};
-pub(crate) use node::{Kind, Node};
+pub(crate) use node::{Flutter, Kind, Node};
 
 use crate::{Rect, Redact};
 

@@ -114,6 +114,18 @@ impl Kind {
     }
 }
 
+/// What a node is in a view that Flutter draws.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flutter {
+    Widget,
+    /// A picture that is big enough to be a button, as many with no name are.
+    Icon,
+    /// The backdrop of a dialog, a menu or a sheet.
+    Barrier,
+    /// A nameless view that fills the screen and holds nothing. It may lie over what comes after it.
+    Veil,
+}
+
 /// A node's attributes. An absent text is empty.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Node {
@@ -128,6 +140,8 @@ pub(crate) struct Node {
     pub selected: bool,
     pub adjustable: bool,
     pub visible: Option<bool>,
+    pub is_header: bool,
+    pub flutter: Option<Flutter>,
     pub parent: Option<usize>,
     /// One past the last node of its subtree.
     pub end: usize,
@@ -161,6 +175,11 @@ impl Node {
         self.id == "PopoverDismissRegion"
     }
 
+    /// Whether it lies behind a popover, a menu or a dialog, to close that when tapped.
+    pub(crate) fn is_backdrop(&self) -> bool {
+        self.dismisses_popover() || self.flutter == Some(Flutter::Barrier)
+    }
+
     pub(super) fn set(&mut self, key: &str, value: &str) {
         let flag = || value == "1" || value.eq_ignore_ascii_case("true");
         let number = || value.parse().unwrap_or(f64::NAN);
@@ -173,7 +192,9 @@ impl Node {
             "enabled" | "isEnabled" => self.enabled = flag(),
             "visible" | "isVisible" => self.visible = Some(flag()),
             "traits" => {
-                (self.selected, self.adjustable) = (value.contains("Selected"), value.contains("Adjustable"))
+                self.adjustable = value.contains("Adjustable");
+                self.selected = value.contains("Selected");
+                self.is_header = value.contains("Header");
             }
             "x" => self.rect.x = number(),
             "y" => self.rect.y = number(),

@@ -1,6 +1,6 @@
 //! Builds page sources in the shapes that UIKit reports.
 
-use ios_screen::{Element, Point, Reach, Screen, Tree, View, digest};
+use ios_screen::{Answer, Check, Element, Point, Query, Reach, Screen, Target, Tree, View, digest};
 
 pub const FULL: [i32; 4] = [0, 0, 402, 874];
 pub const LIST_TOP: i32 = 116;
@@ -45,6 +45,11 @@ impl Node {
     /// Marks it and all in it as the device does what is covered.
     pub fn hidden(self) -> Self {
         Self { visible: false, children: self.children.into_iter().map(Self::hidden).collect(), ..self }
+    }
+
+    /// Marks it alone, as the device does a covered view whose contents keep their flags.
+    pub fn disowned(self) -> Self {
+        Self { visible: false, ..self }
     }
 
     pub fn moved(self, dx: i32, dy: i32) -> Self {
@@ -197,5 +202,18 @@ pub fn touch(element: &Element) -> Point {
     match element.reach {
         Reach::Touch(point) => point,
         ref other => panic!("{} is {other:?}", element.name()),
+    }
+}
+
+/// Whether the text shows, if checks of both its presence and its absence can tell.
+#[track_caller]
+pub fn shows(screen: &Screen, text: &str) -> Option<bool> {
+    let answers = [Check::Present, Check::Absent]
+        .map(|check| Query { target: &Target::text(text), check: &check }.ask(screen));
+    match answers {
+        [Answer::Holds(_), Answer::Fails(_)] => Some(true),
+        [Answer::Fails(_), Answer::Holds(_)] => Some(false),
+        [Answer::CannotTell(_) | Answer::Fails(_), Answer::CannotTell(_)] => None,
+        other => panic!("{other:?}"),
     }
 }

@@ -2,6 +2,8 @@
 
 mod build;
 mod controls;
+mod covers;
+mod flutter;
 mod locating;
 mod modals;
 mod parsing;

@@ -48,7 +48,10 @@ fn a_popover_is_dismissed_by_a_touch_outside_it() {
     let popover = node("Popover", [100, 380, 202, 120]).with([text("Tip", [120, 400, 100, 20])]);
     let region = view([]).label("dismiss popup").id("PopoverDismissRegion");
     let screen = windows([window([home(), view([region, popover])])]).lean();
-    assert_eq!(body(&screen), ["item dismiss popup", "text Tip"]);
+    assert_eq!(
+        body(&screen),
+        ["popover: [in front]; a tap outside closes it", "item dismiss popup", "text Tip"]
+    );
     assert!(!screen.in_doubt());
     assert!(!Rect::new(100.0, 380.0, 202.0, 120.0).contains(touch(named(&screen, "dismiss popup"))));
 }

@@ -10,7 +10,8 @@ use proptest::test_runner::RngSeed;
 
 use crate::build::*;
 
-const KINDS: [&str; 20] = [
+const KINDS: [&str; 21] = [
+    "Link",
     "Other",
     "Other",
     "Window",
@@ -32,8 +33,18 @@ const KINDS: [&str; 20] = [
     "PickerWheel",
     "Any",
 ];
-const TEXTS: [&str; 8] =
-    ["", "", "OK", "1", "50%", "a\ne1 button b", "\u{202e}更多\u{2028}", "PopoverDismissRegion"];
+const TEXTS: [&str; 10] = [
+    "",
+    "",
+    "OK",
+    "1",
+    "50%",
+    "a\ne1 button b",
+    "\u{202e}更多\u{2028}",
+    "PopoverDismissRegion",
+    "Dismiss",
+    "8\nTab 1 of 2",
+];
 
 fn any_tree() -> impl Strategy<Value = Node> {
     let frame = prop_oneof![Just(FULL), Just([0; 4]), [-50..420, -90..900, -2..420, -2..300]];
@@ -45,7 +56,10 @@ fn any_tree() -> impl Strategy<Value = Node> {
         })
         .boxed();
     let nested = one.clone().prop_recursive(5, 40, 4, move |inner| {
-        (one.clone(), vec(inner, 0..5)).prop_map(|(node, children)| node.with(children))
+        // Flutter puts a widget beside what it holds.
+        (one.clone(), vec(inner, 0..5), any::<bool>()).prop_map(|(node, children, is_flutter)| {
+            if is_flutter { view([node]).with(children) } else { node.with(children) }
+        })
     });
     (vec(nested, 1..4), any::<bool>())
         .prop_map(|(mut nodes, whole)| if whole { windows(nodes) } else { nodes.remove(0) })

@@ -2,6 +2,7 @@
 
 use bytes::Bytes;
 use image::GrayImage;
+use ios_screen::Rect;
 
 /// One picture, decoded for comparison.
 pub(crate) struct Still {
@@ -25,6 +26,18 @@ impl Still {
 
     pub fn is(&self, encoded: &Bytes) -> bool {
         self.encoded == encoded
+    }
+
+    /// Whether a frame is all of one shade, on a screen of these bounds. A picture that is on its side does not say.
+    pub fn is_blank(&self, frame: Rect, bounds: Rect) -> bool {
+        let (Some(pixels), Some(frame)) = (&self.pixels, frame.intersection(bounds)) else { return false };
+        let scale = f64::from(pixels.width()) / bounds.width;
+        let span = |from: f64, to: f64| (from * scale) as u32..(to * scale) as u32;
+        let places =
+            span(frame.y, frame.bottom()).flat_map(|y| span(frame.x, frame.right()).map(move |x| (x, y)));
+        let mut shades = places.filter_map(|(x, y)| pixels.get_pixel_checked(x, y)).map(|pixel| pixel.0[0]);
+        (pixels.width() > pixels.height()) == (bounds.width > bounds.height)
+            && shades.next().is_some_and(|first| shades.all(|shade| shade.abs_diff(first) <= FAINT))
     }
 
     /// Whether more than the clock or a caret has changed.

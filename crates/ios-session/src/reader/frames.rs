@@ -26,6 +26,8 @@ pub struct Motion {
     pub rested: Option<Instant>,
     /// The picture as of `moved`.
     pub frame: Bytes,
+    /// The same, decoded.
+    pub(super) still: Option<Arc<Still>>,
 }
 
 impl Motion {
@@ -75,13 +77,14 @@ impl FrameWatch {
 
 async fn follow(driver: Arc<dyn Driver>, latest: Arc<Mutex<Latest>>) {
     let Some(mut frames) = driver.frames().await else { return };
-    let (mut last_frame, mut rest) = (Bytes::new(), None::<Still>);
+    let (mut last_frame, mut rest) = (Bytes::new(), None::<Arc<Still>>);
     while let Ok(Some(frame)) = timeout(STREAM_IDLE, frames.next()).await {
         let arrived = Instant::now();
         // Compared with the picture at rest, not the last frame, so that a slow fade adds up.
-        let changed = (frame != last_frame).then(|| Still::new(frame.clone()));
+        let changed = (frame != last_frame).then(|| Arc::new(Still::new(frame.clone())));
         let moved_to = changed.filter(|still| rest.as_ref().is_none_or(|rest| still.differs_from(rest)));
         last_frame = frame;
+        rest = moved_to.clone().or(rest);
 
         let mut latest = lock(&latest);
         let rested = latest.motion.as_ref().and_then(|motion| motion.rested);
@@ -91,9 +94,16 @@ async fn follow(driver: Arc<dyn Driver>, latest: Arc<Mutex<Latest>>) {
                 motion.arrived = arrived;
                 motion.rested = motion.is_resting().then_some(arrived).or(rested);
             }
-            motion => *motion = Some(Motion { moved: arrived, arrived, rested, frame: last_frame.clone() }),
+            motion => {
+                *motion = Some(Motion {
+                    moved: arrived,
+                    arrived,
+                    rested,
+                    frame: last_frame.clone(),
+                    still: rest.clone(),
+                })
+            }
         }
-        rest = moved_to.or(rest);
         if latest.wanted.elapsed() > STREAM_IDLE {
             return;
         }

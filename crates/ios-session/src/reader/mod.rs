@@ -1,5 +1,6 @@
 //! What is on the screen, and how sure that is: a lean tree first, and the device's own word where that leaves doubt.
 
+mod blanks;
 mod frames;
 mod long_values;
 mod picture_words;
@@ -302,8 +303,11 @@ impl Reader {
 
     /// The masked screen, the true one if that differs, and their source.
     async fn resolve_doubt(&mut self, draft: &Draft) -> Result<(Screen, Option<Screen>, Arc<str>), Fault> {
+        let blanks = self.blanks(&draft.screen).filter(|blanks| !self.clear_veils.contains(blanks));
         if let Some(last) =
             self.current().filter(|last| last.lean_source == draft.source && last.is_from_the_tree)
+            && blanks.is_none()
+            && !last.screen.may_fade()
             && last.lean.tree() == draft.screen.tree()
         {
             let truth = draft.unmasked.is_some().then(|| Screen::clone(&last.truth));
@@ -311,7 +315,7 @@ impl Reader {
         }
         let truth = draft.unmasked.clone().map(|tree| self.screen_from(tree));
         let lean = truth.as_ref().unwrap_or(&draft.screen);
-        let veil = lean.veil().filter(|veil| !self.clear_veils.contains(veil));
+        let veil = lean.veil().filter(|veil| !self.clear_veils.contains(veil)).or(blanks);
         if !lean.in_doubt() && veil.is_none() {
             return Ok((draft.screen.clone(), truth, draft.source.clone()));
         }

@@ -20,6 +20,9 @@ pub async fn expect(executor: &mut Executor<'_>, expectation: &Expectation) -> R
     let mut reading = executor.read(Freshness::Recent).await?;
     loop {
         executor.check_departed_app(true).await?;
+        if query.ask(&reading.screen) == Answer::CannotTell(Doubt::Disputed) {
+            executor.reader().settle_disputes(&mut reading).await?;
+        }
         let (screen, answer) = (&reading.screen, ask(expectation, &reading, executor.redaction()));
         let saw = wording::answer(query, &answer, screen, executor.redaction());
         let is_final = !(query.denies() && screen.is_unfinished()) || wait.is_over();

@@ -50,6 +50,8 @@ pub struct Setup {
     pub options: Options,
     pub kind: DeviceKind,
     pub frames: bool,
+    /// Whether the stream sends real pictures, which is slow, and not just a hash of each.
+    pub pictures: bool,
     /// How often the stream sends each picture, as it does those of a slow video.
     pub repeats: usize,
     /// Whether a dead runner can be started again.
@@ -67,6 +69,7 @@ impl Default for Setup {
             options: Options::default(),
             kind: DeviceKind::Simulator,
             frames: true,
+            pictures: false,
             repeats: 1,
             revives: false,
             settings,
@@ -120,6 +123,10 @@ struct Stream {
 #[async_trait]
 impl Frames for Stream {
     async fn next(&mut self) -> Option<Bytes> {
+        if self.wire.setup.pictures {
+            tokio::time::sleep(ms(50)).await;
+            return Some(self.wire.phone.screenshot_png().into());
+        }
         if self.pending.is_empty() {
             let picture = self.wire.frozen.lock().unwrap().unwrap_or_else(|| self.wire.phone.picture_hash());
             self.pending = vec![picture; self.wire.setup.repeats];

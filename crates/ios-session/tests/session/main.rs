@@ -4,6 +4,7 @@ mod alerts;
 mod apps;
 mod bench;
 mod consent;
+mod covers;
 mod drivers;
 mod expectations;
 mod faults;

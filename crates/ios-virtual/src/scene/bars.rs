@@ -18,7 +18,7 @@ impl Context<'_> {
             self.pill(row, bar.trailing(indent - width - 8.0, width, 44.0))
         });
         let bar = match self.style() {
-            Style::Native => Node::new("NavigationBar", bar).id(Some(&title)),
+            Style::Native | Style::Web => Node::new("NavigationBar", bar).id(Some(&title)),
             _ => Node::other(bar),
         };
         let back = self.back_button(bar.rect.leading(16.0, 44.0, 44.0));

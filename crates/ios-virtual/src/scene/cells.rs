@@ -1,7 +1,7 @@
 //! Each kind of row as views.
 
 use super::page::Context;
-use super::{Font, Ink, Look, Mark, Node, Part, Target, controls, text_width};
+use super::{Font, Ink, Look, Mark, Node, Part, Target, controls, text_width, web};
 use crate::geometry::Rect;
 use crate::ui::{Kind, Row, Style};
 
@@ -20,6 +20,7 @@ pub(super) fn is_cell(context: &Context, row: &Row) -> bool {
         | Kind::Map
         | Kind::Drawn => false,
         Kind::Button => context.style() == Style::Native,
+        Kind::Link => context.style() != Style::Web,
         _ => true,
     }
 }
@@ -67,6 +68,7 @@ pub(super) fn view(context: &Context, row: &Row, rect: Rect) -> Node {
             let text = Node::paragraph(inner.inset(0.0, 10.0), &label, font.wrap(&label, inner.width), font);
             Node::other(rect).child(text.id(row.id.as_deref()))
         }
+        Kind::Link if context.style() == Style::Web => web::link(inner, row.detail.as_deref(), &label, body),
         Kind::Button | Kind::Drawn if !is_cell(context, row) => {
             Node::other(rect).child(drawn_button(context, row, rect, &label))
         }
@@ -90,9 +92,7 @@ pub(super) fn view(context: &Context, row: &Row, rect: Rect) -> Node {
         Kind::Wheels(wheels) => cell.child(controls::picker(context, row, inner, wheels)),
         Kind::Bubble { mine } => cell.control(body, &label).child(bubble(rect, &label, *mine)),
         Kind::Carousel(cards) | Kind::Menu(cards) => context.carousel(row, rect, cards),
-        Kind::Spinner => {
-            Node::other(rect).child(Node { is_flagged_hidden: row.is_flagged_hidden, ..spinner(rect) })
-        }
+        Kind::Spinner => Node::other(rect).child(spinner(rect)),
         Kind::Video => {
             let video =
                 Node::element("Other", rect.inset(0.0, 8.0), &label, "StartsMediaSession").look(Look::Video);

@@ -60,6 +60,13 @@ fn row_view(context: &Context, row: &Row, rect: Rect, joins_above: bool, joins_b
     if !row.is_enabled(context.values) {
         view.each_mut(&|node| node.disabled = true);
     }
+    let is_faded = row.faded_if.as_ref().is_some_and(|faded| context.values.holds(faded, &row.label));
+    if is_faded {
+        view.each_mut(&|node| (node.look, node.target) = (None, None));
+    }
+    if is_faded || row.is_flagged_hidden {
+        view.each_mut(&|node| node.is_flagged_hidden = true);
+    }
     if revealed.is_some() {
         let rect = rect.trailing(slide - DELETE_WIDTH, DELETE_WIDTH - 8.0, rect.height - 8.0);
         let words = Node::words(rect, "Delete", Font::sized(15).ink(Ink::WHITE).centred());

@@ -7,6 +7,7 @@ mod controls;
 mod dialog;
 mod dragged;
 mod fields;
+mod flutter;
 mod font;
 mod keyboard;
 mod layout;
@@ -15,6 +16,7 @@ mod look;
 mod node;
 mod page;
 mod springboard;
+mod web;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
@@ -183,6 +185,7 @@ impl Flattener {
         let mut reported_covers =
             self.covers.iter().filter(|(.., reported)| *reported).map(|(rect, ..)| rect);
         node.visible = !shown.is_empty() && !reported_covers.clone().any(|cover| cover.encloses(shown));
+        node.visible |= node.ignores_covers && !shown.is_empty();
         node.visible &= !node.is_flagged_hidden;
         let centre = node.rect.centre();
         node.hittable = shown.contains(centre) && !reported_covers.any(|cover| cover.contains(centre));

@@ -17,6 +17,8 @@ pub(crate) struct Node {
     pub accessible: bool,
     pub visible: bool,
     pub is_flagged_hidden: bool,
+    /// Flagged visible whatever is drawn over it.
+    pub ignores_covers: bool,
     pub hittable: bool,
     pub has_keyboard: bool,
     /// The same for as long as the element exists. Zero until the scene derives it from the parent's.

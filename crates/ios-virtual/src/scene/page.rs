@@ -1,10 +1,10 @@
 //! An app's windows: its pages, its dialog and the keyboard.
 
 use super::node::Cover;
-use super::{Ink, ListState, Look, Node, dialog, keyboard, list};
+use super::{Ink, ListState, Look, Node, dialog, flutter, keyboard, list, web};
 use crate::device::{Device, Installed, Process, Visit};
 use crate::geometry::Rect;
-use crate::ui::{Row, Style, Values};
+use crate::ui::{Page, Row, Style, Values};
 
 const BAR_HEIGHT: f64 = 54.0;
 
@@ -19,17 +19,28 @@ pub(super) struct Context<'a> {
 
 pub(super) fn windows(device: &Device, app: &Installed, process: &Process) -> (Vec<Node>, Option<ListState>) {
     let screen = device.screen();
-    let (mut pages, mut front_list) = (Vec::new(), None);
+    let (mut pages, mut front_list, mut semantics) = (Vec::<Node>::new(), None, None);
     for (visit, shift) in placed_visits(device, app, process) {
         let context = Context { device, app, process, visit, values: &app.values };
-        let (page, list) = context.page(shift);
+        let (page, list, window) = context.page(shift);
+        if app.pages[visit.page].is_overlay && app.original.style != Style::Web {
+            pages.iter_mut().for_each(|page| page.each_mut(&|node| node.ignores_covers = true));
+        }
         if app.visit().is_some_and(|front| front.serial == visit.serial) {
             front_list = Some(list);
+            let sheet = page.children.first().filter(|_| visit.is_sheet);
+            semantics = (app.original.style == Style::Flutter)
+                .then(|| flutter::page(sheet.unwrap_or(&page), window, screen));
         }
         pages.push(page);
     }
-    let content = Node { unreported: app.original.style == Style::Canvas, ..Node::other(screen).with(pages) };
-    let dialog = process.dialog.iter().map(|shown| dialog::view(device, shown, screen));
+    let mut content =
+        Node { unreported: app.original.style == Style::Canvas, ..Node::other(screen).with(pages) };
+    let mut dialog = process.dialog.as_ref().map(|shown| dialog::view(device, shown, screen));
+    if let Some(page) = semantics {
+        let reported = dialog.as_ref().map_or(page, |dialog| flutter::dialog(dialog, screen));
+        content = flutter::view(content.with(dialog.take()), reported, screen);
+    }
     let main = Node::new("Window", screen)
         .child(Node::other(screen).child(content).wrapped(app.original.nesting.into()))
         .with(dialog);
@@ -48,7 +59,9 @@ fn placed_visits<'a>(device: &Device, app: &Installed, process: &'a Process) -> 
         let progress = change.motion.progress(device.clock.now);
         if change.forward { 1.0 - progress } else { progress }
     });
-    let keeps_covered = transition.is_some() || app.original.style == Style::ReactNative;
+    let is_overlay = visits.last().is_some_and(|visit| app.pages[visit.page].is_overlay);
+    let keeps_covered =
+        transition.is_some() || is_overlay || matches!(app.original.style, Style::ReactNative | Style::Web);
     let mut full_pages = visits.iter().enumerate().rev().filter(|(_, visit)| !visit.is_sheet);
     let top_is_sheet = visits.last().is_some_and(|visit| visit.is_sheet);
     let lowest = full_pages.nth(usize::from(keeps_covered && !top_is_sheet)).map_or(0, |(index, _)| index);
@@ -68,7 +81,8 @@ impl Context<'_> {
         self.visit.serial << 32 | row.uid
     }
 
-    fn page(&self, shift: f64) -> (Node, ListState) {
+    /// Also gives the part of the page that its list shows through.
+    fn page(&self, shift: f64) -> (Node, ListState, Rect) {
         let screen = self.device.screen();
         let status_height = if self.device.landscape { 8.0 } else { 62.0 };
         let sheet = Rect { y: status_height, height: screen.height - status_height, ..screen };
@@ -84,7 +98,11 @@ impl Context<'_> {
         let window = Rect { y: bar.bottom(), height: bottom - bar.bottom(), ..frame };
         let covered =
             if toolbar.is_none() && self.process.shows_keyboard() { keyboard::height(screen) } else { 0.0 };
+        let Page { is_overlay, is_mirrored, .. } = self.app.pages[self.visit.page];
+        let frame =
+            if is_overlay { Rect { y: window.y, height: frame.bottom() - window.y, ..frame } } else { frame };
         let (list, state) = list::view(self, frame, window, covered);
+        let list = if self.style() == Style::Web { web::view(list) } else { list };
         let background = match self.visit.is_sheet {
             true => Look::Fill(Ink::SHEET, 36, 0),
             false => Look::Fill(Ink::PAGE, 0, 0),
@@ -92,10 +110,13 @@ impl Context<'_> {
         let mut page =
             Node::other(frame).identity(self.visit.serial).covering(Cover::Opaque).look(background);
         page = page
-            .child(self.navigation_bar(bar))
+            .with((!is_overlay).then(|| self.navigation_bar(bar)))
             .child(list.wrapped(3))
             .with(toolbar)
             .with(self.floating(frame));
+        if is_mirrored {
+            page.each_mut(&|node| node.rect.x = frame.x + frame.right() - node.rect.right());
+        }
         if self.style() == Style::ReactNative {
             repeat_labels(&mut page);
         }
@@ -105,7 +126,7 @@ impl Context<'_> {
                 .fill(Ink::rgb(0).faded(0.3 * (1.0 - shift)), 0)
                 .child(page);
         }
-        (page, state)
+        (page, state, window)
     }
 
     pub fn tint(&self, row: &Row) -> Ink {

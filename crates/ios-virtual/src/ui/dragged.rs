@@ -55,7 +55,7 @@ impl Row {
         Self { on_double_tap: effects.into_iter().collect(), ..self }
     }
 
-    /// Has the tree call a spinner hidden, as it often does one at the foot of a list.
+    /// Has the tree call a row hidden though it is drawn, as it often does a spinner at the foot of a list.
     pub fn flagged_hidden(self) -> Self {
         Self { is_flagged_hidden: true, ..self }
     }

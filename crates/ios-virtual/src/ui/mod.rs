@@ -20,6 +20,7 @@ mod dragged;
 mod effect;
 mod field;
 mod row;
+mod showing;
 mod values;
 
 pub(crate) use effect::Step;
@@ -37,6 +38,10 @@ pub enum Style {
     Native,
     /// Controls typed `Other`, labels repeated on every ancestor, and covered pages left in the tree.
     ReactNative,
+    /// Screen-sized groups, labels of several lines, rows with no size out of view, and dialogs marked only by a barrier.
+    Flutter,
+    /// Each page in a web view, which stays in the tree when covered. A link with a `detail` follows that, and wraps.
+    Web,
     /// Pixels alone: the tree is an empty window.
     Canvas,
 }
@@ -127,20 +132,22 @@ impl App {
 }
 
 /// One screen of an app: a title, a scrolling list, and optional bars.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Page {
     pub(crate) name: String,
     pub(crate) title: String,
     pub(crate) rows: Vec<Row>,
     pub(crate) habits: dragged::Habits,
     pub(crate) on_open: Vec<Effect>,
+    pub(crate) is_overlay: bool,
+    pub(crate) is_mirrored: bool,
 }
 
 impl Page {
     /// An empty page. Links refer to it by `name`, which is also its title.
     pub fn new(name: impl Into<String>) -> Self {
         let name = name.into();
-        Self { title: name.clone(), name, rows: Vec::new(), habits: Default::default(), on_open: Vec::new() }
+        Self { title: name.clone(), name, ..Self::default() }
     }
 
     /// Shows a title other than the page's name.

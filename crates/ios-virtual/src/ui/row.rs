@@ -20,6 +20,7 @@ pub struct Row {
     pub(crate) destructive: bool,
     pub(crate) shown_if: Vec<Condition>,
     pub(crate) enabled_if: Option<Condition>,
+    pub(crate) faded_if: Option<Condition>,
     pub(crate) on_tap: Vec<Effect>,
     pub(crate) on_hold: Vec<Effect>,
     pub(crate) on_double_tap: Vec<Effect>,

@@ -3,14 +3,19 @@
 use super::call::{Call, spend};
 use super::gestures::{joined, type_keys};
 use super::reply::{Code, DONE, Failure, Reply};
-use crate::ui::Dialog;
+use crate::ui::{Dialog, Style};
 use crate::{EventKind, Gesture};
 
 /// Searches SpringBoard and then the app, at the price of both.
 async fn showing(call: &Call) -> Result<Dialog, Failure> {
     call.snapshot().await?;
     call.snapshot().await?;
-    let dialog = call.phone.look(|device| device.dialog().map(|shown| shown.dialog.clone()));
+    let dialog = call.phone.look(|device| {
+        // A dialog that Flutter draws is no alert to XCTest.
+        let is_drawn = device.app().is_some_and(|app| app.original.style == Style::Flutter);
+        let shown = if is_drawn { device.system_alerts.last() } else { device.dialog() };
+        shown.map(|shown| shown.dialog.clone())
+    });
     dialog.ok_or_else(|| {
         Code::NoSuchAlert.because("An attempt was made to operate on a modal dialog when one was not open")
     })
