@@ -78,7 +78,7 @@ impl Examiner<'_> {
         }
     }
 
-    /// The last screen that showed a check's control, or the last sight of the page that showed its text.
+    /// The last screen that showed a check's control, or the last sight of a page that has shown its text.
     fn last_bearing_on(&self, check: &Expectation) -> Option<&Sighting> {
         let mut latest_first = self.ledger.sightings.iter().rev();
         // Only the session may answer for private text, since it lets no check test a guess at it.
@@ -88,8 +88,8 @@ impl Examiner<'_> {
         };
         if matches!(check.check, Check::Present | Check::Absent | Check::Count(_)) {
             let shows = |seen: &&Sighting| check.target.shown_on(&seen.screen).into_iter().any(is_public);
-            let page = &latest_first.clone().find(shows)?.page;
-            return latest_first.find(|seen| seen.page == *page);
+            let pages: Vec<_> = latest_first.clone().filter(shows).map(|seen| &seen.page).collect();
+            return latest_first.find(|seen| pages.contains(&&seen.page));
         }
         let has_state = |element: &Element| element.role.is_control() || reading(element).1.is_some();
         latest_first.find(|seen| {
@@ -139,7 +139,7 @@ impl Examiner<'_> {
 
     fn sighted(&self, source: Source, seen: &Sighting, fact: String, holds: bool, but: &str) -> Finding {
         let (standing, evidence) = match (seen.is_void, holds) {
-            (true, _) => (Standing::Unknown, format!("{fact}, before a crash or a cancel; look at it again")),
+            (true, _) => (Standing::Unknown, format!("{fact}, before a crash; look at it again")),
             (false, false) => (Standing::Fails, format!("{fact}, {but}")),
             (false, true) if self.is_now(seen) => (Standing::Holds, fact),
             (false, true) => (Standing::LastSeen, fact),

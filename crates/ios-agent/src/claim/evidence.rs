@@ -24,7 +24,7 @@ pub(super) fn deed(action: &Action, event: &StepEvent<'_>, goal: &str) -> String
     };
     let done = match (event.played.result, action) {
         (Err(code), _) => format!("FAILED with {code}: {verb}{subject}"),
-        (Ok(Effect::NoChange), _) => format!("NO EFFECT: {verb}{subject}"),
+        (Ok(Effect::NoChange), _) => format!("NOTHING SHOWED after: {verb}{subject}"),
         (Ok(_), Action::OpenUrl(_) | Action::Terminate(_) | Action::Scroll(_)) => format!("{verb}{subject}"),
         (Ok(_), _) => event.summary.to_string(),
     };

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use ios_mcp::policy::{Stance, stance};
 use ios_mcp::screen::{Element, Role, Screen};
 use ios_mcp::session::{Action, Code, Effect, SafeText, Step, StepEvent};
 use tokio::time::Instant;
@@ -92,7 +91,7 @@ impl Ledger {
         let subject =
             event.subject.map(|(element, screen)| Tracked::new(element, screen, self.pages.of(screen)));
         self.entries.push(Entry::Did(deed(action, event, &self.goal)));
-        self.void_what_was_lost(action, event);
+        self.void_what_was_lost(event);
         self.see(event.after);
         match event.played.result {
             Ok(Effect::NoChange) => self.note_setback(action, event, subject),
@@ -184,15 +183,12 @@ impl Ledger {
         });
     }
 
-    /// What an app showed before it crashed, or a page before it was cancelled, says nothing about now.
-    fn void_what_was_lost(&mut self, action: &Action, event: &StepEvent<'_>) {
-        let Some(page) = event.before.map(|screen| self.pages.of(screen)) else { return };
-        if event.played.result == Err(Code::AppCrashed) {
-            let of_the_app = self.sightings.iter_mut().filter(|seen| seen.page.bundle_id == page.bundle_id);
+    /// What an app showed before it crashed says nothing about now.
+    fn void_what_was_lost(&mut self, event: &StepEvent<'_>) {
+        if let (Err(Code::AppCrashed), Some(crashed)) = (event.played.result, event.before) {
+            let of_the_app =
+                self.sightings.iter_mut().filter(|seen| seen.screen.bundle_id() == crashed.bundle_id());
             of_the_app.for_each(|seen| seen.is_void = true);
-        } else if event.played.result == Ok(Effect::NewScreen) && cancels(action, event) {
-            self.sightings.iter_mut().filter(|seen| seen.page == page).for_each(|seen| seen.is_void = true);
-            self.values.retain(|value| value.control.page != page);
         }
     }
 }
@@ -203,9 +199,4 @@ fn time_to_last(since: Option<Instant>) -> Duration {
 
 fn is_adjustable(role: Role) -> bool {
     matches!(role, Role::Switch | Role::Slider | Role::Stepper | Role::Segments | Role::Wheel)
-}
-
-fn cancels(action: &Action, event: &StepEvent<'_>) -> bool {
-    let dismisses = |(button, _): (&Element, _)| stance(&button.label) == Some(Stance::Dismiss);
-    matches!(action, Action::Tap { .. } | Action::AnswerAlert { .. }) && event.subject.is_some_and(dismisses)
 }

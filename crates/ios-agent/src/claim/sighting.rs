@@ -23,7 +23,7 @@ pub struct Sighting {
     pub page: Page,
     pub app_name: String,
     pub screen: Screen,
-    /// Whether what it shows may have been thrown away since, by a crash or a Cancel button.
+    /// Whether what it shows may have been thrown away since, by a crash.
     pub is_void: bool,
 }
 

@@ -25,15 +25,14 @@ fn assert_finding(report: &Report, source: Source, standing: Standing) {
 
 fn notes() -> VirtualPhone {
     let list = Page::new("Notes").rows([
-        Row::text("Groceries").unless("archived", "1"),
+        Row::link("Groceries", "Note").unless("archived", "1"),
         Row::button("Archive").on_tap([Effect::set("archived", "1")]),
-        Row::button("Compose").on_tap([Effect::present("Draft")]),
         Row::link("Help", "Help"),
     ]);
-    let draft = Page::new("Draft")
-        .rows([Row::switch("Pinned", "pinned"), Row::button("Cancel").on_tap([Effect::back()])]);
+    let put_away = Row::button("Put Away").on_tap([Effect::set("archived", "1"), Effect::back()]);
+    let note = Page::new("Note").rows([Row::text("Groceries"), put_away]);
     let phone = VirtualPhone::new(Options::default());
-    phone.install(App::new(NOTES, "Notes").pages([list, draft, Page::new("Help").row(Row::text("Ask us"))]));
+    phone.install(App::new(NOTES, "Notes").pages([list, note, Page::new("Help").row(Row::text("Ask us"))]));
     phone.open(NOTES);
     phone
 }
@@ -133,14 +132,6 @@ async fn a_value_from_before_a_crash_must_be_looked_at_again() {
     let report = agent.run(BOLD, &Control::default()).await;
     assert_verdict(&report, Verdict::Verified);
     assert_eq!(report.counters.rejected_claims, 1);
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_value_in_a_cancelled_form_is_no_evidence() {
-    let checks = [holds("Pinned", "on")];
-    let replies =
-        [finish(&[tap("Compose"), set("Pinned", "on"), tap("Cancel")], &checks), finish(&[], &checks)];
-    assert_verdict(&run(&notes(), "add a pinned note", replies).await, Verdict::Unverified);
 }
 
 #[tokio::test(start_paused = true)]
@@ -301,7 +292,9 @@ async fn an_answer_from_an_earlier_visit_lapses_once_the_run_sets_that_control()
 
 #[tokio::test(start_paused = true)]
 async fn text_on_a_page_since_left_is_checked_as_that_page_last_was() {
-    for (first, is_archived) in [(vec![tap("Archive")], true), (vec![], false)] {
+    for (first, is_archived) in
+        [(vec![tap("Archive")], true), (vec![tap("Groceries"), tap("Put Away")], true), (vec![], false)]
+    {
         let steps = [first, vec![tap("Help")]].concat();
         let none = json!({"target": "Groceries", "count": 0, "value": "", "absent": false});
         let gone = json!({"target": "Groceries", "absent": true});
