@@ -21,6 +21,7 @@ mod summary;
 mod task;
 pub mod tasks;
 mod trend;
+mod wrong_runs;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -100,7 +100,7 @@ impl<'a> Stage<'a> {
         Trial { failure: Miss::of(problems, cause), claim: Some(grade.claim), ..trial }
     }
 
-    async fn play(
+    pub async fn play(
         &self,
         setup: Setup,
         watcher: impl Fn(&Event) + Send + 'static,

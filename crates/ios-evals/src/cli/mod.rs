@@ -35,7 +35,7 @@ struct Places {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// List the agent tasks and the golden flows
+    /// List the agent tasks, the golden flows and the scripted runs
     List,
     /// Run a suite, and write its report
     Run(run::Run),
@@ -89,7 +89,13 @@ impl Places {
 fn list() -> bool {
     let rows: Vec<_> = tasks::all().iter().map(|task| vec![task.id.into(), task.goal.into()]).collect();
     let flows: Vec<_> = golden::flows().iter().map(|flow| flow.id).collect();
-    say(format!("{}\n\ngolden flows: {}", summary::aligned(&rows), flows.join(", ")));
+    let runs: Vec<_> = crate::wrong_runs::cases().into_iter().map(|case| case.id).collect();
+    say(format!(
+        "{}\n\ngolden flows: {}\n\nwrong-runs: {}",
+        summary::aligned(&rows),
+        flows.join(", "),
+        runs.join(", ")
+    ));
     true
 }
 

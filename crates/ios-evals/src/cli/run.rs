@@ -13,6 +13,7 @@ use ios_mcp::cli::{progress, say, warn};
 use ios_mcp::{Config, Failure};
 
 use super::Places;
+use crate::wrong_runs::{self, Judge};
 use crate::{Clock, Conditions, Error, Report, Task, Trial, golden, lock, play, replay, summary, tasks};
 
 const VIRTUAL: &str = "virtual";
@@ -37,6 +38,12 @@ pub(super) struct Run {
     /// A simulator's name or id, or a WebDriverAgent's URL, for golden-flows
     #[arg(long, default_value = VIRTUAL)]
     device: String,
+    /// For wrong-runs: let the model that IOS_AGENT_* names judge; this spends money
+    #[arg(long)]
+    judge_model: bool,
+    /// For wrong-runs: write each request to the judge as DIR/NAME.txt, and take DIR/NAME.json as its answer
+    #[arg(long, value_name = "DIR", conflicts_with = "judge_model")]
+    judge_files: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -47,6 +54,8 @@ pub(super) enum Suite {
     GoldenFlows,
     /// The agent tasks, played by the model that IOS_AGENT_* names; this spends money
     AgentModel,
+    /// Scripted runs that claim success, most of them wrongly, put to the judge
+    WrongRuns,
     /// Each achievable task, recorded as a flow, replayed under random timing and against broken apps
     FlowReplay,
     /// The task on a screen with no tree; needs OCR
@@ -55,7 +64,7 @@ pub(super) enum Suite {
 
 impl Suite {
     /// The suites that have no model, network, clock or outside program in them.
-    pub const GUARDED: [Self; 2] = [Self::AgentOracle, Self::GoldenFlows];
+    pub const GUARDED: [Self; 3] = [Self::AgentOracle, Self::GoldenFlows, Self::WrongRuns];
 
     pub fn name(self) -> String {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
@@ -64,7 +73,15 @@ impl Suite {
 
 impl Run {
     pub fn whole(suite: Suite) -> Self {
-        Self { suite, only: Vec::new(), repeats: None, unbroken: false, device: VIRTUAL.into() }
+        Self {
+            suite,
+            only: Vec::new(),
+            repeats: None,
+            unbroken: false,
+            device: VIRTUAL.into(),
+            judge_model: false,
+            judge_files: None,
+        }
     }
 
     pub fn run(self, places: &Places) -> Result<bool, Error> {
@@ -97,6 +114,9 @@ impl Run {
                 "--device is for golden-flows; tasks are judged from the virtual iPhone's state".into(),
             ));
         }
+        if self.has_own_judge() && self.suite != Suite::WrongRuns {
+            return Err(Error::Usage("--judge-model and --judge-files are for wrong-runs".into()));
+        }
         if self.unbroken && self.suite != Suite::FlowReplay {
             return Err(Error::Usage("--unbroken is for flow-replay".into()));
         }
@@ -121,6 +141,7 @@ impl Run {
             }
             Suite::FlowReplay => ("recorded flow".into(), VIRTUAL.into(), self.replays()?),
             Suite::AgentModel => self.by_model().map(|(model, trials)| (model, VIRTUAL.into(), trials))?,
+            Suite::WrongRuns => self.wrong_runs().map(|(judge, trials)| (judge, VIRTUAL.into(), trials))?,
             Suite::GoldenFlows => {
                 self.golden(places).map(|(device, trials)| (SCRIPT.to_owned(), device, trials))?
             }
@@ -131,11 +152,31 @@ impl Run {
     /// Part of a suite, or a suite on a simulator, is a series of its own and never stands for the guarded one.
     fn series(&self) -> String {
         let device = if self.device == VIRTUAL { "" } else { "-simulator" };
+        let judge = if self.has_own_judge() { "-model" } else { "" };
         format!(
-            "{}{device}{}",
+            "{}{device}{judge}{}",
             self.suite.name(),
             if self.only.is_empty() && !self.unbroken { "" } else { "-part" }
         )
+    }
+
+    fn has_own_judge(&self) -> bool {
+        self.judge_model || self.judge_files.is_some()
+    }
+
+    fn wrong_runs(&self) -> Result<(String, Vec<Trial>), Error> {
+        let cases = self.chosen(wrong_runs::cases(), |case| &case.id)?;
+        if self.judge_model {
+            let setup = Setup::from_config(&config()?).map_err(Failure::from)?;
+            let (judge, progress) = (Judge::Model(setup.judge.unwrap_or(setup.model)), progress());
+            let trials = cases.iter().inspect(|case| progress(&case.id)).map(|case| case.play(&judge));
+            return Ok((judge.name().into(), trials.collect::<Result<_, _>>()?));
+        }
+        if let Some(folder) = &self.judge_files {
+            std::fs::create_dir_all(folder).map_err(Error::at(folder))?;
+        }
+        let judge = self.judge_files.clone().map_or(Judge::Oracle, Judge::Files);
+        Ok((judge.name().into(), in_parallel(&cases, |case| case.play(&judge))?))
     }
 
     fn golden(&self, places: &Places) -> Result<(String, Vec<Trial>), Error> {

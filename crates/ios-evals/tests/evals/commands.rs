@@ -123,3 +123,18 @@ fn the_page_plots_every_run_and_keeps_text_as_text() {
     assert!(page.contains("&lt;iframe&gt;") && page.contains("from 5"));
     assert_eq!(page.matches("(not in the history)").count(), 1);
 }
+
+#[test]
+fn a_judge_s_answers_are_read_from_files_and_a_missing_one_is_no_pass() {
+    let folder = Folder::new();
+    let run = ["run", "--suite", "wrong-runs", "--task", "wifi-off-3-opposite-es", "--judge-files", "asked"];
+    folder.run(&run).gives(1, "the run was not judged");
+    let request = std::fs::read_dir(folder.path("asked")).unwrap().next().unwrap().unwrap().path();
+    let text = std::fs::read_to_string(&request).unwrap();
+    assert!(text.contains("Goal: Desactiva el wifi.") && !text.contains("opposite"), "{text}");
+    for (status, exit, claim) in [("met", 1, "1 false success"), ("unmet", 0, "1 true failure")] {
+        let verdict = serde_json::json!({"parts": [{"part": "off", "status": status}], "unasked": []});
+        std::fs::write(request.with_extension("json"), format!("```json\n{verdict}\n```")).unwrap();
+        folder.run(&run).gives(exit, claim);
+    }
+}
