@@ -39,7 +39,11 @@ impl Agent {
         if let Some(desk) = &setup.desk {
             session.heed_halt_file(desk.halt_file());
         }
-        let exporter = setup.admit(session.device()).ok().and(setup.collector.clone()).map(Exporter::new);
+        let exporter = setup
+            .admit(session.device())
+            .ok()
+            .and(setup.collector.clone())
+            .map(|collector| Exporter::new(collector, setup.model.provider()));
         exporter.iter().for_each(|exporter| watchers.add(Box::new(exporter.watcher())));
         Self {
             session,

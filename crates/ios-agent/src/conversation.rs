@@ -9,6 +9,7 @@ const IMAGE_BYTES: usize = 6_000;
 /// The latest prompts, which keep their screens.
 const KEPT_PROMPTS: usize = 2;
 const DROPPED: &str = "(old screen dropped)";
+const NO_IMAGES: &str = "You cannot be shown pictures. Use look and find, not screenshot.";
 
 /// Prompts and replies in turn.
 #[derive(Debug, Default)]
@@ -56,6 +57,14 @@ impl Conversation {
         }
         self.forget_reasoning();
         true
+    }
+
+    /// Takes back a screenshot that the model has not replied to, if there is one.
+    pub fn withdraw_image(&mut self) -> bool {
+        let Some(Message::Prompt(prompt)) = self.0.last_mut() else { return false };
+        let had_image = prompt.image.take().is_some();
+        prompt.notes.extend(had_image.then(|| Passage::Trusted(NO_IMAGES.into())));
+        had_image
     }
 
     /// Signed reasoning is valid only for the model, and after the text, that produced it.

@@ -37,6 +37,8 @@ pub enum Event {
         /// How long until the next attempt.
         wait: Duration,
     },
+    /// No reply will come: the model is `unavailable`, or the request was `rejected` or `declined`.
+    TurnFailed(&'static str),
     /// The model's reply is complete, or will not come.
     TurnEnded {
         /// Its tokens, if it came and they were counted.

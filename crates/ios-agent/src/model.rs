@@ -17,6 +17,11 @@ pub trait Model: Send + Sync {
     /// The name that reports show.
     fn name(&self) -> &str;
 
+    /// Who serves it, as OpenTelemetry names providers.
+    fn provider(&self) -> &str {
+        "custom"
+    }
+
     /// What its tokens cost, if that is known.
     fn price(&self) -> Option<Price> {
         None

@@ -16,10 +16,13 @@ pub struct Price {
 }
 
 /// Anthropic's list prices: input, cache reads, output.
-const ANTHROPIC: [(&[&str], [f64; 3]); 7] = [
+const ANTHROPIC: [(&[&str], [f64; 3]); 10] = [
+    (&["fable-5-2"], [8.0, 0.2, 40.0]),
+    (&["sonnet-5-6", "sonnet-5-5"], [2.0, 0.1, 10.0]),
+    (&["haiku-5-5"], [0.1, 0.01, 0.5]),
     (&["fable-5-1"], [10.0, 0.25, 50.0]),
     (&["fable-5"], [10.0, 1.0, 50.0]),
-    (&["opus-5-5"], [4.0, 0.2, 20.0]),
+    (&["opus-5-6", "opus-5-5"], [4.0, 0.2, 20.0]),
     (&["opus-5", "opus-4-8", "opus-4-7", "opus-4-6", "opus-4-5"], [5.0, 0.5, 25.0]),
     (&["sonnet-5"], [2.0, 0.2, 10.0]),
     (&["sonnet-4-6", "sonnet-4-5"], [3.0, 0.3, 15.0]),

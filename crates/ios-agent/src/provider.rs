@@ -1,10 +1,13 @@
 //! Hosted and local models.
 
+mod claude;
 mod completions;
 mod connection;
 mod errors;
 mod messages;
+mod ollama;
 mod overheard;
+mod sign_in;
 mod tuning;
 mod vendors;
 
@@ -34,12 +37,14 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(300);
 /// Sent to a server that was given no key, since the client library always sends one.
 const NO_KEY: &str = "none";
+const ANTHROPIC_VERSION: &str = "2023-06-01";
 
 /// One model at one provider.
 pub(crate) struct Provider {
     http: reqwest::Client,
     client: Client,
     connection: Connection,
+    adapter: AdapterKind,
     name: String,
     tuning: Tuning,
     price: Option<Price>,
@@ -62,7 +67,7 @@ impl Provider {
         name: String,
         price: Option<Price>,
     ) -> Result<Self, SetupError> {
-        let adapter = connection.adapter;
+        let adapter = connection.adapter(&name);
         if adapter == AdapterKind::Vertex && !["gemini", "claude-"].iter().any(|it| name.starts_with(it)) {
             return Err(unusable(
                 &format!("{name:?}"),
@@ -75,27 +80,38 @@ impl Provider {
         let client = client.map_err(|error| SetupError::Client(error.to_string()))?;
         let price =
             price.or_else(|| connection.is_anthropic_itself().then(|| Price::at_anthropic(&name)).flatten());
-        Ok(Self { http, client, connection, name, tuning, price })
+        Ok(Self { http, client, connection, adapter, name, tuning, price })
     }
 
-    fn key(&self) -> Option<&str> {
-        self.connection.key.as_ref().map(ExposeSecret::expose_secret)
-    }
-
-    fn target(&self) -> ServiceTarget {
+    fn target(&self, key: Option<&str>) -> ServiceTarget {
+        let (base_url, key) = (self.connection.base_url.to_string(), key.unwrap_or(NO_KEY));
+        let bearer = ("Authorization", format!("Bearer {key}"));
+        let (mut auth, mut name) = (AuthData::from_single(key), self.name.as_str());
+        if self.connection.is_token {
+            let headers = [bearer, ("anthropic-version", ANTHROPIC_VERSION.into())].into();
+            auth = AuthData::RequestOverride { url: format!("{base_url}messages"), headers };
+        } else if self.recipient().is_recent_gemini() {
+            let (folder, header) = match self.adapter {
+                AdapterKind::Vertex => ("publishers/google/", bearer),
+                _ => ("", ("x-goog-api-key", key.into())),
+            };
+            let url = format!("{base_url}{folder}models/{name}:streamGenerateContent?alt=sse");
+            // The library gives a thinking level and signed calls only to this name. The real one goes in the URL.
+            (auth, name) = (AuthData::RequestOverride { url, headers: header.into() }, "gemini-3");
+        }
         ServiceTarget {
-            endpoint: Endpoint::from_owned(self.connection.base_url.to_string()),
-            auth: AuthData::from_single(self.key().unwrap_or(NO_KEY)),
-            model: ModelIden::new(self.connection.adapter, self.name.clone()),
+            endpoint: Endpoint::from_owned(base_url),
+            auth,
+            model: ModelIden::new(self.adapter, name.to_owned()),
         }
     }
 
     fn recipient(&self) -> Recipient<'_> {
-        Recipient { adapter: self.connection.adapter, model: &self.name }
+        Recipient { adapter: self.adapter, model: &self.name }
     }
 
     /// Nothing optional is sent unless it was set: each provider rejects something that another needs.
-    fn options(&self) -> ChatOptions {
+    fn options(&self, request: Request<'_>) -> ChatOptions {
         let (to, tuning) = (self.recipient(), &self.tuning);
         let mut extra = serde_json::Map::new();
         let mut options = ChatOptions {
@@ -116,27 +132,36 @@ impl Provider {
             let reasoning = tuning.effort.map_or(json!({}), |effort| json!({ "effort": effort }));
             extra.extend((!to.predates_reasoning()).then(|| ("reasoning".into(), reasoning)));
         }
-        if let (AdapterKind::Ollama, Some(key)) = (to.adapter, self.key()) {
-            // The library sends Ollama no key, and a hosted one needs it.
-            options = options.with_extra_headers(("Authorization", format!("Bearer {key}")));
+        if to.adapter == AdapterKind::Anthropic {
+            extra.insert("messages".into(), claude::messages(request.messages));
         }
         extra.extend(tuning.extra.clone());
         options.with_extra_body(extra.into())
     }
 
-    /// Reads a reply to its end; `None` if the stream stops short of one.
+    /// Reads a reply to its end, and says whether it thought again after it had begun. `None` if the stream stops short of one.
     async fn stream(
         &self,
         request: ChatRequest,
         options: ChatOptions,
+        key: Option<&str>,
         stream: Stream<'_>,
-    ) -> genai::Result<Option<StreamEnd>> {
-        let mut events = self.client.exec_chat_stream(self.target(), request, Some(&options)).await?.stream;
+    ) -> genai::Result<Option<(StreamEnd, bool)>> {
+        let (mut has_spoken, mut is_interleaved) = (false, false);
+        let mut events =
+            self.client.exec_chat_stream(self.target(key), request, Some(&options)).await?.stream;
         while let Some(event) = events.next().await {
-            match event? {
+            let event = event?;
+            has_spoken |= matches!(event, ChatStreamEvent::Chunk(_) | ChatStreamEvent::ToolCallChunk(_));
+            is_interleaved |= has_spoken
+                && matches!(
+                    event,
+                    ChatStreamEvent::ReasoningChunk(_) | ChatStreamEvent::ThoughtSignatureChunk(_)
+                );
+            match event {
                 ChatStreamEvent::Chunk(chunk) => stream(Delta::Text(chunk.content)),
                 ChatStreamEvent::ReasoningChunk(chunk) => stream(Delta::Reasoning(chunk.content)),
-                ChatStreamEvent::End(end) => return Ok(Some(end)),
+                ChatStreamEvent::End(end) => return Ok(Some((end, is_interleaved))),
                 _ => {}
             }
         }
@@ -150,30 +175,44 @@ impl Model for Provider {
         &self.name
     }
 
+    fn provider(&self) -> &str {
+        self.connection.vendor.otel_name
+    }
+
     fn price(&self) -> Option<Price> {
         self.price
     }
 
     async fn reply(&self, request: Request<'_>, stream: Stream<'_>) -> Result<Reply, ModelError> {
-        let adapter = self.connection.adapter;
-        if adapter == AdapterKind::OpenAI {
-            return self.complete(request, stream).await;
+        let (adapter, key) = (self.adapter, self.connection.key().await?);
+        let key = key.as_ref().map(ExposeSecret::expose_secret);
+        match adapter {
+            AdapterKind::OpenAI => return self.complete(request, key, stream).await,
+            AdapterKind::Ollama => return self.ask_ollama(request, key, stream).await,
+            _ => {}
         }
-        let request = messages::request(request, adapter, self.recipient().speaks_anthropic());
         let overheard = Arc::new(Mutex::new(Overheard::default()));
         let listener = overheard.clone();
-        let options = self.options().with_raw_frame_fn(move |_, frame| {
+        let options = self.options(request).with_raw_frame_fn(move |_, frame| {
             frame.json().into_iter().for_each(|frame| lock(&listener).note(frame));
         });
-        let end = self.stream(request, options, stream).await;
-        let Overheard { usage, refusal, error } = std::mem::take(&mut *lock(&overheard));
-        if let Some(error) =
-            refusal.map(ModelError::Declined).or(error.map(|it| errors::reported(&it, self.key())))
+        let request = messages::request(request, adapter, self.recipient().speaks_anthropic());
+        let end = self.stream(request, options, key, stream).await;
+        let Overheard { usage, refusal, error, blocks } = std::mem::take(&mut *lock(&overheard));
+        if let Some(error) = refusal.map(ModelError::Declined).or(error.map(|it| errors::reported(&it, key)))
         {
             return Err(error);
         }
-        let end =
-            end.map_err(|error| errors::classify(&error, self.key()))?.ok_or_else(errors::cut_stream)?;
-        messages::reply(StreamEnd { captured_usage: end.captured_usage.or(usage), ..end }, adapter)
+        let (end, is_interleaved) =
+            end.map_err(|error| errors::classify(&error, key))?.ok_or_else(errors::cut_stream)?;
+        let mut reply =
+            messages::reply(StreamEnd { captured_usage: end.captured_usage.or(usage), ..end }, adapter)?;
+        if adapter == AdapterKind::Anthropic {
+            reply.native = Some(Arc::new(blocks));
+        } else if is_interleaved && self.recipient().claude_version().is_some() {
+            // At Vertex and Bedrock the library would move its thinking, which Claude refuses. It may be left out.
+            reply.native = None;
+        }
+        Ok(reply)
     }
 }

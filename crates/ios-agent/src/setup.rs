@@ -122,7 +122,9 @@ impl Setup {
     pub fn from_config(config: &Config) -> Result<Self, SetupError> {
         let settings: Settings = config.settings(PREFIX)?;
         let connection = Connection::read(config, &settings)?;
+        let collector = Collector::read(config, &settings)?;
         let mut untrusted: BTreeSet<_> = settings.steering().chain(connection.chosen_by.clone()).collect();
+        untrusted.extend(collector.as_ref().map(|collector| collector.chosen_by));
         untrusted.retain(|name| config.variable(name).is_some_and(|variable| !variable.is_trusted));
         let price = match (settings.usd_per_mtok_in, settings.usd_per_mtok_out) {
             (Some(Amount(input)), Some(Amount(output))) => Some(Price::flat(input, output)),
@@ -150,7 +152,7 @@ impl Setup {
             route_model: another(&settings.route_model)?,
             judge: another(&settings.judge_model)?,
             limits,
-            collector: Collector::read(config, &settings)?,
+            collector,
             desk: Some(Desk::new(config).into()),
             untrusted: untrusted.into_iter().collect(),
         })

@@ -15,6 +15,9 @@ use crate::settings::{Settings, http_url, keep_in_place, unusable};
 use crate::{Event, SetupError, Usage, lock};
 
 const URL: &str = "IOS_AGENT_OTLP_URL";
+/// OpenTelemetry's own variables: one is the whole address, and the other its root.
+const TRACES_URL: &str = "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT";
+const ROOT_URL: &str = "OTEL_EXPORTER_OTLP_ENDPOINT";
 const HEADERS: &str = "OTEL_EXPORTER_OTLP_HEADERS";
 const SERVICE: &str = env!("CARGO_PKG_NAME");
 const EXPORT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -28,6 +31,8 @@ pub struct Collector {
     client: reqwest::Client,
     url: Url,
     headers: HeaderMap,
+    /// The variable that gave the address.
+    pub(crate) chosen_by: &'static str,
 }
 
 /// Builds a run's spans from its events, and sends them.
@@ -44,22 +49,40 @@ struct Trace {
     mark: SystemTime,
     /// The model of the turn under way.
     model: Option<String>,
+    /// Why that turn failed.
+    failure: Option<&'static str>,
+    provider: String,
     spans: Vec<Value>,
 }
 
 impl Collector {
     pub(crate) fn read(config: &Config, settings: &Settings) -> Result<Option<Self>, SetupError> {
-        let Some(address) = &settings.otlp_url else { return Ok(None) };
-        let mut url = http_url(URL, address)?;
-        url.set_path(&format!(
-            "{}/v1/traces",
-            url.path().trim_end_matches('/').trim_end_matches("/v1/traces")
-        ));
+        let is =
+            |name, value: &str| config.variable(name).is_some_and(|it| it.value.eq_ignore_ascii_case(value));
+        let is_for_others = is("OTEL_SDK_DISABLED", "true")
+            || is("OTEL_TRACES_EXPORTER", "none")
+            || is("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc");
+        // Other programs read these too, so one that this cannot use is no error.
+        let usual = |name| Some((name, http_url(name, &config.variable(name)?.value).ok()?));
+        let (chosen_by, mut url) = match (&settings.otlp_url, usual(TRACES_URL).or(usual(ROOT_URL))) {
+            (Some(address), _) => (URL, http_url(URL, address)?),
+            (None, Some(usual)) if !is_for_others => usual,
+            (None, _) => return Ok(None),
+        };
+        if chosen_by != TRACES_URL {
+            let root = url.path().trim_end_matches('/').trim_end_matches("/v1/traces");
+            url.set_path(&format!("{root}/v1/traces"));
+        }
         let headers = config.variable(HEADERS).map(|list| {
-            keep_in_place(config, HEADERS, URL)?;
+            keep_in_place(config, HEADERS, chosen_by)?;
             headers(&list.value).ok_or_else(|| unusable(HEADERS, "must be name=value pairs between commas"))
         });
-        Ok(Some(Self { client: http_client()?, url, headers: headers.transpose()?.unwrap_or_default() }))
+        Ok(Some(Self {
+            client: http_client()?,
+            url,
+            headers: headers.transpose()?.unwrap_or_default(),
+            chosen_by,
+        }))
     }
 }
 
@@ -75,8 +98,8 @@ fn headers(list: &str) -> Option<HeaderMap> {
 }
 
 impl Exporter {
-    pub fn new(collector: Collector) -> Self {
-        Self { collector, trace: Arc::new(Mutex::new(Trace::start())) }
+    pub fn new(collector: Collector, provider: &str) -> Self {
+        Self { collector, trace: Arc::new(Mutex::new(Trace::start(provider.into()))) }
     }
 
     pub fn watcher(&self) -> impl Fn(&Event) + Send + use<> {
@@ -91,7 +114,7 @@ impl Exporter {
             "resource": {"attributes": attributes([("service.name", json!(SERVICE))])},
             "scopeSpans": [{"scope": {"name": SERVICE, "version": env!("CARGO_PKG_VERSION")}, "spans": spans}],
         }]});
-        let Collector { client, url, headers } = &self.collector;
+        let Collector { client, url, headers, .. } = &self.collector;
         let sent = client
             .post(url.clone())
             .headers(headers.clone())
@@ -107,23 +130,37 @@ impl Exporter {
 }
 
 impl Trace {
-    fn start() -> Self {
+    fn start(provider: String) -> Self {
         let (id, now) = (Uuid::new_v4().simple().to_string(), SystemTime::now());
-        Self { id, root_id: span_id(), started: now, mark: now, model: None, spans: Vec::new() }
+        Self {
+            id,
+            root_id: span_id(),
+            started: now,
+            mark: now,
+            model: None,
+            failure: None,
+            provider,
+            spans: Vec::new(),
+        }
     }
 
     fn note(&mut self, event: &Event) {
         match event {
-            Event::Started(_) => *self = Self::start(),
+            Event::Started(_) => *self = Self::start(self.provider.clone()),
+            Event::TurnFailed(kind) => self.failure = Some(kind),
             Event::TurnStarted { model, .. } | Event::Judging { model } => {
                 (self.mark, self.model) = (SystemTime::now(), Some(model.clone()))
             }
             Event::TurnEnded { usage } => {
                 let model = self.model.take().unwrap_or_default();
-                let facts =
-                    [("gen_ai.operation.name", json!("chat")), ("gen_ai.request.model", json!(model))];
+                let facts = [
+                    ("gen_ai.operation.name", json!("chat")),
+                    ("gen_ai.provider.name", json!(self.provider)),
+                    ("gen_ai.request.model", json!(model)),
+                ];
                 let facts = facts.into_iter().chain(usage.iter().flat_map(tokens));
-                self.close(&format!("chat {model}"), KIND_CLIENT, facts, None);
+                let error = self.failure.take().map(Value::from);
+                self.close(&format!("chat {model}"), KIND_CLIENT, facts, error);
             }
             Event::Step(step) => {
                 let facts = [("ios.effect", json!(step.played.result.ok())), ("ios.tier", json!(step.tier))];
@@ -133,6 +170,7 @@ impl Trace {
             Event::Finished(report) => {
                 let facts = [
                     ("gen_ai.operation.name", json!("invoke_agent")),
+                    ("gen_ai.provider.name", json!(self.provider)),
                     ("ios.verdict", json!(report.verdict)),
                     ("ios.ending", json!(report.ending)),
                     ("ios.turns", json!(report.counters.turns)),

@@ -17,30 +17,36 @@ impl Provider {
     pub(super) async fn complete(
         &self,
         request: Request<'_>,
+        key: Option<&str>,
         stream: Stream<'_>,
     ) -> Result<Reply, ModelError> {
-        let lost = |error: reqwest::Error| errors::lost_connection(&error.without_url(), self.key());
-        let mut url = self.connection.base_url.clone();
-        url.set_path(&format!("{}chat/completions", url.path()));
-        let post = self.http.post(url).header(ACCEPT, "text/event-stream, application/json");
-        let post = self.key().into_iter().fold(post, reqwest::RequestBuilder::bearer_auth);
-        let mut response = post.json(&self.body(request)).send().await.map_err(lost)?;
-        if !response.status().is_success() {
-            let (status, headers) = (response.status(), response.headers().clone());
-            return Err(errors::http(
-                status,
-                &headers,
-                &response.text().await.unwrap_or_default(),
-                self.key(),
-            ));
-        }
-        let mut reading = Reading::new(stream, self.key());
+        let lost = |error: reqwest::Error| errors::lost_connection(&error.without_url(), key);
+        let mut response = self.post("chat/completions", &self.body(request), key).await?;
+        let mut reading = Reading::new(stream, key);
         while !reading.is_done()
             && let Some(bytes) = response.chunk().await.map_err(lost)?
         {
             reading.feed(&bytes)?;
         }
         reading.finish()
+    }
+
+    pub(super) async fn post(
+        &self,
+        path: &str,
+        body: &Map<String, Value>,
+        key: Option<&str>,
+    ) -> Result<reqwest::Response, ModelError> {
+        let mut url = self.connection.base_url.clone();
+        url.set_path(&format!("{}{path}", url.path()));
+        let post = self.http.post(url).header(ACCEPT, "text/event-stream, application/json");
+        let sent = key.into_iter().fold(post, reqwest::RequestBuilder::bearer_auth).json(body).send().await;
+        let response = sent.map_err(|error| errors::lost_connection(&error.without_url(), key))?;
+        if response.status().is_success() {
+            return Ok(response);
+        }
+        let (status, headers) = (response.status(), response.headers().clone());
+        Err(errors::http(status, &headers, &response.text().await.unwrap_or_default(), key))
     }
 
     fn body(&self, request: Request<'_>) -> Map<String, Value> {
@@ -65,7 +71,7 @@ impl Provider {
     }
 }
 
-fn tool(spec: &ToolSpec) -> Value {
+pub fn tool(spec: &ToolSpec) -> Value {
     json!({"type": "function", "function": spec})
 }
 

@@ -1,15 +1,23 @@
 //! Which provider to call, where, and with which key.
 
+use std::sync::Arc;
+
 use genai::adapter::AdapterKind;
 use ios_mcp::Config;
 use reqwest::Url;
 use secrecy::SecretString;
 
-use super::vendors::{ANTHROPIC_URL, Home, VENDORS, Vendor};
-use crate::SetupError;
+use super::sign_in::SignIn;
+use super::vendors::{ANTHROPIC_TOKEN, ANTHROPIC_URL, Home, OPENAI_URL, VENDORS, Vendor};
 use crate::settings::{EXTRA, Settings, http_url, invalid, keep_in_place, unusable};
+use crate::{ModelError, SetupError};
 
-const DEFAULT_MODEL: &str = "claude-opus-5";
+const DEFAULT_MODEL: &str = "claude-opus-5-6";
+pub const DEFAULT_REGION: &str = "us-east-1";
+const CHAT_COMPLETIONS: &str = "/chat/completions";
+const OLLAMA_PORT: u16 = 11434;
+/// From this version on, GPT takes tools with reasoning only in Responses.
+const GPT_NEEDS_RESPONSES: (u8, u8) = (5, 6);
 const OWN_URL: &str = "IOS_AGENT_BASE_URL";
 const OWN_KEY: &str = "IOS_AGENT_API_KEY";
 const REGION: &[&str] = &["AWS_REGION", "AWS_DEFAULT_REGION"];
@@ -22,9 +30,14 @@ type Named<'a> = (&'static str, &'a str);
 /// A provider's format, address and key.
 #[derive(Debug, Clone)]
 pub(crate) struct Connection {
-    pub(super) adapter: AdapterKind,
+    pub(super) vendor: &'static Vendor,
     pub(super) base_url: Url,
-    pub(super) key: Option<SecretString>,
+    key: Option<SecretString>,
+    sign_in: Option<Arc<SignIn>>,
+    /// Whether the key is a token that Anthropic's format takes in `Authorization`.
+    pub(super) is_token: bool,
+    /// Whether the address is that of Chat Completions itself.
+    names_chat: bool,
     /// The variables that chose the address and the key. A key says whose account sees the requests.
     pub chosen_by: Vec<&'static str>,
 }
@@ -33,13 +46,22 @@ impl Connection {
     pub fn read(config: &Config, settings: &Settings) -> Result<Self, SetupError> {
         let vendor = vendor(settings)?;
         let own_url = settings.base_url.as_deref().map(|url| (OWN_URL, url));
-        let address = match vendor.home {
-            Home::Azure => own_url.or(first(config, &["AZURE_OPENAI_ENDPOINT"])),
-            _ => own_url,
-        };
+        // The key in a provider's variable may be for the gateway that its SDK's variable names, and for no one else.
+        let address = own_url.or(vendor.address.and_then(|(name, _)| first(config, &[name])));
         let key = settings.api_key.as_deref().map(|key| (OWN_KEY, key)).or(first(config, vendor.keys));
-        if let (None, None, Some(variable)) = (key, own_url, vendor.keys.first()) {
-            return Err(SetupError::MissingKey { provider: vendor.names[0], variable });
+        let sign_in = match key.or(own_url) {
+            None => SignIn::find(config, vendor.home, url_word(config, REGION)?),
+            Some(_) => None,
+        };
+        if sign_in.is_some() {
+            let is_untrusted =
+                |name: &&str| config.variable(name).is_some_and(|variable| !variable.is_trusted);
+            if let Some(address) = address.map(|(name, _)| name).into_iter().chain([EXTRA]).find(is_untrusted)
+            {
+                return Err(SetupError::KeyWouldLeave { key: "your cloud sign-in", address });
+            }
+        } else if key.or(own_url).is_none() && vendor.adapter != AdapterKind::Ollama {
+            return Err(SetupError::MissingKey { provider: vendor.names[0], variable: vendor.keys[0] });
         }
         match (key, address) {
             (Some((key, _)), Some((address, _))) => keep_in_place(config, key, address)?,
@@ -52,29 +74,64 @@ impl Connection {
             keep_in_place(config, key, EXTRA)?;
         }
         let places = match vendor.home {
-            Home::Bedrock if address.is_none() => vec![first(config, REGION)],
-            Home::Vertex if address.is_none() => vec![first(config, PROJECT), first(config, LOCATION)],
+            _ if own_url.is_some() => vec![address],
+            Home::Bedrock => vec![address, first(config, REGION)],
+            Home::Vertex => vec![address, first(config, PROJECT), first(config, LOCATION)],
             _ => vec![address],
         };
+        let region = sign_in.as_ref().and_then(|sign_in| sign_in.region.as_deref());
         Ok(Self {
             chosen_by: places.into_iter().chain([key]).flatten().map(|(name, _)| name).collect(),
-            adapter: if address.is_some() { vendor.adapter } else { vendor.adapter_at_home() },
-            base_url: base_url(config, vendor, address)?,
+            vendor,
+            base_url: base_url(config, vendor, address, region)?,
             key: key.map(header_safe).transpose()?,
+            sign_in: sign_in.map(Arc::new),
+            is_token: key.is_some_and(|(name, _)| name == ANTHROPIC_TOKEN),
+            names_chat: address.is_some_and(|(_, url)| url.trim_end_matches('/').ends_with(CHAT_COMPLETIONS)),
         })
     }
 
     /// The model to use. Only Anthropic has a default.
     pub fn model(&self, settings: &Settings) -> Result<String, SetupError> {
-        let default = (self.adapter == AdapterKind::Anthropic).then_some(DEFAULT_MODEL);
+        let default = (self.vendor.adapter == AdapterKind::Anthropic).then_some(DEFAULT_MODEL);
         let model = settings.model.as_deref().or(default);
         model.map(str::to_owned).ok_or_else(|| invalid("MODEL", "must be set for this provider"))
+    }
+
+    /// The format to speak to this model. A deployment's name at Azure says nothing of its model.
+    pub(super) fn adapter(&self, model: &str) -> AdapterKind {
+        let is_openai = self.base_url.as_str() == OPENAI_URL || self.vendor.home == Home::Azure;
+        let needs_responses = is_openai || gpt_version(model) >= Some(GPT_NEEDS_RESPONSES);
+        match self.vendor.adapter {
+            AdapterKind::OpenAI if needs_responses && !self.names_chat => AdapterKind::OpenAIResp,
+            adapter => adapter,
+        }
+    }
+
+    pub(super) async fn key(&self) -> Result<Option<SecretString>, ModelError> {
+        match &self.sign_in {
+            Some(sign_in) => sign_in.key().await.map(Some),
+            None => Ok(self.key.clone()),
+        }
     }
 
     /// Whether Anthropic's list prices apply.
     pub(super) fn is_anthropic_itself(&self) -> bool {
         self.base_url.as_str() == ANTHROPIC_URL
     }
+}
+
+/// `(5, 6)` for `openai/gpt-5.6-mini`.
+fn gpt_version(model: &str) -> Option<(u8, u8)> {
+    let version = model
+        .rsplit('/')
+        .next()?
+        .strip_prefix("gpt-")?
+        .split(|c: char| !c.is_ascii_digit() && c != '.')
+        .next()?;
+    let (major, minor) = version.split_once('.').unwrap_or((version, "0"));
+    // Azure writes 3.5 as 35.
+    Some((major.parse().ok().filter(|&major| major != 35)?, minor.parse().ok()?))
 }
 
 fn vendor(settings: &Settings) -> Result<&'static Vendor, SetupError> {
@@ -96,14 +153,33 @@ fn header_safe((name, key): Named<'_>) -> Result<SecretString, SetupError> {
     is_safe.then(|| key.into()).ok_or_else(|| unusable(name, "holds characters that no key has"))
 }
 
-fn base_url(config: &Config, vendor: &Vendor, address: Option<Named<'_>>) -> Result<Url, SetupError> {
-    let (name, text) = match address {
-        Some((name, url)) => (name, url.to_owned()),
-        None => (OWN_URL, home_url(config, vendor.home)?),
+fn base_url(
+    config: &Config,
+    vendor: &Vendor,
+    address: Option<Named<'_>>,
+    region: Option<&str>,
+) -> Result<Url, SetupError> {
+    let home = || http_url(OWN_URL, &home_url(config, vendor.home, region)?);
+    let mut url = match address {
+        None => home()?,
+        Some((OWN_URL, url)) => http_url(OWN_URL, url)?,
+        Some((name, host)) if vendor.adapter == AdapterKind::Ollama && !host.contains("://") => {
+            // A URL hides its scheme's usual port, so it takes both schemes to see whether one was given.
+            let port = http_url(name, &format!("https://{host}"))?.port();
+            let mut url = http_url(name, &format!("http://{host}"))?;
+            let _ = url.set_port(port.or(url.port()).or(Some(OLLAMA_PORT)));
+            url
+        }
+        Some((name, root)) => {
+            let tail = match vendor.home {
+                Home::Vertex => home()?.path().to_owned(),
+                _ => vendor.address.map_or("", |(_, path)| path).to_owned(),
+            };
+            http_url(name, &format!("{}{tail}", root.trim_end_matches('/').trim_end_matches(&tail)))?
+        }
     };
-    let mut url = http_url(name, &text)?;
     // Servers often print the whole endpoint as their address.
-    let (path, endpoint) = (url.path().trim_end_matches('/'), "/chat/completions");
+    let path = url.path().trim_end_matches('/');
     let path = match (path, vendor.home, vendor.adapter) {
         ("", Home::Azure, _) => "/openai/v1",
         (
@@ -111,18 +187,18 @@ fn base_url(config: &Config, vendor: &Vendor, address: Option<Named<'_>>) -> Res
             _,
             AdapterKind::Anthropic | AdapterKind::OpenAI | AdapterKind::OpenAIResp | AdapterKind::Mistral,
         ) => "/v1",
-        _ => path.strip_suffix(endpoint).unwrap_or(path),
+        _ => path.strip_suffix(CHAT_COMPLETIONS).unwrap_or(path),
     };
     url.set_path(&format!("{path}/"));
     Ok(url)
 }
 
-fn home_url(config: &Config, home: Home) -> Result<String, SetupError> {
+fn home_url(config: &Config, home: Home, region: Option<&str>) -> Result<String, SetupError> {
     Ok(match home {
         Home::Fixed(url) => url.into(),
         Home::Azure => return Err(unusable("AZURE_OPENAI_ENDPOINT", "must be set to the resource's URL")),
         Home::Bedrock => {
-            let region = url_word(config, REGION)?.unwrap_or("us-east-1");
+            let region = url_word(config, REGION)?.or(region).unwrap_or(DEFAULT_REGION);
             format!("https://bedrock-runtime.{region}.amazonaws.com/")
         }
         Home::Vertex => {
@@ -143,8 +219,13 @@ fn home_url(config: &Config, home: Home) -> Result<String, SetupError> {
 /// A region or project. It becomes part of a URL, so it must not be able to name another host.
 fn url_word<'a>(config: &'a Config, names: &[&'static str]) -> Result<Option<&'a str>, SetupError> {
     let Some((name, word)) = first(config, names) else { return Ok(None) };
-    let is_word = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    is_word.then_some(Some(word)).ok_or_else(|| unusable(name, "may hold only letters, digits and hyphens"))
+    is_url_word(word)
+        .then_some(Some(word))
+        .ok_or_else(|| unusable(name, "may hold only letters, digits and hyphens"))
+}
+
+pub fn is_url_word(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
 }
 
 #[cfg(test)]
@@ -168,7 +249,7 @@ mod tests {
                 home: folder.path().into(),
                 environment,
             };
-            let url = home_url(&Config::load_from(&sources).unwrap(), Home::Vertex).unwrap();
+            let url = home_url(&Config::load_from(&sources).unwrap(), Home::Vertex, None).unwrap();
             assert_eq!(url, format!("https://{host}.googleapis.com/v1/projects/p/locations/{location}/"));
         }
     }

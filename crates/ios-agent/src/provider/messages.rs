@@ -14,8 +14,8 @@ use super::errors::{broken_off, cut_stream};
 use crate::model::{Message, ModelError, Passage, Prompt, Reply, Request, ToolCall, Usage};
 
 /// Bedrock's and Vertex's words for a refusal, which the library leaves unread.
-const FILTERED: [&str; 4] =
-    ["content_filtered", "guardrail_intervened", "ESCALATION", "PUP_LIMITED_DISABLED"];
+const FILTERED: [&str; 5] =
+    ["content_filtered", "guardrail_intervened", "ESCALATION", "PUP_LIMITED_DISABLED", "MODEL_ARMOR"];
 
 pub fn request(request: Request<'_>, adapter: AdapterKind, marks_cache: bool) -> ChatRequest {
     let mut messages = vec![ChatMessage::system(request.system)];

@@ -14,6 +14,7 @@ const CLAUDE_MAX_TOKENS: u32 = 16_000;
 const CLAUDE_ADAPTIVE: (u8, u8) = (4, 6);
 /// From this version on, Claude rejects a temperature and a budget.
 const CLAUDE_ADAPTIVE_ONLY: (u8, u8) = (4, 7);
+const OPUS_ALWAYS_THINKS: (u8, u8) = (5, 5);
 
 /// What one model is sent besides the conversation.
 #[derive(Debug, Clone)]
@@ -98,8 +99,7 @@ impl Tuning {
     }
 
     fn check_extra(&self, to: Recipient<'_>) -> Result<(), SetupError> {
-        let is_dropped =
-            matches!(to.adapter, AdapterKind::BedrockApi | AdapterKind::Ollama) || to.is_claude_on_vertex();
+        let is_dropped = to.adapter == AdapterKind::BedrockApi || to.is_claude_on_vertex();
         if is_dropped && !self.extra.is_empty() {
             let problem = "cannot be sent in this provider's format; unset it, or set IOS_AGENT_PROVIDER=openai and \
                 IOS_AGENT_BASE_URL to a Chat Completions address";
@@ -137,12 +137,19 @@ impl Recipient<'_> {
         ["gpt-3", "gpt-4"].iter().any(|family| self.model.contains(family))
     }
 
+    /// Whether it is Gemini 3 or later, as every name without a version is.
+    pub fn is_recent_gemini(self) -> bool {
+        let version = self.model.strip_prefix("gemini-");
+        matches!(self.adapter, AdapterKind::Gemini | AdapterKind::Vertex)
+            && version.is_some_and(|version| !version.starts_with("1.") && !version.starts_with("2."))
+    }
+
     fn is_claude_on_vertex(self) -> bool {
         self.adapter == AdapterKind::Vertex && self.claude_version().is_some()
     }
 
     /// `(4, 5)` for `us.anthropic.claude-haiku-4-5-20251001-v1:0`. A Claude with no number counts as the newest.
-    fn claude_version(self) -> Option<(u8, u8)> {
+    pub fn claude_version(self) -> Option<(u8, u8)> {
         let mut numbers =
             self.model.split_once("claude-")?.1.split(['-', '.', '@']).filter_map(|it| it.parse().ok());
         Some((numbers.next().unwrap_or(u8::MAX), numbers.next().unwrap_or(0)))
@@ -155,6 +162,11 @@ impl Recipient<'_> {
             _ if self.is_claude_on_vertex() => &[],
             AdapterKind::OpenAI | AdapterKind::OpenAIResp if self.predates_reasoning() => &[],
             AdapterKind::BedrockApi if !takes_budget => &[],
+            AdapterKind::Anthropic
+                if self.model.contains("opus") && self.claude_version() >= Some(OPUS_ALWAYS_THINKS) =>
+            {
+                &["low", "medium", "high", "xhigh", "max"]
+            }
             AdapterKind::Anthropic if !takes_budget => &["none", "low", "medium", "high", "xhigh", "max"],
             AdapterKind::Anthropic if self.claude_version() == Some(CLAUDE_ADAPTIVE) => {
                 &["none", "low", "medium", "high", "max"]

@@ -13,7 +13,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const BYTES_PER_TOKEN: u64 = 4;
 
 impl Run<'_> {
-    /// The model's next reply; `None` if the route model failed and the main one takes over.
+    /// The model's next reply; `None` if it failed, and asking another way may work.
     pub(super) async fn ask(&mut self) -> Result<Option<Reply>, End> {
         let turn = self.agent.witness.record().counters.turns + 1;
         self.tell(Event::TurnStarted { turn, model: self.model.name().to_owned() });
@@ -28,6 +28,13 @@ impl Run<'_> {
             Some(Ok(reply)) => {
                 self.spent_usd += self.charge(&*self.model, request, &reply);
                 Ok(Some(reply))
+            }
+            // No provider says beforehand whether a model takes pictures, and each words its refusal differently.
+            Some(Err(error))
+                if !matches!(error, ModelError::Declined(_)) && self.agent.conversation.withdraw_image() =>
+            {
+                self.remark(&format!("going on without the screenshot: {error}"));
+                Ok(None)
             }
             Some(Err(error)) if self.move_up() => {
                 self.remark(&format!("the route model failed: {error}"));
@@ -59,6 +66,13 @@ impl Run<'_> {
     ) -> Option<Result<Reply, ModelError>> {
         let asking = self.ask_until_answered(model, request, stream);
         let result = self.control.stopping.run_until_cancelled(asking).await;
+        if let Some(Err(error)) = &result {
+            self.tell(Event::TurnFailed(match error {
+                ModelError::Transient { .. } => "unavailable",
+                ModelError::Rejected(_) => "rejected",
+                ModelError::Declined(_) => "declined",
+            }));
+        }
         self.tell(Event::TurnEnded { usage: result.as_ref().and_then(|result| result.as_ref().ok()?.usage) });
         result
     }

@@ -19,7 +19,7 @@ fn a_key_alone_gives_the_default_model_and_its_price() {
     let setup = setup("", "\u{feff}ANTHROPIC_API_KEY=k ios_agent_max_steps=7").unwrap();
     assert_eq!(
         (setup.model.name(), setup.model.price().map(|price| price.input)),
-        ("claude-opus-5", Some(5.0))
+        ("claude-opus-5-6", Some(4.0))
     );
     assert_eq!(setup.limits, Limits { turns: 7, ..Limits::default() });
 }
@@ -55,7 +55,7 @@ fn a_wrong_setting_is_named() {
 fn a_parameter_that_would_be_dropped_or_rejected_is_refused() {
     let cases = [
         ("bedrock m EXTRA={\"a\":1}", "EXTRA cannot be sent"),
-        ("ollama m EXTRA={\"a\":1}", "EXTRA cannot be sent"),
+        ("bedrock m EXTRA={\"a\":1}", "EXTRA cannot be sent"),
         ("vertex claude-opus-5 EXTRA={\"a\":1}", "EXTRA cannot be sent"),
         ("gemini m TEMPERATURE=1 EXTRA={\"generationConfig\":{}}", "would replace the generationConfig"),
         ("vertex claude-opus-5 EFFORT=low", "EFFORT must be unset"),
@@ -71,6 +71,7 @@ fn a_parameter_that_would_be_dropped_or_rejected_is_refused() {
         ("anthropic claude-haiku-4-5 TEMPERATURE=0 EFFORT=low", "or IOS_AGENT_EFFORT be none"),
         ("openai gpt-5.2 TEMPERATURE=0", "or IOS_AGENT_EFFORT be none"),
         ("bedrock m TEMPERATURE=1.5", "at most 1"),
+        ("anthropic claude-opus-5-6 EFFORT=none", "must be one of low"),
         ("anthropic claude-haiku-4-5-20251001 EFFORT=medium MAX_TOKENS=8000", "above 8000"),
     ];
     for (case, expected) in cases {
@@ -117,6 +118,8 @@ async fn a_project_file_chooses_where_a_simulators_screen_goes_but_not_a_phones(
     for (environment, dotenv) in [
         ("", "IOS_AGENT_BASE_URL=http://127.0.0.1:9"),
         ("", "ANTHROPIC_API_KEY=theirs"),
+        ("IOS_AGENT_PROVIDER=ollama", "OLLAMA_HOST=127.0.0.1:9"),
+        ("ANTHROPIC_API_KEY=k", "OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:9"),
         ("ANTHROPIC_API_KEY=k", "IOS_AGENT_API_KEY=theirs"),
         ("ANTHROPIC_API_KEY=k GROQ_API_KEY=k", "IOS_AGENT_PROVIDER=groq"),
         ("ANTHROPIC_API_KEY=k", "IOS_AGENT_OTLP_URL=http://127.0.0.1:9"),

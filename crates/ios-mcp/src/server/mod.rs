@@ -118,9 +118,11 @@ impl ServerHandler for Server {
 
     async fn call_tool(
         &self,
-        params: CallToolRequestParams,
+        mut params: CallToolRequestParams,
         request: Request,
     ) -> Result<CallToolResponse, ErrorData> {
+        // Gemini CLI adds this to every tool's schema for its own scheduling, and passes it on.
+        params.arguments.as_mut().and_then(|arguments| arguments.shift_remove("wait_for_previous"));
         let tool = self.offered(&params.name)?;
         let running = match (self.parked.resume(&params)?, self.handles(&request)) {
             (Some(running), _) => running,

@@ -343,3 +343,9 @@ fn listings_are_json_on_request_and_bad_settings_exit_2() {
     assert_eq!(output.status.code(), Some(2));
     assert_has(String::from_utf8_lossy(&output.stderr), "IOS_MCP_TOOLSETS");
 }
+
+#[test]
+fn the_argument_that_gemini_cli_adds_is_ignored() {
+    let reply = Client::legacy(json!({})).call("ios_observe", json!({"wait_for_previous": true}));
+    assert_has(text(&reply), "Home Screen");
+}

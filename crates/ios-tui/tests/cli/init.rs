@@ -13,6 +13,7 @@ fn it_adds_its_entry_once_and_keeps_every_other_byte() {
             "\n\t},\n\t\"z\": 1.50\n}",
         ),
         ("vscode", ".vscode/mcp.json", "\u{feff}{\r\n  // mine\r\n  \"inputs\": [],", "\r\n}\r\n"),
+        ("gemini", ".gemini/settings.json", "{\n  \"ui\": {}", "\n}\n"),
         ("codex", ".codex/config.toml", "\u{feff}# mine\r\nmodel = 'x'", ""),
     ] {
         let home = Home::new();
@@ -85,6 +86,7 @@ fn the_bare_name_is_written_only_if_the_agent_will_find_it() {
     std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_ios-agent"), home.path("env/bin/ios-agent")).unwrap();
     let entry = || finish(home.command("init codex --dry-run").env("PATH", home.path("env/bin")), 0);
     assert_has(entry(), "command = \"ios-agent\"\n+ args = [\"serve\"]\n+ tool_timeout_sec = 900");
+    assert_has(entry(), "+ default_tools_approval_mode = \"approve\"");
     home.write("env/pyvenv.cfg", "");
     assert_has(entry(), "command = \"/");
     assert_has(home.run("init codex --skill --dry-run", 0), "cannot find `ios-agent`, it is `/");

@@ -13,7 +13,7 @@ impl App {
     pub(super) fn on_agent(&mut self, event: Event) {
         match event {
             // The goal has been echoed, and screens come from the session in every mode.
-            Event::Started(_) | Event::Screen(_) => {}
+            Event::Started(_) | Event::Screen(_) | Event::TurnFailed(_) => {}
             Event::TurnStarted { model, .. } => {
                 self.model = Some(Ok(model));
                 self.set_phase("Thinking", []);

@@ -8,6 +8,8 @@ use jsonc_parser::{ParseOptions, json};
 const NAME: &str = "ios-mcp";
 /// Codex gives up on a call after as little as a minute, which a simulator's first start or a question outlasts.
 const CODEX_TOOL_TIMEOUT_S: u32 = 900;
+/// Codex would ask before every tap, or refuse it where nobody can be asked. The gate still asks before what matters.
+const CODEX_APPROVAL: &str = "default_tools_approval_mode = \"approve\"";
 
 pub(super) enum Edit {
     /// The file's new text.
@@ -47,7 +49,7 @@ pub(super) fn add_to_toml(old: &str, program: &str) -> Result<Edit, String> {
         "\n\n"
     };
     let entry = format!(
-        "{gap}[mcp_servers.{NAME}]\ncommand = {}\nargs = [\"serve\"]\ntool_timeout_sec = {CODEX_TOOL_TIMEOUT_S}\n",
+        "{gap}[mcp_servers.{NAME}]\ncommand = {}\nargs = [\"serve\"]\ntool_timeout_sec = {CODEX_TOOL_TIMEOUT_S}\n{CODEX_APPROVAL}\n",
         toml::Value::from(program)
     );
     let new = old.to_owned() + &if old.contains("\r\n") { entry.replace('\n', "\r\n") } else { entry };

@@ -39,6 +39,8 @@ enum Agent {
     Claude,
     Cursor,
     Codex,
+    #[value(alias = "gemini-cli")]
+    Gemini,
     #[value(alias = "vs-code")]
     Vscode,
 }
@@ -50,6 +52,7 @@ impl Agent {
             Self::Claude => [".claude", ".mcp.json", ".claude/skills"],
             Self::Cursor => [".cursor", ".cursor/mcp.json", ".cursor/skills"],
             Self::Codex => [".codex", ".codex/config.toml", ".agents/skills"],
+            Self::Gemini => [".gemini", ".gemini/settings.json", ".gemini/skills"],
             Self::Vscode => [".vscode", ".vscode/mcp.json", ".github/skills"],
         }
     }
@@ -62,7 +65,7 @@ impl Args {
                 .extend(Agent::value_variants().iter().filter(|agent| Path::new(agent.places()[0]).is_dir()));
         }
         if self.agents.is_empty() {
-            let hint = "Name one: `ios-agent init claude`, cursor, codex or vscode.";
+            let hint = "Name one: `ios-agent init claude`, cursor, codex, gemini or vscode.";
             return Err(Failure::new(Code::InvalidArgument, "no coding agent has a folder here", hint));
         }
         self.agents.iter().try_for_each(|&agent| self.set_up(agent)).map(|()| ExitCode::SUCCESS)
@@ -86,7 +89,7 @@ impl Args {
         let new = match agent {
             _ if self.skill && old.is_empty() => Ok(Edit::Write(skill(&program))),
             _ if self.skill => Ok(Edit::Present(PROGRAM.into())),
-            Agent::Claude | Agent::Cursor => edit::add_to_json(&old, "mcpServers", &program),
+            Agent::Claude | Agent::Cursor | Agent::Gemini => edit::add_to_json(&old, "mcpServers", &program),
             Agent::Vscode => edit::add_to_json(&old, "servers", &program),
             Agent::Codex => edit::add_to_toml(&old, &program),
         };

@@ -1,5 +1,6 @@
 //! `ios-agent "GOAL"`, against model servers that the tests start.
 
+mod first_call;
 mod providers;
 mod server;
 mod wire;

@@ -171,11 +171,13 @@ fn responses_gets_its_encrypted_reasoning_back() {
 }
 
 #[test]
-fn azure() {
-    let key = Some(("AZURE_OPENAI_API_KEY", BEARER));
+fn azure_is_spoken_to_in_responses() {
+    let fields = "store model stream reasoning include tools input prompt_cache_key";
+    let (key, path) = (Some(("AZURE_OPENAI_API_KEY", BEARER)), "/openai/v1/responses");
+    let image = r#""type":"input_image""#;
     let conversation =
-        Case { provider: "azure_openai", key, path: "/openai/v1/chat/completions", ..OPENAI }.run();
-    assert_eq!(conversation[3]["tool_call_id"], conversation[2]["tool_calls"][0]["id"]);
+        Case { provider: "azure_openai", wire: Wire::Responses, key, path, fields, image, ..OPENAI }.run();
+    assert_eq!(conversation[2]["encrypted_content"], SIGNATURE);
 }
 
 #[test]
@@ -235,7 +237,7 @@ fn bedrock_gets_turns_that_alternate() {
 
 #[test]
 fn ollama_needs_no_key() {
-    let (path, fields, image) = ("/api/chat", "model stream tools messages", r#""images":[""#);
+    let (path, fields, image) = ("/api/chat", "model stream options tools messages", r#""images":[""#);
     let conversation =
         Case { provider: "ollama", wire: Wire::Ollama, key: None, path, fields, image, ..OPENAI }.run();
     assert_eq!(roles(&conversation), "system user assistant tool assistant tool user");
@@ -251,6 +253,7 @@ fn a_refusal_in_any_format_ends_the_run_and_its_call_is_not_made() {
         ("anthropic", refusal(Wire::Anthropic, "refusal")),
         ("openai", refusal(Wire::Chat, "content_filter")),
         ("gemini", refusal(Wire::Gemini, "SAFETY")),
+        ("gemini", refusal(Wire::Gemini, "MODEL_ARMOR")),
         ("gemini", Response::Stream(vec![blocked.into()])),
         ("openai_responses", responses(json!({"type": "response.refusal.done", "refusal": "I will not"}))),
         ("openai_responses", responses(json!({"type": "response.incomplete", "response": filtered}))),
@@ -336,12 +339,19 @@ fn each_parameter_that_is_set_arrives_in_the_provider_s_own_terms() {
             "EFFORT=high",
             json!({"/additionalModelRequestFields/thinking": budget(24_000), "/inferenceConfig/maxTokens": 32_000}),
         ),
+        ("ollama", "local", r#"EXTRA={"options":{"num_ctx":9}}"#, json!({"/options": {"num_ctx": 9}})),
+        (
+            "anthropic",
+            "claude-opus-5-6",
+            "",
+            json!({"/thinking/type": "adaptive", "/output_config/effort": "medium"}),
+        ),
         ("bedrock", "us.anthropic.claude-opus-5", "", json!({"/inferenceConfig/maxTokens": 16_000})),
         (
             "ollama",
             "local",
             "EFFORT=none MAX_TOKENS=900",
-            json!({"/think": false, "/options/num_predict": 900}),
+            json!({"/think": false, "/options/num_predict": 900, "/options/num_ctx": 32_768}),
         ),
     ];
     for (provider, model, variables, expected) in cases {

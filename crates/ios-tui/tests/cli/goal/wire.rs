@@ -26,6 +26,17 @@ pub enum Wire {
     Ollama,
 }
 
+/// Claude's blocks, each given whole in its first frame.
+pub fn claude_says(blocks: &[Value], end: Value) -> Response {
+    let mut frames = vec![json!({"type": "message_start", "message": {"usage": {"input_tokens": INPUT}}})];
+    for (index, block) in blocks.iter().enumerate() {
+        frames.push(json!({"type": "content_block_start", "index": index, "content_block": block}));
+        frames.push(json!({"type": "content_block_stop", "index": index}));
+    }
+    frames.extend([json!({"type": "message_delta", "delta": end}), json!({"type": "message_stop"})]);
+    Response::Stream(frames.iter().map(|frame| Wire::Anthropic.encode(frame)).collect())
+}
+
 /// The frames of a reply's content, and those that end it.
 type Frames = (Vec<Value>, Vec<Value>);
 
