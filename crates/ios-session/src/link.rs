@@ -33,6 +33,10 @@ impl Setbacks {
     }
 }
 
+pub fn locked() -> Fault {
+    DriverError { trouble: Trouble::Locked, message: "the device is locked".into() }.into()
+}
+
 impl Link {
     pub fn new(device: Lease, request_timeout: Duration, redaction: Arc<Redaction>) -> Self {
         Self { driver: device.driver(request_timeout), device, redaction }
@@ -116,8 +120,7 @@ impl Link {
                 return Ok(());
             }
         }
-        Err(wait
-            .fail(DriverError { trouble: Trouble::Locked, message: "the device is locked".into() }.into()))
+        Err(wait.fail(locked()))
     }
 
     pub async fn close(&self) {

@@ -91,6 +91,15 @@ pub const LEFT_UNREAD: Duration = ms(60_000);
 /// How long a failed snapshot is taken again before an action goes on without one.
 pub const SNAPSHOT_MENDS: Duration = ms(180);
 
+/// The most that a read with `visible` may be expected to take. The device serves nothing else meanwhile.
+pub const VISIBILITY: Duration = ms(10_000);
+/// The same for a very large tree, where estimates are worst.
+pub const VISIBILITY_OF_LARGE_TREE: Duration = ms(2000);
+/// The same for a screen that is about to be left.
+pub const VISIBILITY_IN_PASSING: Duration = ms(300);
+/// How long two apps may both be active while one replaces the other.
+pub const APP_SWITCH: Duration = ms(1500);
+
 // The live picture
 
 /// The least time that a frame takes to reach us.
@@ -150,6 +159,9 @@ pub const LIST_MOVES: Duration = ms(600);
 pub const WHEEL_TURNS: Duration = ms(700);
 /// For a list that is loading at its end to get its next page.
 pub const NEXT_PAGE: Duration = ms(10_000);
+pub const BANNER_LEAVES: Duration = ms(10_000);
+/// The app in front may change a little this long before a link's own app arrives.
+pub const LINK_ARRIVES: Duration = ms(1000);
 pub const APP_COMES_FORWARD: Duration = ms(5000);
 /// For a push, a face or a text size to show.
 pub const DEVICE_CHANGE_SHOWS: Duration = ms(900);

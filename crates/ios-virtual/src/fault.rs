@@ -59,6 +59,14 @@ pub enum Fault {
     SystemAlert(Dialog),
     /// A system alert appears that `/source` omits. The alert routes and screenshots have it.
     HiddenAlert(Dialog),
+    /// A notification with this text shows for 5.5 s. Meanwhile SpringBoard is read, unless the app is named.
+    Banner(String),
+    /// Notification Center opens. Only the picture and SpringBoard's tree show it.
+    NotificationCenter,
+    /// As on an iPad, the Dock's empty service is read in place of the home screen, unless SpringBoard is named.
+    DockService,
+    /// The phone locks with a passcode, and `/wda/locked` denies it, as when the runner started later.
+    LockUnseen,
     /// So many reads of `/source` are broken.
     BrokenSnapshot(Broken, usize),
     /// After the next press of Home, snapshots stall for 61 s unless SpringBoard is activated.
@@ -94,6 +102,8 @@ pub(crate) struct Armed {
     pub crash_on_tap: bool,
     pub stall_after_home: bool,
     pub passcode: bool,
+    pub lock_is_unseen: bool,
+    pub dock_service: bool,
     pub dropped_keys: usize,
     pub corrections: Vec<(String, String)>,
     pub russian_keyboard: bool,
@@ -126,6 +136,13 @@ impl VirtualPhone {
                 device.faults.passcode = true;
                 device.lock();
             }
+            Fault::LockUnseen => {
+                (device.faults.passcode, device.faults.lock_is_unseen) = (true, true);
+                device.lock();
+            }
+            Fault::Banner(text) => device.show_banner(text),
+            Fault::NotificationCenter => device.is_shade_open = true,
+            Fault::DockService => device.faults.dock_service = true,
             Fault::DropKeys(count) => device.faults.dropped_keys = count,
             Fault::Autocorrect { from, to } => device.faults.corrections.push((from, to)),
             Fault::RussianKeyboard => device.faults.russian_keyboard = true,

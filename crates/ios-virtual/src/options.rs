@@ -24,6 +24,8 @@ pub struct Costs {
     pub(crate) event: Duration,
     pub(crate) screenshot: Duration,
     pub(crate) launch: Duration,
+    /// How long an app that has left the front is still the one that is read.
+    pub(crate) lingering: Duration,
 }
 
 impl Costs {
@@ -43,6 +45,20 @@ impl Costs {
             event: Duration::from_millis(250),
             screenshot: Duration::from_millis(100),
             launch: Duration::from_millis(1000),
+            lingering: Duration::ZERO,
+        }
+    }
+
+    /// An iPhone: `visible` takes 9 ms a node, and a minute if it is asked of an app that has just left the front.
+    pub fn phone() -> Self {
+        Self {
+            request: Duration::from_millis(6),
+            snapshot: Duration::from_millis(80),
+            snapshot_per_node: Duration::from_micros(700),
+            visibility_per_node: Duration::from_millis(9),
+            screenshot: Duration::from_millis(150),
+            lingering: Duration::from_millis(550),
+            ..Self::simulator()
         }
     }
 

@@ -42,7 +42,7 @@ impl VirtualPhone {
             costs: options.costs,
             runner: Runner::default(),
             born: Instant::now(),
-            device: Mutex::new(Device::new(options.timing)),
+            device: Mutex::new(Device::new(options)),
             last_screenshot: Mutex::default(),
         }))
     }

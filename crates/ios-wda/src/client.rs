@@ -1,6 +1,6 @@
 //! The request envelope and the WebDriverAgent session, with the settings that make it fast.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -22,15 +22,25 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 pub struct Wda {
     transport: Arc<dyn Transport>,
     pub(crate) timeout: Duration,
+    /// An iPad's whole screen, once asked for. `None` inside for any other device.
+    pub(crate) tablet_screen: OnceLock<Option<Size>>,
     state: Mutex<State>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub(crate) struct Size {
+    pub width: f64,
+    pub height: f64,
 }
 
 struct State {
     session: Option<String>,
     /// The depth that reads should have.
     depth: u32,
-    /// The depth that WDA is known to be set to.
-    applied_depth: Option<u32>,
+    /// The app that calls should go to, if not the one that WDA finds.
+    app: Option<String>,
+    /// The depth and the app that WDA is known to be set to.
+    applied: Option<(u32, Option<String>)>,
     settings_cost: Duration,
     requests: u64,
 }
@@ -68,11 +78,12 @@ impl Wda {
         let state = State {
             session: None,
             depth: FULL_DEPTH,
-            applied_depth: None,
+            app: None,
+            applied: None,
             settings_cost: Duration::ZERO,
             requests: 0,
         };
-        Self { transport, timeout: DEFAULT_TIMEOUT, state: Mutex::new(state) }
+        Self { transport, timeout: DEFAULT_TIMEOUT, tablet_screen: OnceLock::new(), state: Mutex::new(state) }
     }
 
     /// Sets how long a request may take.
@@ -93,6 +104,11 @@ impl Wda {
     /// Sets how deep later reads go, for an app whose full snapshots fail.
     pub fn set_depth(&self, depth: u32) {
         self.state().depth = depth;
+    }
+
+    /// Has later calls go to this app while it is in front, or with `None` to whichever WDA finds.
+    pub fn name_app(&self, bundle_id: Option<&str>) {
+        self.state().app = bundle_id.map(str::to_owned);
     }
 
     /// Opens the device's live picture, where it has one.
@@ -136,12 +152,7 @@ impl Wda {
         depth: u32,
         request: Request<'_>,
     ) -> Result<T, WdaError> {
-        // Whatever became of the preparation, the request itself has not been sent.
-        let prefix = self.session_at(depth).await.map_err(|error| match error {
-            WdaError::SessionEnded => WdaError::NoSession,
-            error if error.may_have_run() => WdaError::Unreachable(error.to_string()),
-            error => error,
-        })?;
+        let prefix = self.session_at(depth).await.map_err(WdaError::before_sending)?;
         self.under(&prefix, request).await
     }
 
@@ -153,8 +164,9 @@ impl Wda {
             None => self.create_session().await?,
         };
         let prefix = format!("/session/{session}");
-        if self.state().applied_depth != Some(depth) {
-            self.apply_settings(&prefix, depth).await?;
+        let wanted = (depth, self.state().app.clone());
+        if self.state().applied.as_ref() != Some(&wanted) {
+            self.apply_settings(&prefix, wanted).await?;
         }
         Ok(prefix)
     }
@@ -170,15 +182,18 @@ impl Wda {
             json!({"capabilities": {"alwaysMatch": {"waitForIdleTimeout": 0}, "firstMatch": [{}]}});
         let Created { session_id } = self.sessionless(Request::post("/session", capabilities)).await?;
         let mut state = self.state();
-        state.applied_depth = None;
+        state.applied = None;
         Ok(state.session.insert(session_id).clone())
     }
 
-    async fn apply_settings(&self, prefix: &str, depth: u32) -> Result<(), WdaError> {
-        let settings = match self.state().applied_depth.take() {
-            Some(_) => json!({"snapshotMaxDepth": depth}),
+    async fn apply_settings(
+        &self,
+        prefix: &str,
+        (depth, app): (u32, Option<String>),
+    ) -> Result<(), WdaError> {
+        let mut settings = match self.state().applied.take() {
+            Some(_) => json!({}),
             None => json!({
-                "snapshotMaxDepth": depth,
                 // The caller settles by watching the screen; these waits would only add to that.
                 "waitForIdleTimeout": 0,
                 "animationCoolOffTimeout": 0,
@@ -191,11 +206,13 @@ impl Wda {
                 "mjpegServerScreenshotQuality": 50,
             }),
         };
+        settings["snapshotMaxDepth"] = depth.into();
+        settings["defaultActiveApplication"] = app.as_deref().unwrap_or("auto").into();
         let began = Instant::now();
         self.under::<IgnoredAny>(prefix, Request::post("/appium/settings", json!({"settings": settings})))
             .await?;
         let mut state = self.state();
-        state.applied_depth = Some(depth);
+        state.applied = Some((depth, app));
         state.settings_cost = began.elapsed();
         Ok(())
     }

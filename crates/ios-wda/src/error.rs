@@ -48,6 +48,15 @@ pub enum WdaError {
 }
 
 impl WdaError {
+    /// For a call that only prepared a request. Whatever became of it, the request itself has not been sent.
+    pub(crate) fn before_sending(self) -> Self {
+        match self {
+            Self::SessionEnded => Self::NoSession,
+            error if error.may_have_run() => Self::Unreachable(error.to_string()),
+            error => error,
+        }
+    }
+
     /// Whether the device may have carried the request out. If so, a gesture must not be sent again.
     pub fn may_have_run(&self) -> bool {
         matches!(

@@ -5,6 +5,8 @@ use std::time::Duration;
 use ios_screen::Point;
 use serde_json::{Value, json};
 
+use crate::RemoteElement;
+
 /// What one finger does between touching down and lifting.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Stroke {
@@ -63,12 +65,18 @@ impl Stroke {
         once * self.touches() + self.repeat_after.unwrap_or_default()
     }
 
-    pub(crate) fn to_source(&self, finger: usize) -> Value {
+    pub(crate) fn to_source(&self, finger: usize, origin: Option<&RemoteElement>) -> Value {
         let leg = |to: Option<Point>, duration: Duration| {
             let duration = duration.as_millis() as u64;
-            match to {
-                Some(Point { x, y }) => json!({"type": "pointerMove", "duration": duration, "x": x, "y": y}),
-                None => json!({"type": "pause", "duration": duration}),
+            match (to, origin) {
+                (Some(Point { x, y }), None) => {
+                    json!({"type": "pointerMove", "duration": duration, "x": x, "y": y})
+                }
+                (Some(Point { x, y }), Some(RemoteElement { id, rect })) => {
+                    let (x, y) = (x - rect.centre().x, y - rect.centre().y);
+                    json!({"type": "pointerMove", "duration": duration, "origin": {"ELEMENT": id}, "x": x, "y": y})
+                }
+                (None, _) => json!({"type": "pause", "duration": duration}),
             }
         };
         // The first move already touches down; anything between it and `pointerDown` would make two touches.

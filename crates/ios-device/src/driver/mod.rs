@@ -32,6 +32,11 @@ pub trait Driver: Send + Sync {
     /// Sets how many levels later reads have, for an app whose full snapshots fail. At first it is [`FULL_DEPTH`].
     fn set_depth(&self, depth: u32);
 
+    /// Has later calls go to this app while it is on the screen, or with `None` to whichever the device finds.
+    ///
+    /// While an app is named, system prompts are missing from its tree. A driver that cannot do this ignores it.
+    fn name_app(&self, _bundle_id: Option<&str>) {}
+
     /// The accessibility tree of the app in front, as XML.
     async fn source(&self, detail: Detail) -> Result<String>;
 
@@ -106,6 +111,8 @@ pub enum Input<'a> {
     Touch {
         /// The strokes.
         fingers: Vec<Stroke>,
+        /// The frame of the app that they are for. On an iPad it may be a window, or scaled.
+        window: Rect,
         /// What a read of this screen takes. XCTest makes one for each point, unless the driver spares it.
         read_cost: Duration,
     },

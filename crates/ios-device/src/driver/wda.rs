@@ -40,6 +40,10 @@ impl Driver for WdaDriver {
         self.0.set_depth(depth);
     }
 
+    fn name_app(&self, bundle_id: Option<&str>) {
+        self.0.name_app(bundle_id);
+    }
+
     async fn source(&self, detail: Detail) -> Result<String> {
         Ok(self.0.source(detail).await?)
     }
@@ -123,7 +127,7 @@ impl Driver for WdaDriver {
     async fn send(&self, input: &Input<'_>) -> Result<()> {
         let wda = &self.0;
         Ok(match *input {
-            Input::Touch { ref fingers, read_cost } => wda.touch(fingers, read_cost).await,
+            Input::Touch { ref fingers, window, read_cost } => wda.touch(fingers, window, read_cost).await,
             Input::DoubleTap(point) => wda.double_tap(point).await,
             Input::Keys { text, per_second } => wda.type_keys(text, per_second).await,
             Input::Clear(field) => wda.clear(field).await,

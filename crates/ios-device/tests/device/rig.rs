@@ -156,7 +156,11 @@ pub async fn tap_general(device: &dyn Device) {
     .await;
     assert!(!shows(device, ABOUT).await);
     Wda::new(device.transport())
-        .touch(&[Stroke::at(row.unwrap()).hold(Duration::from_millis(50))], Duration::ZERO)
+        .touch(
+            &[Stroke::at(row.unwrap()).hold(Duration::from_millis(50))],
+            Default::default(),
+            Duration::ZERO,
+        )
         .await
         .unwrap();
     eventually(async || shows(device, ABOUT).await).await;

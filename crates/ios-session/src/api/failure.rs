@@ -110,6 +110,8 @@ pub(crate) enum FaultDetail {
     Unapproved { reason: String },
     /// A check could be neither proved nor disproved.
     CannotTell,
+    /// What kept the gesture from being sent has gone by itself.
+    Passed,
 }
 
 impl Fault {

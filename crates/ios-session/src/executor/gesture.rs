@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ios_device::driver::{HardwareButton, Input, LaunchOptions, RemoteElement, Stroke};
 use ios_policy::Intent;
-use ios_screen::{Element, Point, Reach, Role, Screen};
+use ios_screen::{Element, Point, Reach, Rect, Role, Screen};
 
 use crate::api::{DeviceAction, Fault, TapStyle};
 
@@ -218,6 +218,23 @@ impl<'a> Gesture<'a> {
             Means::Fingers(fingers) => fingers.iter().any(|finger| finger.touches() > 1),
             means => matches!(means, Means::Driver(Input::DoubleTap(_))),
         }
+    }
+
+    /// Where its fingers land.
+    pub(super) fn starts(&self) -> impl Iterator<Item = Point> {
+        let points = match &self.means {
+            Means::Fingers(fingers) => fingers.iter().map(Stroke::start).collect(),
+            Means::Driver(Input::DoubleTap(point)) => vec![*point],
+            _ => Vec::new(),
+        };
+        points.into_iter()
+    }
+
+    /// Swipes up from the bottom edge, which closes Notification Center.
+    pub fn lift_cover_sheet(screen: Rect) -> Self {
+        let [from, to] =
+            [screen.bottom() - 2.0, screen.y + screen.height / 4.0].map(|y| Point::new(screen.centre().x, y));
+        Self::new(Intent::Leave, Means::Fingers(vec![Stroke::at(from).glide(to, SCROLL)]))
     }
 
     /// The elements whose positions it uses.

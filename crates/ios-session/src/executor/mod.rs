@@ -1,5 +1,6 @@
 //! One step's hands on the device: authorise, spend the permit, send, settle, record.
 
+mod banner;
 mod consent;
 mod gesture;
 mod host_tool;
@@ -26,7 +27,7 @@ use self::progress::Progress;
 pub use self::rest::Watch;
 use self::settle::Settling;
 use crate::api::{
-    Action, Call, Code, Done, Effect, Fault, FaultDetail, Note, Phase, Phases, Step, Stopwatch,
+    Action, Button, Call, Code, Done, Effect, Fault, FaultDetail, Note, Phase, Phases, Step, Stopwatch,
 };
 use crate::link::{Link, Setbacks};
 use crate::oversight::Oversight;
@@ -125,7 +126,9 @@ impl<'a> Executor<'a> {
         self.hands.oversight.may_act()?;
         let reader = &mut self.hands.reader;
         let earlier = reader.current().map(|reading| reading.screen.clone());
-        let mut screen = reader.read(Freshness::ToTouch).await?.screen;
+        let leaves = matches!(action, Action::Launch { .. } | Action::Press(Button::Home));
+        let mut screen =
+            reader.read(if leaves { Freshness::InPassing } else { Freshness::ToTouch }).await?.screen;
         // A snapshot that failed hides what a point or a key would press, and the next often works.
         let mut wait = Wait::up_to(SNAPSHOT_MENDS + reader.read_cost() * 2);
         while action.is_in_app()
@@ -179,6 +182,7 @@ impl<'a> Executor<'a> {
             return Err(Fault::new(Code::OutcomeUnknown, "the action stopped part-way", error.to_string()));
         }
         self.stopwatch.enter(Phase::Authorise);
+        banner::require_clear(&masked, &mut self.hands.reader).await?;
         let judged = self.last_reading()?;
         let gesture = masked.on(|element| judged.unmasked(element));
         let consent = Consent {
@@ -191,6 +195,8 @@ impl<'a> Executor<'a> {
         if matches!(gesture.means, Means::Fingers(_) | Means::Driver(Input::DoubleTap(_))) {
             sleep_until(self.hands.touch_after).await;
         }
+        // One may have come while a person was deciding.
+        banner::require_clear(&masked, &mut self.hands.reader).await?;
         let gesture = permit.spend(&self.last_reading()?.truth)?;
         self.note_sending()?;
         let sent = self.deliver(&gesture.means).await;
@@ -221,6 +227,9 @@ impl<'a> Executor<'a> {
 
     /// Gets ready to begin again after a gesture that provably never ran. False if that is not the fault, or not safe.
     pub async fn recover(&mut self, fault: &Fault, setbacks: &mut Setbacks) -> Result<bool, Fault> {
+        if matches!(fault.detail, Some(FaultDetail::Passed)) && !self.progress.has_typed {
+            return Ok(!std::mem::replace(&mut self.progress.has_begun_again, true));
+        }
         let mends = |error: &&DriverError| {
             matches!(error.trouble, Trouble::NoSession | Trouble::Unreachable | Trouble::Locked)
         };
@@ -459,10 +468,15 @@ impl<'a> Executor<'a> {
                     .map_or(Sent::Accepted, Sent::Made));
             }
             Means::Fingers(fingers) => {
-                Input::Touch { fingers: fingers.clone(), read_cost: self.hands.reader.read_cost() }
+                let (window, read_cost) =
+                    (self.last_reading()?.screen.bounds(), self.hands.reader.read_cost());
+                Input::Touch { fingers: fingers.clone(), window, read_cost }
             }
             Means::Driver(input) => input.clone(),
         };
+        if let (Input::Launch(app, _), true) = (&input, self.queries().is_phone()) {
+            self.hands.reader.expect_app(app);
+        }
         match self.hands.link.once(|driver| driver.send(&input)).await {
             Err(error) if !error.may_have_run() => {
                 self.progress.gestures -= 1;

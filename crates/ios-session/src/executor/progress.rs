@@ -30,6 +30,8 @@ pub(super) struct Progress {
     pub sent_on: Option<Arc<Screen>>,
     /// Whether keys have reached the device, after which the step cannot start over.
     pub has_typed: bool,
+    /// Whether it has started over once, after waiting for something to pass.
+    pub has_begun_again: bool,
     /// Why the last gesture's reply never came.
     pub lost: Option<DriverError>,
     pub settled: Settled,

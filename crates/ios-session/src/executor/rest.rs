@@ -19,13 +19,15 @@ pub struct Watch<'a> {
     pub goal: Option<(Test<'a>, Duration)>,
     /// A state that proves rest without any quiet time.
     pub done_at_once: Option<Test<'a>>,
+    /// The quiet that any other change in place needs.
+    pub quiet: Duration,
     /// Whether the app in front is meant to go away.
     pub leaves_app: bool,
 }
 
 impl<'a> Watch<'a> {
     pub const ANYTHING: Self =
-        Self { patience: NO_CHANGE, goal: None, done_at_once: None, leaves_app: false };
+        Self { patience: NO_CHANGE, goal: None, done_at_once: None, quiet: QUIET, leaves_app: false };
 
     pub fn until(goal: Test<'a>, quiet: Duration) -> Self {
         Self { goal: Some((goal, quiet)), ..Self::ANYTHING }
@@ -87,7 +89,7 @@ impl State {
         } else {
             // A page uncovered by a dialog is not new: the answer may still be taking effect on it.
             let uncovered = before.dialog().is_some() && now.dialog().is_none();
-            Self::Resting(if new_page && complete && !uncovered { BRIEF_QUIET } else { QUIET })
+            Self::Resting(if new_page && complete && !uncovered { BRIEF_QUIET } else { watch.quiet })
         }
     }
 

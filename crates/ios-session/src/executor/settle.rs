@@ -39,14 +39,20 @@ impl Settling<'_> {
             watch.patience = Duration::ZERO;
         }
         let (mut wait, mut settled) = (Wait::up_to(self.max_wait), Settled::default());
-        let (draft, is_steady) = self.until_rest(watch, &mut wait, &mut settled).await?;
-        settled.log = wait.into_log();
-        let moved_nothing = draft.screen.layout_hash() == self.before.lean.layout_hash();
-        let reading = self.reader.finish(draft, moved_nothing && !watch.patience.is_zero()).await?;
-        if is_steady {
-            self.reader.mark_steady();
+        loop {
+            let (draft, is_steady) = self.until_rest(watch, &mut wait, &mut settled).await?;
+            let (app, layout) = (draft.screen.bundle_id().map(str::to_owned), draft.screen.layout_hash());
+            let moved_nothing = layout == self.before.lean.layout_hash();
+            let reading = self.reader.finish(draft, moved_nothing && !watch.patience.is_zero()).await?;
+            // What rested may have been an app on its way out.
+            if reading.lean.bundle_id() == app.as_deref() || self.sent_at.elapsed() > self.max_wait {
+                if is_steady {
+                    self.reader.mark_steady();
+                }
+                return Ok((reading, Settled { log: wait.into_log(), ..settled }));
+            }
+            settled = Settled::default();
         }
-        Ok((reading, settled))
     }
 
     /// The last draft, and whether the screen was seen to stay where it is.

@@ -2,6 +2,7 @@
 
 mod blanks;
 mod frames;
+mod front;
 mod long_values;
 mod picture_words;
 mod prompt;
@@ -21,6 +22,8 @@ use ios_screen::{Refs, Screen, Tree};
 use tokio::time::Instant;
 
 use self::frames::{FrameWatch, Motion};
+pub use self::front::has_cover_sheet;
+use self::front::{Banner, Front, is_ordinary, looks_locked};
 use self::picture_words::PictureWords;
 use self::prompt::{Prompts, Suspicion};
 pub use self::queries::Queries;
@@ -30,13 +33,16 @@ use self::secrets::SecretPlaces;
 use self::source::{Source, Sources};
 pub use self::window::Window;
 use crate::api::Fault;
-use crate::link::Link;
+use crate::link::{Link, locked};
 use crate::ocr::{Ocr, Phrase};
 use crate::report::Redaction;
 use crate::wait::{
     ANIMATION_TAIL, FRESH, LONGEST_ANIMATION, LONGEST_PAUSE, POLL, SLOW_READ, SLOWEST_POLL, VIDEO_STOPPED,
-    Wait,
+    VISIBILITY, VISIBILITY_IN_PASSING, VISIBILITY_OF_LARGE_TREE, Wait,
 };
+
+/// On a phone, `visible` has taken over a minute for a tree of a few thousand nodes.
+const LARGE_TREE: usize = 1000;
 
 /// How sure a read must be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,6 +57,8 @@ pub enum Freshness {
     Requested,
     /// Made now, asking the device for a system prompt.
     WithPrompts,
+    /// Of a screen that is about to be left, so not worth a slow read.
+    InPassing,
 }
 
 pub struct Reader {
@@ -59,6 +67,7 @@ pub struct Reader {
     redaction: Arc<Redaction>,
     window: Arc<Window>,
     sources: Sources,
+    front: Front,
     frames: FrameWatch,
     prompts: Prompts,
     words: PictureWords,
@@ -91,6 +100,7 @@ impl Reader {
     ) -> Self {
         Self {
             sources: Sources::new(link.clone()),
+            front: Front::new(link.clone()),
             frames: FrameWatch::new(link.driver().clone()),
             prompts: Prompts::new(link.clone()),
             words: PictureWords::new(link.clone(), ocr),
@@ -117,7 +127,7 @@ impl Reader {
             let is_clear = self.prompts.page_is_clear().await;
             freshness = if is_clear { Freshness::Recent } else { Freshness::WithPrompts };
         }
-        if freshness == Freshness::Recent
+        if matches!(freshness, Freshness::Recent | Freshness::InPassing)
             && let Some(reading) = self.fresh().filter(|reading| reading.is_undelayed)
         {
             return Ok(reading.clone());
@@ -127,6 +137,7 @@ impl Reader {
         let suspects_prompt = match freshness {
             Freshness::WithPrompts => true,
             Freshness::Requested => is_same,
+            Freshness::InPassing => return self.finish_within(draft, false, VISIBILITY_IN_PASSING).await,
             _ => is_same && self.picture_moved_alone(),
         };
         self.finish(draft, suspects_prompt).await
@@ -146,59 +157,101 @@ impl Reader {
 
     /// The first half of a read, which is all that settling needs until it ends.
     pub async fn draft(&mut self) -> Result<Draft, Fault> {
-        let Source { text, mut tree, began } = self.sources.lean().await?;
+        let (Source { text, mut tree, began }, banner) = self.front.read(&mut self.sources).await?;
         self.read_cost = began.elapsed();
         let unmasked = self.secrets.scrub(&mut tree, &self.redaction);
         let screen = self.screen_from(tree);
         let hash = screen.layout_hash();
         let (_, since) =
             *self.layout.insert(self.layout.filter(|(known, _)| *known == hash).unwrap_or((hash, began)));
-        Ok(Draft { screen, began, held: began - since, ended: Instant::now(), source: text, unmasked })
+        Ok(Draft {
+            screen,
+            began,
+            held: began - since,
+            ended: Instant::now(),
+            source: text,
+            unmasked,
+            banner,
+        })
     }
 
     /// The second half: resolves doubts, adds what the tree lacks, and gives out refs.
     pub async fn finish(&mut self, draft: Draft, suspects_prompt: bool) -> Result<Reading, Fault> {
+        let is_large = draft.screen.tree().node_count() >= LARGE_TREE;
+        let allowance = if is_large { VISIBILITY_OF_LARGE_TREE } else { VISIBILITY };
+        self.finish_within(draft, suspects_prompt, allowance).await
+    }
+
+    /// `allowance` is the most that a read with `visible` may be expected to take.
+    async fn finish_within(
+        &mut self,
+        mut draft: Draft,
+        suspects_prompt: bool,
+        allowance: Duration,
+    ) -> Result<Reading, Fault> {
         let is_undelayed = draft.ended.elapsed() <= FRESH;
+        let mut apps = self.front.apps().await?;
+        if self.front.wait_out_switch(&draft, apps.as_deref()).await?
+            || suspects_prompt && self.finds_shade_over(&draft).await?
+        {
+            draft = self.draft().await?;
+            apps = self.front.apps().await?;
+        }
         if draft.screen.is_springboard() && self.link.ask(Driver::is_locked).await? {
             self.link.unlock().await?;
             return Box::pin(self.read(Freshness::Now)).await;
         }
-        let (mut screen, mut truth, source) = self.resolve_doubt(&draft).await?;
+        if looks_locked(&draft.screen) {
+            return Err(locked());
+        }
+        let (mut screen, mut truth, source) = self.resolve_doubt(&draft, allowance).await?;
+        let is_in_doubt = screen.in_doubt() && Arc::ptr_eq(&source, &draft.source);
 
-        let prompt =
-            self.unlisted_prompt(truth.as_ref().unwrap_or(&screen), &screen, suspects_prompt).await?;
-        let may_show = self.gate.may_enter(screen.bundle_id().unwrap_or_default()).is_ok();
+        let prompt = self
+            .unlisted_prompt(truth.as_ref().unwrap_or(&screen), &screen, apps.as_deref(), suspects_prompt)
+            .await?;
+        self.follow_app(&screen);
+        let mut apps_behind = apps.unwrap_or_else(|| self.app.iter().cloned().collect());
+        apps_behind.retain(|app| is_ordinary(app) && screen.bundle_id() != Some(app));
+        let may_enter = |app: &str| self.gate.may_enter(app).is_ok();
+        let may_picture =
+            may_enter(screen.bundle_id().unwrap_or_default()) && apps_behind.iter().all(|app| may_enter(app));
         if let Some(Alert { text, buttons }) = &prompt {
             let masked: Vec<_> = buttons.iter().map(|label| self.redaction.scrub(label)).collect();
             truth = Some(truth.unwrap_or_else(|| screen.clone()).with_system_alert(text, buttons));
             screen = screen.with_system_alert(&self.redaction.scrub(text), &masked);
         }
-        let phrases = self.words.read(&screen, may_show).await?;
+        let mut phrases = self.words.read(&screen, may_picture).await?.to_vec();
+        phrases.extend(draft.banner.clone().map(|Banner { text, rect }| Phrase { text, rect }));
         if !phrases.is_empty() {
             let lines = || phrases.iter().map(|Phrase { text, rect }| (text.clone(), *rect));
             truth = Some(truth.unwrap_or_else(|| screen.clone()).with_seen(lines()));
             screen = screen.with_seen(lines().map(|(text, rect)| (self.redaction.scrub(&text), rect)));
         }
 
-        self.follow_app(&screen);
         self.refs.assign(&mut screen);
         let screen = Arc::new(screen);
-        self.window.show(may_show.then(|| screen.clone()));
+        self.window.show(may_picture.then(|| screen.clone()));
         let reading = Reading {
             truth: truth.map_or_else(|| screen.clone(), Arc::new),
             is_steady: draft.held
                 > if draft.screen.is_mid_transition() { LONGEST_PAUSE } else { Duration::ZERO },
             is_playing: self.is_playing(&screen),
-            caveats: self.caveats(&screen),
+            caveats: self.caveats(&screen, is_in_doubt, draft.banner.is_some()),
+            banner: draft.banner.as_ref().map(|banner| banner.rect),
+            apps_behind,
             screen,
             lean: Arc::new(draft.screen),
             source,
             lean_source: draft.source,
             began: draft.began,
             ended: Instant::now(),
-            is_undelayed,
+            is_undelayed: is_undelayed && !(is_in_doubt && allowance == VISIBILITY_IN_PASSING),
             has_unlisted_prompt: prompt.is_some(),
-            is_from_the_tree: prompt.is_none() && !self.words.are_in_use(),
+            is_from_the_tree: prompt.is_none()
+                && !self.words.are_in_use()
+                && !is_in_doubt
+                && draft.banner.is_none(),
         };
         self.is_outdated = false;
         Ok(self.last.insert(reading).clone())
@@ -248,6 +301,11 @@ impl Reader {
     /// Says what is about to be typed, so that the fields that take it are treated accordingly.
     pub fn expect_keys(&mut self, keys: Option<Keys>) {
         self.secrets.expect(keys);
+    }
+
+    /// Says which app is about to be launched.
+    pub fn expect_app(&mut self, bundle_id: &str) {
+        self.front.expect_app(bundle_id);
     }
 
     /// Has the picture's words read too, until this page is left.
@@ -302,7 +360,11 @@ impl Reader {
     }
 
     /// The masked screen, the true one if that differs, and their source.
-    async fn resolve_doubt(&mut self, draft: &Draft) -> Result<(Screen, Option<Screen>, Arc<str>), Fault> {
+    async fn resolve_doubt(
+        &mut self,
+        draft: &Draft,
+        allowance: Duration,
+    ) -> Result<(Screen, Option<Screen>, Arc<str>), Fault> {
         let blanks = self.blanks(&draft.screen).filter(|blanks| !self.clear_veils.contains(blanks));
         if let Some(last) =
             self.current().filter(|last| last.lean_source == draft.source && last.is_from_the_tree)
@@ -316,7 +378,9 @@ impl Reader {
         let truth = draft.unmasked.clone().map(|tree| self.screen_from(tree));
         let lean = truth.as_ref().unwrap_or(&draft.screen);
         let veil = lean.veil().filter(|veil| !self.clear_veils.contains(veil)).or(blanks);
-        if !lean.in_doubt() && veil.is_none() {
+        let is_too_slow =
+            self.sources.estimate_visibility(lean.tree().node_count(), self.read_cost) > allowance;
+        if !lean.in_doubt() && veil.is_none() || is_too_slow {
             return Ok((draft.screen.clone(), truth, draft.source.clone()));
         }
         let Source { text, mut tree, .. } = self.sources.with_visibility().await?;
@@ -339,6 +403,7 @@ impl Reader {
         &mut self,
         truth: &Screen,
         screen: &Screen,
+        apps: Option<&[String]>,
         is_suspected: bool,
     ) -> Result<Option<Alert>, Fault> {
         if self.is_leaving_app_unread() {
@@ -353,11 +418,28 @@ impl Reader {
         } else {
             Suspicion::None
         };
-        self.prompts.unlisted(truth, suspicion).await
+        self.prompts.unlisted(truth, apps, suspicion).await
     }
 
-    fn caveats(&self, screen: &Screen) -> Vec<String> {
+    /// Looks for Notification Center, unless the live picture shows that nothing has come since the last read.
+    async fn finds_shade_over(&mut self, draft: &Draft) -> Result<bool, Fault> {
+        let is_unmoved = self.current().zip(self.motion()).is_some_and(|(last, now)| now.moved <= last.ended);
+        if is_unmoved
+            || draft.screen.is_springboard()
+            || draft.banner.is_some()
+            || self.is_leaving_app_unread()
+        {
+            return Ok(false);
+        }
+        Ok(self.front.find_shade(&mut self.sources).await?.is_some())
+    }
+
+    fn caveats(&self, screen: &Screen, is_in_doubt: bool, has_banner: bool) -> Vec<String> {
         let caveats = [
+            is_in_doubt.then(|| "judged by frames alone: asking what is covered would take too long".into()),
+            has_banner.then(|| "a notification is showing at the top".into()),
+            has_cover_sheet(screen)
+                .then(|| "Notification Center or the lock screen is in front; home closes it".into()),
             self.sources.why_unread().map(|why| format!("left unread for a minute: {why}")),
             screen.is_cut_short().then(|| "deeper content is missing: the device reads no further".into()),
             self.words.problem().map(|problem| format!("{problem}; tap by x and y")),

@@ -41,21 +41,23 @@ impl Prompts {
         Self { link, page: PageCheck::Done }
     }
 
-    /// A prompt that the screen lacks.
-    pub async fn unlisted(&mut self, screen: &Screen, suspicion: Suspicion) -> Result<Option<Alert>, Fault> {
+    /// A prompt that the screen lacks. `apps` are the active ones, if the driver can list them.
+    pub async fn unlisted(
+        &mut self,
+        screen: &Screen,
+        apps: Option<&[String]>,
+        suspicion: Suspicion,
+    ) -> Result<Option<Alert>, Fault> {
         if screen.is_springboard() {
             self.skip_check();
             return Ok(None);
         }
-        if suspicion != Suspicion::Strong {
-            let apps = self.link.ask(Driver::active_apps).await?;
-            if !apps.iter().flatten().any(|app| app == SPRINGBOARD) {
-                let may_be_hidden = apps.is_none() || self.link.device().info().kind == DeviceKind::Phone;
-                if may_be_hidden && suspicion == Suspicion::NewPage {
-                    self.page = PageCheck::Due;
-                }
-                return Ok(None);
+        if suspicion != Suspicion::Strong && !apps.unwrap_or_default().iter().any(|app| app == SPRINGBOARD) {
+            let may_be_hidden = apps.is_none() || self.link.device().info().kind == DeviceKind::Phone;
+            if may_be_hidden && suspicion == Suspicion::NewPage {
+                self.page = PageCheck::Due;
             }
+            return Ok(None);
         }
         let alert = self.link.ask(Driver::alert).await?;
         self.page = PageCheck::Done;

@@ -6,6 +6,7 @@ use ios_device::driver::{Adjustable, AuditIssue, Driver, Orientation, RemoteElem
 use ios_device::{App, AppKind, Capability, DeviceError, DeviceKind, LogQuery};
 use ios_screen::{Point, Screen, only};
 
+use super::front::is_ordinary;
 use super::picture_words::oriented;
 use crate::api::{Code, Fault};
 use crate::link::Link;
@@ -56,8 +57,7 @@ impl<'a> Queries<'a> {
     /// Fails, with its crash report where there is one, if an app has no process.
     pub async fn require_running(&self, app: &str, since: SystemTime) -> Result<(), Fault> {
         // System services that show sheets of their own come and go.
-        let is_service = app.starts_with("com.apple.") && (app.ends_with("Service") || app.ends_with("UI"));
-        if is_service || self.is_running(app).await? {
+        if !is_ordinary(app) || self.is_running(app).await? {
             return Ok(());
         }
         let report = match self.link.device().crash_report(app, since).await {

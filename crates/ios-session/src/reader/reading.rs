@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ios_screen::{Element, Screen, Tree};
+use ios_screen::{Element, Rect, Screen, Tree};
 use tokio::time::Instant;
 
+use super::front::Banner;
 use crate::report::Shown;
 
 /// One tree, judged by geometry alone. It has no refs.
@@ -20,6 +21,7 @@ pub struct Draft {
     pub(super) source: Arc<str>,
     /// The tree with its secrets, if it had any.
     pub(super) unmasked: Option<Tree>,
+    pub(super) banner: Option<Banner>,
 }
 
 /// A finished read.
@@ -37,6 +39,10 @@ pub struct Reading {
     pub is_playing: bool,
     /// The page source that `screen` was made from, secrets and all.
     pub source: Arc<str>,
+    /// Where a notification lies over the app.
+    pub banner: Option<Rect>,
+    /// The apps that a picture would show besides the screen's own, as around a system prompt.
+    pub apps_behind: Vec<String>,
     pub(super) lean_source: Arc<str>,
     pub(super) caveats: Vec<String>,
     pub(super) began: Instant,

@@ -1,7 +1,9 @@
 //! Getting a tree out of a device that may not want to give one.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use ios_device::DeviceKind;
 use ios_device::driver::{Detail, Driver, FULL_DEPTH, Trouble};
 use ios_screen::{Rect, Tree, TreeError};
 use tokio::time::Instant;
@@ -11,11 +13,20 @@ use crate::api::{Code, Fault};
 use crate::link::{Link, Setbacks};
 use crate::wait::LEFT_UNREAD;
 
+/// What `visible` has been measured to take for each node.
+const PHONE_VISIBILITY: Duration = Duration::from_millis(15);
+const SIMULATOR_VISIBILITY: Duration = Duration::from_millis(3);
+/// No device has been seen to need more than this many lean reads' time for it.
+const LEAN_READS: u32 = 15;
+const TELLING_TREE: usize = 100;
+
 pub struct Sources {
     link: Arc<Link>,
     depth: u32,
     unread: Option<Unread>,
     long_values: LongValues,
+    /// What `visible` took for each node, the last time that it was asked for.
+    visibility_cost: Option<Duration>,
 }
 
 /// An app whose tree is not to be read for a while.
@@ -35,7 +46,13 @@ pub struct Source {
 
 impl Sources {
     pub fn new(link: Arc<Link>) -> Self {
-        Self { link, depth: FULL_DEPTH, unread: None, long_values: LongValues::default() }
+        Self {
+            link,
+            depth: FULL_DEPTH,
+            unread: None,
+            long_values: LongValues::default(),
+            visibility_cost: None,
+        }
     }
 
     /// How many levels the latest read could have, unless the app is being left unread.
@@ -58,10 +75,25 @@ impl Sources {
         }
     }
 
+    /// What a read with `visible` would take, given the lean one.
+    pub fn estimate_visibility(&self, nodes: usize, lean_cost: Duration) -> Duration {
+        let is_phone = self.link.device().info().kind == DeviceKind::Phone;
+        let usual = if is_phone { PHONE_VISIBILITY } else { SIMULATOR_VISIBILITY };
+        match self.visibility_cost {
+            Some(measured) => measured * nodes as u32,
+            None => (usual * nodes as u32).min(lean_cost * LEAN_READS),
+        }
+    }
+
     pub async fn with_visibility(&mut self) -> Result<Source, Fault> {
         let began = Instant::now();
         let text = self.link.ask(|driver| driver.source(Detail::Visibility)).await?;
-        self.parse(text, began).await
+        let source = self.parse(text, began).await?;
+        // A small tree's time is mostly the request's own.
+        if source.tree.node_count() >= TELLING_TREE {
+            self.visibility_cost = Some(began.elapsed() / source.tree.node_count() as u32);
+        }
+        Ok(source)
     }
 
     async fn lean_once(&mut self) -> Result<Source, Fault> {

@@ -10,7 +10,7 @@ use ios_screen::{Rect, Screen, Target, View};
 use super::Session;
 use crate::api::{Call, Code, Failure, Fault, Observation};
 use crate::picture::{Layout, Picture, PictureOptions, develop};
-use crate::reader::Freshness;
+use crate::reader::{Freshness, Reading};
 use crate::report::wording;
 use crate::turn::Turn;
 use crate::verbs::require_readable;
@@ -204,9 +204,13 @@ impl Session {
 
     /// The tree is read on both sides of the picture, so that neither a blocked app nor a card can slip in between.
     async fn photograph(&self, turn: &mut Turn, options: PictureOptions) -> Result<(Vec<u8>, Layout), Fault> {
-        let before = turn.read(Freshness::Recent).await?.screen;
+        let pictured = |reading: Reading| -> Result<_, Fault> {
+            reading.apps_behind.iter().try_for_each(|app| self.oversight.gate.may_enter(app))?;
+            Ok(reading.screen)
+        };
+        let before = pictured(turn.read(Freshness::Recent).await?)?;
         let png = turn.hands.reader.queries().screenshot().await?;
-        let after = turn.read(Freshness::Now).await?.screen;
+        let after = pictured(turn.read(Freshness::Now).await?)?;
         let max_edge = if options.full_size { u32::MAX } else { self.settings().max_image_edge.max(1) };
         let mut layout = Layout::masking([&before, &after], &self.oversight.redaction.rules(), max_edge);
         if options.annotate {

@@ -1,12 +1,14 @@
 //! Launching and stopping apps, and opening links.
 
-use ios_device::AppKind;
 use ios_device::driver::{LaunchOptions, Trouble};
-use ios_screen::{Screen, fold};
+use ios_device::{AppKind, Capability};
+use ios_screen::{Screen, Target, fold};
 
-use crate::api::{Code, Done, Effect, Fault, Verb};
-use crate::executor::{Executor, Gesture, Sent, Watch};
-use crate::wait::{APP_COMES_FORWARD, QUIET};
+use super::keys::press;
+use super::target::usable;
+use crate::api::{Button, Code, Done, Effect, Fault, TapStyle, Verb};
+use crate::executor::{Executor, Found, Gesture, Sent, Watch};
+use crate::wait::{APP_COMES_FORWARD, LINK_ARRIVES, QUIET};
 
 /// Apple's own apps by their English names, for a device that cannot list its apps.
 const STOCK_APPS: [(&str, &str); 20] = [
@@ -38,7 +40,14 @@ pub async fn launch(
     fresh: bool,
     options: &LaunchOptions,
 ) -> Result<Done, Fault> {
-    let bundle_id = &bundle_id_of(executor, app).await?;
+    let bundle_id = &match bundle_id_of(executor, app).await {
+        Err(fault) if fault.code == Code::AppNotFound => {
+            let is_plain = !fresh && *options == LaunchOptions::default();
+            let cannot_list = executor.queries().supports(Capability::ListApps).is_err();
+            return if is_plain && cannot_list { launch_by_icon(executor, app).await } else { Err(fault) };
+        }
+        found => found?,
+    };
     // A running app would only be brought forward, and never see its arguments.
     let restarts = fresh || *options != LaunchOptions::default();
     if restarts {
@@ -79,6 +88,28 @@ pub async fn launch(
     Ok(done.value(name).read_back())
 }
 
+/// Opens an app as a person would, for a device that cannot say which id a name has.
+async fn launch_by_icon(executor: &mut Executor<'_>, app: &str) -> Result<Done, Fault> {
+    press(executor, Button::Home).await?;
+    let icon = Target::Text { text: app.trim().into(), role: None };
+    let is_exact = |found: &Found| found.screen.is_springboard() && fold(&found.element.label) == fold(app);
+    let Some(found) = usable(executor, &icon, |it| it.role.is_control()).await.ok().filter(is_exact) else {
+        let fault = not_installed(app).after("went to the home screen, but ");
+        return Err(Fault { hint: "Give its bundle id, or open its folder.".into(), ..fault });
+    };
+    let has_opened = |screen: &Screen| !screen.is_springboard();
+    let watch = Watch::until(&has_opened, QUIET).with_patience(APP_COMES_FORWARD).leaving_app();
+    let after = executor.perform(Gesture::press(&found.element, TapStyle::Single)?, watch).await?;
+    if !has_opened(&after) && after.dialog().is_none() {
+        return Err(Fault::new(
+            Code::Timeout,
+            format!("{icon} was tapped, but no app opened"),
+            "Give its bundle id.",
+        ));
+    }
+    Ok(Done::new(Verb::Launch).value(&found.element.label).read_back())
+}
+
 pub async fn terminate(executor: &mut Executor<'_>, app: &str) -> Result<Done, Fault> {
     let bundle_id = &bundle_id_of(executor, app).await?;
     executor.admit_app(bundle_id)?;
@@ -94,7 +125,7 @@ pub async fn terminate(executor: &mut Executor<'_>, app: &str) -> Result<Done, F
 
 pub async fn open_url(executor: &mut Executor<'_>, url: &str) -> Result<Done, Fault> {
     let sent = executor.send(Gesture::open_url(url)).await?;
-    let after = executor.settle(Watch::ANYTHING).await?;
+    let after = executor.settle(Watch { quiet: LINK_ARRIVES, ..Watch::ANYTHING }).await?;
     match sent {
         Sent::Refused(error)
             if executor.before().is_some_and(|before| before.content_hash() == after.content_hash()) =>

@@ -185,6 +185,16 @@ impl Bench {
     }
 
     pub async fn open(app: App, setup: Setup) -> Self {
+        Self::open_meddled(app, setup, |_, _, _| None).await
+    }
+
+    /// The same, with a [meddler](Self::meddle) from the first request.
+    pub async fn open_meddled(
+        app: App,
+        setup: Setup,
+        mut meddler: impl FnMut(&VirtualPhone, &str, &mut Value) -> Option<Value> + Send + 'static,
+    ) -> Self {
+        let meddler: Meddler = Box::new(move |phone, uri, body| meddler(phone, uri.path(), body));
         let phone = VirtualPhone::new(setup.options);
         phone.install(app);
         assert!(phone.open(APP));
@@ -198,7 +208,7 @@ impl Bench {
             booted: true,
             blocker: None,
         };
-        let (meddler, frozen) = (Arc::<Mutex<_>>::default(), Arc::<Mutex<_>>::default());
+        let (meddler, frozen) = (Arc::new(Mutex::new(Some(meddler))), Arc::<Mutex<_>>::default());
         let pool = Pool::new(
             vec![Arc::new(Wire {
                 phone: phone.clone(),

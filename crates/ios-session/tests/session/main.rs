@@ -9,6 +9,7 @@ mod drivers;
 mod expectations;
 mod faults;
 mod fingers;
+mod front;
 mod ocr;
 mod privacy;
 mod reading_back;

@@ -98,6 +98,7 @@ fn random_fault(random: &mut Rng) -> Option<Fault> {
         9 => Fault::HiddenAlert(Dialog::alert("Low Battery").cancel()),
         10 => Fault::CrashOnTap,
         11 => Fault::Lock,
+        12 | 13 => Fault::Banner("Messages, Running late".into()),
         _ => return None,
     })
 }

@@ -21,6 +21,8 @@ impl Device {
         if stroke.start.y > screen.height - EDGE && down < -SLOP {
             if self.locked {
                 self.unlock()
+            } else if self.is_shade_open {
+                self.is_shade_open = false
             } else {
                 self.bring_forward(None)
             }

@@ -1,9 +1,15 @@
 //! Launching, leaving and ending apps.
 
-use super::{Device, Installed, Process};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Device, Installed, Job, Process};
 use crate::apps::SPRINGBOARD;
+use crate::scene::Scene;
 use crate::ui::{App, Dialog, Effect};
 use crate::{Crash, Deed, EventKind, Launch};
+
+const BANNER_SHOWS: Duration = Duration::from_millis(5500);
 
 #[derive(Debug)]
 pub(crate) enum LaunchError {
@@ -47,10 +53,29 @@ impl Device {
 
     pub fn bring_forward(&mut self, app: Option<usize>) {
         if self.front != app {
+            if self.app().is_some() && !self.lingers_for.is_zero() {
+                self.departed = Some((self.scene(), self.clock.now));
+            }
             self.front = app;
             self.fade = self.clock.animate(400);
             self.landscape = self.is_on_its_side && self.can_rotate();
         }
+    }
+
+    /// The last screen of an app that is being suspended, while it still counts as active.
+    pub fn lingering(&self) -> Option<Arc<Scene>> {
+        let (scene, left) = self.departed.as_ref()?;
+        (self.clock.now < *left + self.lingers_for && scene.bundle != self.foreground())
+            .then(|| scene.clone())
+    }
+
+    pub fn shows_dock_service(&self) -> bool {
+        self.faults.dock_service && self.app().is_none() && !self.locked && self.system_alerts.is_empty()
+    }
+
+    pub fn show_banner(&mut self, text: String) {
+        self.banner = Some(text);
+        self.schedule(self.clock.now + BANNER_SHOWS, None, Job::HideBanner);
     }
 
     pub fn can_rotate(&self) -> bool {

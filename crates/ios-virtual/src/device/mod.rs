@@ -25,7 +25,7 @@ use crate::geometry::{LANDSCAPE, PORTRAIT, Rect};
 use crate::journal::push_bounded;
 use crate::scene::{Layouts, Scene};
 use crate::ui::Effect;
-use crate::{Crash, Event, EventKind, Timing};
+use crate::{Crash, Event, EventKind, Options};
 
 const JOURNAL_LIMIT: usize = 4096;
 const LOG_LIMIT: usize = 500;
@@ -38,6 +38,13 @@ pub(crate) struct Device {
     /// The fade that follows a change of app or orientation.
     pub fade: Motion,
     pub system_alerts: Vec<Shown>,
+    /// The text of the notification that is showing.
+    pub banner: Option<String>,
+    pub is_shade_open: bool,
+    /// How long an app that has left the front is still the one that is read.
+    lingers_for: Duration,
+    /// That app's last screen, and when it left.
+    departed: Option<(Arc<Scene>, Duration)>,
     pub locked: bool,
     pub landscape: bool,
     /// How the device is held, whether or not the app follows.
@@ -66,10 +73,11 @@ enum Job {
     Run(Vec<Effect>),
     /// A search field with this key publishes its query.
     Search(String),
+    HideBanner,
 }
 
 impl Device {
-    pub fn new(timing: Timing) -> Self {
+    pub fn new(Options { costs, timing }: Options) -> Self {
         let mut serial = 0;
         Self {
             clock: Clock::new(timing),
@@ -77,6 +85,10 @@ impl Device {
             front: None,
             fade: Motion::default(),
             system_alerts: Vec::new(),
+            banner: None,
+            is_shade_open: false,
+            lingers_for: costs.lingering,
+            departed: None,
             locked: false,
             landscape: false,
             is_on_its_side: false,
@@ -102,6 +114,7 @@ impl Device {
             self.clock.now = due;
             match job {
                 Job::Run(effects) => self.run(app, &effects),
+                Job::HideBanner => self.banner = None,
                 Job::Search(key) => self.publish_query(app, &key),
             }
             self.redraw();

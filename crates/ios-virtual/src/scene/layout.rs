@@ -64,14 +64,13 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::Timing;
     use crate::apps::CONTACTS;
     use crate::device::{Device, Stroke};
     use crate::geometry::Point;
 
     #[test]
     fn a_list_is_laid_out_once_for_a_whole_scroll() {
-        let mut device = Device::new(Timing::fixed());
+        let mut device = Device::new(Default::default());
         device.start_on(CONTACTS, None);
         let mut flick = Stroke::new(Point { x: 200.0, y: 700.0 }, Duration::ZERO);
         flick.move_to(Point { x: 200.0, y: 200.0 }, Duration::ZERO, Duration::from_millis(100));

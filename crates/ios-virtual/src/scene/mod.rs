@@ -14,6 +14,7 @@ mod layout;
 mod list;
 mod look;
 mod node;
+mod overlays;
 mod page;
 mod springboard;
 mod web;
@@ -29,6 +30,7 @@ pub(crate) use layout::Layouts;
 pub(crate) use look::{Ink, Look, Mark};
 use node::{Cover, Extent};
 pub(crate) use node::{Node, Part, Target};
+pub(crate) use overlays::DOCK_SERVICE;
 
 use crate::apps::SPRINGBOARD;
 use crate::device::Device;
@@ -148,6 +150,8 @@ fn compose(device: &Device) -> (Node, Option<ListState>) {
     };
     let fade = 1.0 - device.fade.progress(device.clock.now);
     windows.extend((fade > 0.0).then(|| Node::shape(screen, Ink::GREY.faded(0.01 + fade * 0.5), 0)));
+    let over_app = |window| Node { unreported: device.app().is_some(), ..window };
+    windows.extend(overlays::windows(device).into_iter().map(over_app));
     if let Some(alert) = device.system_alerts.last() {
         let over_app = alert.in_tree && device.app().is_some();
         windows.iter_mut().for_each(|window| window.unreported |= over_app);

@@ -8,7 +8,7 @@ use super::call::{Call, number, spend};
 use super::reply::{Code, DONE, Reply};
 use crate::Launch;
 use crate::apps::SPRINGBOARD;
-use crate::scene::SPRINGBOARD_PID;
+use crate::scene::{DOCK_SERVICE, SPRINGBOARD_PID, Scene};
 
 pub(super) async fn start(call: &Call, bundle: &str, options: &Value) -> Reply {
     let launch = Launch {
@@ -55,18 +55,27 @@ pub(super) async fn app_state(call: Call) -> Reply {
     Ok(state.into())
 }
 
-/// SpringBoard is active beside the app while it shows an alert, even one that the tree omits.
+/// SpringBoard is active beside the app while it shows a banner or an alert, even one that the tree omits.
 pub(super) async fn list_apps(call: Call) -> Reply {
     Ok(call.phone.look(|device| {
         let app = device.process().map(|process| (process.pid, device.foreground()));
-        let system =
-            (app.is_none() || !device.system_alerts.is_empty()).then_some((SPRINGBOARD_PID, SPRINGBOARD));
-        app.into_iter().chain(system).map(|(pid, bundle)| json!({ "pid": pid, "bundleId": bundle })).collect()
+        let shows_system = app.is_none() || !device.system_alerts.is_empty() || device.banner.is_some();
+        let left = device.lingering();
+        let others = [
+            shows_system.then_some((SPRINGBOARD_PID, SPRINGBOARD)),
+            left.as_ref().map(|scene| (scene.pid, scene.bundle.as_str())),
+            device.shows_dock_service().then_some((SPRINGBOARD_PID + 1, DOCK_SERVICE)),
+        ];
+        app.into_iter()
+            .chain(others.into_iter().flatten())
+            .map(|(pid, bundle)| json!({ "pid": pid, "bundleId": bundle }))
+            .collect()
     }))
 }
 
 pub(super) async fn active_app(call: Call) -> Reply {
-    let scene = call.phone.look(|device| device.scene());
+    let named = call.named_app();
+    let scene = call.phone.look(|device| Scene::as_read(device, &named));
     let Launch { arguments, environment } = call.phone.last_launch(&scene.bundle).unwrap_or_default();
     let process = json!({ "args": arguments, "env": environment });
     Ok(json!({ "pid": scene.pid, "bundleId": scene.bundle, "name": "", "processArguments": process }))

@@ -80,6 +80,10 @@ impl Call {
         Some(Point { x: self.number(x)?, y: self.number(y)? })
     }
 
+    pub fn named_app(&self) -> String {
+        self.state().settings.text("defaultActiveApplication").to_owned()
+    }
+
     /// Takes an accessibility snapshot of the active app, and pays for it.
     pub async fn snapshot(&self) -> Result<Arc<Scene>, Failure> {
         let stall =
@@ -92,13 +96,14 @@ impl Call {
             );
         }
         spend(stall).await;
+        let named = self.named_app();
         let bound = self.state().bound;
         let scene = self.phone.look(|device| match bound.map(|bound| &device.apps[bound.app]) {
             Some(app) if app.process.is_none() => Err(Code::InvalidElementState.because(format!(
                 "The application under test with bundle id '{}' is not running, possibly crashed",
                 app.original.bundle
             ))),
-            _ => Ok(device.scene()),
+            _ => Ok(Scene::as_read(device, &named)),
         })?;
         let scene = self.within_limits(scene)?;
         spend(self.costs().snapshot_of(scene.extent.nodes)).await;

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::{Map, Value};
 
@@ -10,6 +11,9 @@ use super::call::{Call, spend};
 use super::reply::{Code, Failure, Reply, failed_snapshot};
 use crate::scene::{Node, Scene};
 use crate::{Broken, Fault};
+
+/// What a question to an app that is being suspended waits.
+const SUSPENDED_FETCH: Duration = Duration::from_secs(60);
 
 struct Writer<'a> {
     scene: &'a Scene,
@@ -46,6 +50,11 @@ pub(super) async fn read(call: Call) -> Reply {
     let costs = call.costs();
     let per_node =
         costs.attribute_per_node * fetches + costs.visibility_per_node * u32::from(writer.has("visible"));
+    let is_suspending =
+        call.phone.look(|device| device.lingering()).is_some_and(|left| left.bundle == scene.bundle);
+    if is_suspending && !per_node.is_zero() {
+        spend(SUSPENDED_FETCH).await;
+    }
     spend(per_node * scene.extent.nodes).await;
     Ok(source)
 }

@@ -109,7 +109,7 @@ pub(super) async fn unlock(call: Call) -> Reply {
 }
 
 pub(super) async fn locked(call: Call) -> Reply {
-    Ok(call.phone.is_locked().into())
+    Ok(call.phone.look(|device| device.locked && !device.faults.lock_is_unseen).into())
 }
 
 pub(super) async fn set_pasteboard(call: Call) -> Reply {

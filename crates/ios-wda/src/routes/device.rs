@@ -27,6 +27,8 @@ pub struct Status {
     pub is_simulator: bool,
 }
 
+const IPAD: i64 = 1;
+
 /// What `/wda/device/info` says.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -39,6 +41,8 @@ pub struct DeviceIdentity {
     pub user_interface_style: String,
     /// Its language and region, such as `eu_ES`.
     pub current_locale: String,
+    /// UIKit's number for the kind of device: 0 for an iPhone, 1 for an iPad.
+    pub user_interface_idiom: i64,
 }
 
 /// Which way up the device is held.
@@ -78,7 +82,11 @@ impl Wda {
 
     /// Asks what device this is.
     pub async fn device_info(&self) -> Result<DeviceIdentity, WdaError> {
-        self.sessionless(Request::get("/wda/device/info")).await
+        let identity: DeviceIdentity = self.sessionless(Request::get("/wda/device/info")).await?;
+        if identity.user_interface_idiom != IPAD {
+            self.tablet_screen.get_or_init(|| None);
+        }
+        Ok(identity)
     }
 
     /// Whether the lock screen is up.

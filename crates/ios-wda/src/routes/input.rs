@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use ios_screen::{Point, one_line};
-use serde::Serialize;
+use ios_screen::{Point, Rect, one_line};
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::client::Request;
+use crate::client::{Request, Size};
 use crate::{RemoteElement, Stroke, Wda, WdaError};
 
 /// Dropping the depth for a gesture takes two settings calls; it has to save clearly more than that.
@@ -28,15 +28,57 @@ impl Wda {
     ///
     /// XCTest takes a snapshot for every point. `snapshot_cost` is what one costs on this screen: where
     /// that is dear they are cut to the root node, and the next read restores the depth.
-    pub async fn touch(&self, fingers: &[Stroke], snapshot_cost: Duration) -> Result<(), WdaError> {
+    pub async fn touch(
+        &self,
+        fingers: &[Stroke],
+        window: Rect,
+        snapshot_cost: Duration,
+    ) -> Result<(), WdaError> {
+        let origin = self.origin_in(window).await.map_err(WdaError::before_sending)?;
         let points: u32 = fingers.iter().map(Stroke::points).sum();
         let dear =
             snapshot_cost * points > (self.settings_cost() * SHALLOW_PAYS_AT).max(Duration::from_millis(200));
         let playback = fingers.iter().map(Stroke::duration).max().unwrap_or_default();
-        let sources: Vec<_> =
-            fingers.iter().enumerate().map(|(finger, stroke)| stroke.to_source(finger)).collect();
+        let sources: Vec<_> = fingers
+            .iter()
+            .enumerate()
+            .map(|(finger, stroke)| stroke.to_source(finger, origin.as_ref()))
+            .collect();
         let request = Request::post("/actions", json!({"actions": sources})).lasting(playback);
         self.call_at::<IgnoredAny>(if dear { 0 } else { self.depth() }, request).await.map(drop)
+    }
+
+    /// The app's own element, if it is known not to fill the screen.
+    ///
+    /// WDA adds a plain point to the app's corner unscaled, but rescales one that is counted from an element.
+    async fn origin_in(&self, window: Rect) -> Result<Option<RemoteElement>, WdaError> {
+        if window.is_empty() {
+            return Ok(None);
+        }
+        let sides = |width: f64, height: f64| (width.min(height), width.max(height));
+        let screen = self.tablet_screen().await?;
+        if screen
+            .is_none_or(|screen| sides(screen.width, screen.height) == sides(window.width, window.height))
+        {
+            return Ok(None);
+        }
+        Ok(self.elements_of_type("Application").await?.into_iter().next())
+    }
+
+    async fn tablet_screen(&self) -> Result<Option<Size>, WdaError> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Display {
+            screen_size: Size,
+        }
+        if self.tablet_screen.get().is_none() {
+            self.device_info().await?;
+        }
+        if let Some(known) = self.tablet_screen.get() {
+            return Ok(*known);
+        }
+        let Display { screen_size } = self.call(Request::get("/wda/screen")).await?;
+        Ok(*self.tablet_screen.get_or_init(|| Some(screen_size)))
     }
 
     /// Taps twice, with XCTest's own timing.

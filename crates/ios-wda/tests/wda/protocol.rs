@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use ios_screen::Point;
+use ios_screen::{Point, Rect};
 use ios_wda::{Detail, LaunchOptions, Orientation, Stroke, Transport, TransportError, Wda, WdaError};
 use serde_json::{Value, json};
 
@@ -55,7 +55,12 @@ fn error(status: u16, error: &str, message: &str) -> Reply {
 }
 
 async fn tap(wda: &Wda, snapshot_cost: Duration) -> Result<(), WdaError> {
-    wda.touch(&[Stroke::at(Point::new(10.0, 20.0)).hold(Duration::from_millis(40))], snapshot_cost).await
+    wda.touch(
+        &[Stroke::at(Point::new(10.0, 20.0)).hold(Duration::from_millis(40))],
+        Rect::default(),
+        snapshot_cost,
+    )
+    .await
 }
 
 #[tokio::test(start_paused = true)]
@@ -114,7 +119,10 @@ async fn dear_snapshots_are_cut_for_a_gesture_and_restored_for_the_next_read() {
     tap(&wda, Duration::from_millis(500)).await.unwrap();
     wda.source(Detail::Lean).await.unwrap();
     assert_eq!(transport.paths()[3..], ["/appium/settings", "/actions", "/appium/settings", "/source"]);
-    assert_eq!(transport.body(3), json!({"settings": {"snapshotMaxDepth": 0}}));
+    assert_eq!(
+        transport.body(3),
+        json!({"settings": {"snapshotMaxDepth": 0, "defaultActiveApplication": "auto"}})
+    );
     assert_eq!(transport.body(5), json!({"settings": {"snapshotMaxDepth": 60}}));
 }
 
@@ -128,7 +136,9 @@ async fn an_error_does_not_carry_the_tree_that_wda_quotes() {
 async fn a_rest_before_a_move_is_an_event_and_a_rest_before_the_lift_is_not() {
     let (wda, transport) = client([Ok((200, Value::Null))]);
     let (from, to, rest) = (Point::new(1.0, 2.0), Point::new(3.0, 4.0), Duration::from_millis(600));
-    wda.touch(&[Stroke::at(from).hold(rest).glide(to, rest / 2).hold(rest)], Duration::ZERO).await.unwrap();
+    wda.touch(&[Stroke::at(from).hold(rest).glide(to, rest / 2).hold(rest)], Rect::default(), Duration::ZERO)
+        .await
+        .unwrap();
     let expected = [
         json!({"type": "pointerMove", "duration": 600, "x": 1.0, "y": 2.0}),
         json!({"type": "pointerMove", "duration": 300, "x": 3.0, "y": 4.0}),
