@@ -71,7 +71,7 @@ impl Client {
 
     fn launches_sent(&mut self) -> usize {
         let trail = self.call("ios_export_trace", json!({}));
-        text(&trail).lines().filter(|line| line.contains("launch") && line.contains("\"sending\"")).count()
+        text(&trail).lines().filter(|line| line.contains("launch")).count()
     }
 
     fn desk(&self) -> Desk {
