@@ -93,16 +93,24 @@ struct Wire {
 #[async_trait]
 impl Transport for Wire {
     async fn send(&self, mut request: http::Request<Bytes>) -> Result<http::Response<Bytes>, TransportError> {
-        if let Some(meddle) = &mut *self.meddler.lock().unwrap() {
-            let mut body = serde_json::from_slice(request.body()).unwrap_or_default();
-            if let Some(value) = meddle(&self.phone, request.uri(), &mut body) {
-                let status = if value["error"].is_null() { 200 } else { 400 };
-                let reply = json!({"value": value}).to_string();
-                return Ok(http::Response::builder().status(status).body(reply.into()).unwrap());
+        let mut body = serde_json::from_slice(request.body()).unwrap_or_default();
+        let answer = self
+            .meddler
+            .lock()
+            .unwrap()
+            .as_mut()
+            .and_then(|meddle| meddle(&self.phone, request.uri(), &mut body));
+        if let Some(value) = answer {
+            let status = if value["error"].is_null() { 200 } else { 400 };
+            let reply = json!({"value": value}).to_string();
+            if self.setup.kind == DeviceKind::Phone {
+                // About what a phone's lean read takes for a tree of this length.
+                tokio::time::sleep(Duration::from_micros(7) * reply.len() as u32).await;
             }
-            if !body.is_null() {
-                *request.body_mut() = body.to_string().into();
-            }
+            return Ok(http::Response::builder().status(status).body(reply.into()).unwrap());
+        }
+        if !body.is_null() {
+            *request.body_mut() = body.to_string().into();
         }
         self.phone.handle(request).await.map_err(|dropped| match dropped {
             Dropped::Refused => TransportError::NotSent("refused".into()),

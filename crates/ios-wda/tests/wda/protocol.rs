@@ -123,7 +123,10 @@ async fn dear_snapshots_are_cut_for_a_gesture_and_restored_for_the_next_read() {
         transport.body(3),
         json!({"settings": {"snapshotMaxDepth": 0, "defaultActiveApplication": "auto"}})
     );
-    assert_eq!(transport.body(5), json!({"settings": {"snapshotMaxDepth": 60}}));
+    assert_eq!(
+        transport.body(5),
+        json!({"settings": {"snapshotMaxDepth": 60, "defaultActiveApplication": "auto"}})
+    );
 }
 
 #[tokio::test]
