@@ -120,11 +120,11 @@ impl<'a> Intent<'a> {
         )
     }
 
-    /// Whether it could send, pay or delete, as plain typing and scrolling cannot.
+    /// Whether it could send, pay or delete, as scrolling cannot. A field may submit as it fills.
     pub(crate) fn may_commit(&self) -> bool {
         use Intent::*;
         match self {
-            Type { text, .. } => text.contains(RETURNS),
+            Type { text, .. } => !text.is_empty(),
             _ => matches!(
                 self,
                 Press(_) | PressAt(_) | Return { .. } | Set { .. } | Swipe { .. } | Drag { .. } | OpenUrl(_)

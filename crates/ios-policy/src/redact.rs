@@ -86,6 +86,11 @@ impl Redactor {
         apply(text, self.stored_masks(text))
     }
 
+    /// Where the device's text has stored secrets.
+    pub fn secret_spans(&self, text: &str) -> Vec<Range<usize>> {
+        self.stored_masks(text).into_iter().map(|(span, _)| span).collect()
+    }
+
     /// The text without any secret, card numbers, configured patterns and, on a phone, email addresses.
     pub fn clean(&self, text: &str) -> String {
         let masks = [self.stored_masks(text), self.reply_masks(text)].concat();

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::{fold, is_masked, split_at_masks};
+use crate::text::{Mention, fold, is_masked, split_at_masks};
 use crate::{DialogKind, Element, Miss, Reach, Refs, Role, Screen, Target, Tier, Unreadable};
 use crate::{holds_value, locate, matching, one_line};
 
@@ -84,6 +84,9 @@ pub enum Doubt {
     /// The device's `visible` flag and the frames disagree about the target.
     #[error("the device's flag and the frames disagree on whether it shows")]
     Disputed,
+    /// The words show only soon after a denial, as in "No files were deleted".
+    #[error("those words follow a denial, which may be of them")]
+    Denial,
     /// The answer lies inside a secret.
     #[error("a secret is on the screen, and no check may look inside it")]
     Secret,
@@ -158,7 +161,8 @@ impl Query<'_> {
             (false, false) => self.secret_in_the_way(screen),
         };
         let is_unread = !is_settled && screen.visible().any(Element::is_cut);
-        match doubt.or(is_unread.then_some(Doubt::LongValue)) {
+        let may_be_denied = !is_settled && self.target.shown_by(screen, Mention::MayDeny).len() > found.len();
+        match doubt.or(is_unread.then_some(Doubt::LongValue)).or(may_be_denied.then_some(Doubt::Denial)) {
             Some(doubt) => Answer::CannotTell(doubt),
             None if found.is_empty() => Answer::of(holds, self.why_not_shown(screen)),
             None => Answer::of(holds, Evidence::Saw(found)),

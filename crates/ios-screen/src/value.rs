@@ -27,7 +27,8 @@ pub fn holds_value(element: &Element, wanted: &str) -> bool {
         // A row says its value in `value`, beside its label, or as the end of its label.
         _ => {
             let said = element.value.iter().chain(&element.details).map(String::as_str);
-            said.chain([element.label.as_str()])
+            let says_nothing_else = element.value.is_none() && element.details.is_empty();
+            said.chain(says_nothing_else.then_some(element.label.as_str()))
                 .chain(element.label.rsplit_once(", ").map(|(_, end)| end))
                 .any(|text| fold(text) == fold(wanted))
         }

@@ -65,7 +65,8 @@ fn is_separator(gap: &str) -> bool {
     let separates = |c: char| {
         c.is_whitespace() || matches!(c, '-' | '.' | '·' | '•' | '－' | '\u{200b}'..='\u{2015}' | '\u{2212}')
     };
-    gap.chars().count() <= 3 && gap.chars().all(separates)
+    // VoiceOver pauses at a comma.
+    gap == ", " || gap.chars().count() <= 3 && gap.chars().all(separates)
 }
 
 fn is_grouped_as_printed(groups: &[Group]) -> bool {
@@ -74,8 +75,8 @@ fn is_grouped_as_printed(groups: &[Group]) -> bool {
 
 fn card(groups: &[Group]) -> Option<Mask> {
     let digits: Vec<u32> = groups.iter().flat_map(|g| &g.digits).copied().take(LENGTHS.end() + 1).collect();
-    // No payment network starts with 0 or 1, as timestamps and many phone numbers do.
-    if !LENGTHS.contains(&digits.len()) || digits[0] < 2 || !passes_luhn(&digits) {
+    // No payment network starts below 21, as timestamps, years and many phone numbers do.
+    if !LENGTHS.contains(&digits.len()) || digits[..2] < [2, 1][..] || !passes_luhn(&digits) {
         return None;
     }
     let ending: String = digits[digits.len() - 4..].iter().map(u32::to_string).collect();

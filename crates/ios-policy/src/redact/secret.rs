@@ -1,11 +1,12 @@
 //! Finds secrets in text: whole, escaped or damaged. The cost is linear in the text.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::ops::Range;
 
 use ios_screen::{PART_OF_A_SECRET, secret_marker};
+use unicode_normalization::UnicodeNormalization;
 
 use super::finder::{Finder, Found};
 use super::{Mask, escape};
@@ -31,6 +32,9 @@ pub(super) struct Secrets {
     /// What survives an app's formatting: the letters and digits, in lower case. Also their shortest telling starts,
     /// which the note tells from whole ones.
     cores: Finder<IsWhole>,
+    /// The first and the last letters of each, by which one that an ellipsis has cut is known.
+    heads: HashSet<String>,
+    tails: HashSet<String>,
     markers: Finder<()>,
     added: usize,
 }
@@ -63,6 +67,8 @@ impl Secrets {
                 self.cores.add(&core[..end]);
             }
             *self.cores.add(&core) = true;
+            self.heads.insert(core.chars().take(DISTINCTIVE).collect());
+            self.tails.insert(core.chars().rev().take(DISTINCTIVE).collect());
         }
     }
 
@@ -75,7 +81,12 @@ impl Secrets {
             return Vec::new();
         }
         let mut masks = self.copies(text);
-        masks.extend(self.damaged_copies(text).into_iter().map(|part| (part, PART_OF_A_SECRET.to_owned())));
+        masks.extend(
+            self.damaged_copies(text)
+                .into_iter()
+                .chain(self.elided_copies(text))
+                .map(|part| (part, PART_OF_A_SECRET.to_owned())),
+        );
         if !masks.is_empty() {
             // Text is scrubbed, then cleaned: a secret such as "secret" must not eat its own marker.
             let markers = self.marker_spans(text);
@@ -136,6 +147,34 @@ impl Secrets {
         found
     }
 
+    /// The words on either side of an ellipsis, if they are the start or the end of a secret.
+    fn elided_copies(&self, text: &str) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        let mut from = 0;
+        let cuts =
+            text.match_indices('…').chain(text.match_indices("...")).map(|(at, dots)| at..at + dots.len());
+        let mut cuts: Vec<_> = cuts.collect();
+        cuts.sort_by_key(|cut| cut.start);
+        for (index, cut) in cuts.iter().enumerate() {
+            let to = cuts.get(index + 1).map_or(text.len(), |next| next.start);
+            let head = text[from..cut.start].rsplit(char::is_whitespace).next().unwrap_or_default();
+            let tail = text[cut.end..to].split(char::is_whitespace).next().unwrap_or_default();
+            let letters = |word: &str| core(word).map(|(_, c)| c).collect::<Vec<_>>().into_iter();
+            if !is_ordinary_word(head)
+                && self.heads.contains(&letters(head).take(DISTINCTIVE).collect::<String>())
+            {
+                found.push(cut.start - head.len()..cut.start);
+            }
+            if !is_ordinary_word(tail)
+                && self.tails.contains(&letters(tail).rev().take(DISTINCTIVE).collect::<String>())
+            {
+                found.push(cut.end..cut.end + tail.len());
+            }
+            from = cut.end;
+        }
+        found
+    }
+
     /// Where markers stand, in order, without those inside another.
     fn marker_spans(&self, text: &str) -> Vec<Range<usize>> {
         let mut spans: Vec<_> = self.markers.copies(text).map(|marker| marker.range).collect();
@@ -161,10 +200,16 @@ impl Repeats {
     }
 }
 
-/// The letters and digits of a text in lower case, each with where it came from.
+/// The letters and digits of a text in lower case and without accents, each with where it came from.
 fn core(text: &str) -> impl Iterator<Item = (Range<usize>, char)> {
     let kept = text.char_indices().filter(|(_, c)| c.is_alphanumeric());
-    kept.map(|(at, c)| (at..at + c.len_utf8(), c.to_lowercase().next().unwrap_or(c)))
+    kept.map(|(at, c)| (at..at + c.len_utf8(), plain(c)))
+}
+
+fn plain(c: char) -> char {
+    let lower = c.to_lowercase().next().unwrap_or(c);
+    // Past the alphabets, the first part of a character says too little of it.
+    if lower.is_ascii() || lower >= '\u{2000}' { lower } else { lower.nfd().next().unwrap_or(lower) }
 }
 
 fn is_ordinary_word(text: &str) -> bool {

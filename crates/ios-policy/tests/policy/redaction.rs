@@ -25,6 +25,19 @@ fn a_secret_is_named_and_a_damaged_copy_is_not() {
 }
 
 #[test]
+fn a_secret_is_known_on_either_side_of_an_ellipsis_and_however_its_accents_are_written() {
+    let redactor = knowing("Zebra-77-quilt-mango-99");
+    assert_eq!(
+        redactor.clean("Key Zebra-77…mango-99."),
+        format!("Key {PART_OF_A_SECRET}…{PART_OF_A_SECRET}")
+    );
+    assert_eq!(redactor.clean("...quilt-mango-99 copied"), format!("...{PART_OF_A_SECRET} copied"));
+    assert_eq!(redactor.scrub("Loading… zebras..."), None);
+    assert!(!knowing("Crème-brûlée-77").clean("Cre\u{300}me-bru\u{302}le\u{301}e-77").contains("77"));
+    assert_eq!(redactor.clean("4111, 1111, 1111, 1111"), "[card ending 1111]");
+}
+
+#[test]
 fn ordinary_words_inside_a_secret_are_left_alone() {
     assert_eq!(knowing("tr0ub4dor-horse").scrub("horse"), None);
     assert_eq!(knowing("password123").scrub("Forgot Password?"), None);

@@ -31,13 +31,14 @@ fn a_stated_effect_adds_a_question_to_whatever_can_have_one() {
         Intent::Swipe { element: None, from, to },
         Intent::Drag { from: button, to: element(&screen, "Code") },
         Intent::Return { field },
+        Intent::Type { field, text: "1" },
         Intent::Type { field, text: "1\n" },
         Intent::OpenUrl("example://onward"),
     ] {
         assert_eq!(risk(intent, &screen, Signs::default()), None, "{intent:?}");
         assert_eq!(risk(intent, &screen, pays), Some(Risk::Spend), "{intent:?}");
     }
-    for intent in [Intent::Type { field, text: "1" }, Intent::Scroll, Intent::Leave] {
+    for intent in [Intent::Type { field, text: "" }, Intent::Scroll, Intent::Leave] {
         assert_eq!(risk(intent, &screen, pays), None, "{intent:?}");
     }
 }

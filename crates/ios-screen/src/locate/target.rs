@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::text::{affirms, fold, whole_words};
+use crate::text::{Mention, fold, mention};
 use crate::{Cover, Element, Point, Ref, Role, Screen, one_line};
 
 /// An element or a place.
@@ -68,20 +68,25 @@ impl Target {
 
     /// The visible elements that it describes. Text may be whole words of what an element says.
     pub fn shown_on<'s>(&self, screen: &'s Screen) -> Vec<&'s Element> {
-        self.shown_by(screen, has_whole_words)
+        self.shown_by(screen, Mention::Denies)
     }
 
     /// The same, without those that say the opposite.
-    pub(crate) fn affirmed_on<'s>(&self, screen: &'s Screen) -> Vec<&'s Element> {
-        self.shown_by(screen, affirms)
+    pub fn affirmed_on<'s>(&self, screen: &'s Screen) -> Vec<&'s Element> {
+        self.shown_by(screen, Mention::Affirms)
     }
 
-    fn shown_by<'s>(&self, screen: &'s Screen, says: Says) -> Vec<&'s Element> {
+    /// The visible elements that it describes, and that say its words at least so surely.
+    pub(crate) fn shown_by<'s>(&self, screen: &'s Screen, least: Mention) -> Vec<&'s Element> {
         let mut found = match self {
             Self::Ref(reference) => screen.get(*reference).into_iter().collect(),
             Self::Text { text, role } => {
-                let mut found = saying(screen, text, says);
+                let mut found = saying(screen, text, least);
                 match role {
+                    // A text in a row is merged into it.
+                    Some(Role::Text) => {
+                        found.retain(|it| matches!(it.role, Role::Text | Role::Cell | Role::Other))
+                    }
                     Some(role) => found.retain(|element| element.role == *role),
                     None => drop_echoes(&mut found, text),
                 }
@@ -97,19 +102,13 @@ impl Target {
     }
 }
 
-/// Whether one folded text says another.
-type Says = fn(&str, &str) -> bool;
-
-fn has_whole_words(whole: &str, part: &str) -> bool {
-    whole_words(whole, part).next().is_some()
-}
-
 /// The visible elements whose label, value or id contains the text, without cutting a word or a number.
 pub fn matching<'s>(screen: &'s Screen, text: &str) -> Vec<&'s Element> {
-    saying(screen, text, has_whole_words)
+    saying(screen, text, Mention::Denies)
 }
 
-fn saying<'s>(screen: &'s Screen, text: &str, says: Says) -> Vec<&'s Element> {
+fn saying<'s>(screen: &'s Screen, text: &str, least: Mention) -> Vec<&'s Element> {
+    let says = |whole: &str, part: &str| mention(whole, part) >= Some(least);
     let wanted = fold(text);
     let is_hit = |element: &&Element| {
         let hint = if element.value.is_none() { element.placeholder.as_ref() } else { None };
@@ -129,13 +128,20 @@ fn saying<'s>(screen: &'s Screen, text: &str, says: Says) -> Vec<&'s Element> {
 
 /// Text that was searched for is not found in the search box, nor in "No Results for “Bob”".
 fn drop_echoes(found: &mut Vec<&Element>, text: &str) {
-    let search_box = found.iter().find(|element| element.role == Role::SearchField);
+    let is_search_box = |element: &Element| {
+        let mut names = [&element.label].into_iter().chain(&element.id).chain(&element.placeholder);
+        element.role == Role::SearchField
+            || element.role.takes_text() && names.any(|name| fold(name).contains("search"))
+    };
+    let search_box = found.iter().find(|element| is_search_box(element));
     let Some(query) = search_box.and_then(|element| element.value.as_deref()).map(fold) else { return };
     let (text, quoted) = (fold(text), [format!("'{query}'"), format!("' {query} '")]);
     if query.contains(&text) {
         found.retain(|element| {
-            element.role != Role::SearchField
-                && !quoted.iter().any(|echo| fold(&element.label).contains(echo))
+            let label = fold(&element.label);
+            !is_search_box(element)
+                && !quoted.iter().any(|echo| label.contains(echo))
+                && mention(&label, &query) != Some(Mention::MayDeny)
         });
     }
 }

@@ -349,7 +349,7 @@ impl Screen {
         // It may count what is unread on the page before.
         hash((
             self.app(),
-            self.title(),
+            self.title().map(without_count),
             back.map(|back| words(&without_digits(&back.label)).collect::<String>()),
         ))
     }
@@ -361,6 +361,12 @@ impl Screen {
     pub(crate) fn dialog_text(&self) -> Option<&str> {
         self.dialog().map(|dialog| dialog.text.as_str())
     }
+}
+
+/// "Inbox" for "Inbox (3)".
+fn without_count(title: &str) -> &str {
+    let counted = title.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    counted.filter(|(_, count)| count.chars().all(char::is_numeric)).map_or(title, |(name, _)| name)
 }
 
 fn dialog(scene: &Scene, elements: &[Element]) -> Option<Dialog> {

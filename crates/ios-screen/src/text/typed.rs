@@ -97,8 +97,8 @@ fn meaning(text: &[char]) -> Vec<char> {
 /// apart from it, such as a dialling code or a unit, is the app's business.
 fn shows(shown: &str, wanted: &str) -> bool {
     let (shown, mut wanted) = (normal(shown), normal(wanted));
-    // A mask regroups a number's digits as it likes.
-    if wanted.iter().all(|&c| c.is_numeric() || " -()/+".contains(c)) {
+    // A mask regroups a number's digits as it likes, but a date's parts must stay apart.
+    if wanted.iter().all(|&c| c.is_numeric() || " -()+".contains(c)) && !is_date(&wanted) {
         let signed = matches!(wanted.first(), Some('-' | '+'));
         wanted = (0..)
             .zip(wanted)
@@ -111,12 +111,19 @@ fn shows(shown: &str, wanted: &str) -> bool {
     starts.filter_map(|at| rest_after(&shown[at..], &wanted)).any(|rest| !alters_end(&wanted, rest))
 }
 
+fn is_date(text: &[char]) -> bool {
+    let parts: Vec<_> = text.split(|&c| c == '-').map(<[char]>::len).collect();
+    matches!(parts[..], [1 | 2, 1 | 2, 2 | 4] | [4, 1 | 2, 1 | 2])
+}
+
 /// What follows `wanted`, if `shown` starts with it.
 fn rest_after<'a>(shown: &'a [char], wanted: &[char]) -> Option<&'a [char]> {
     let mut shown = shown.iter();
     // A space groups digits, but in a word it makes another word.
     let is_prose = !wanted.iter().any(|c| c.is_numeric());
-    let matters = |c: &char| c.is_alphanumeric() || (is_prose && *c == ' ');
+    // Among letters a mask adds only gaps and dashes, and no mask splits two digits.
+    let is_mask = wanted.len() > 2 && !wanted.iter().any(|c| c.is_alphabetic());
+    let matters = |c: &char| c.is_alphanumeric() || if *c == ' ' { is_prose } else { !is_mask && *c != '-' };
     let found =
         wanted.iter().all(|wanted| shown.find(|&next| next == wanted || matters(next)) == Some(wanted));
     found.then_some(shown.as_slice())
@@ -126,7 +133,11 @@ fn rest_after<'a>(shown: &'a [char], wanted: &[char]) -> Option<&'a [char]> {
 fn alters_start(before: &[char], first: char) -> bool {
     match before {
         [.., last] if last.is_alphanumeric() => true,
-        [.., '.'] | ['-'] => first.is_numeric(),
+        [.., '<' | '>' | '≤' | '≥'] => true,
+        [.., '.'] => first.is_numeric(),
+        ['-', ..] => {
+            !first.is_alphabetic() && !before.iter().any(|c| c.is_alphanumeric()) && before.len() <= 2
+        }
         _ => false,
     }
 }
@@ -137,7 +148,7 @@ fn alters_end(text: &[char], rest: &[char]) -> bool {
     let decimals = match rest {
         ['.', decimals @ ..] => decimals,
         [next, ..] if has_decimals && next.is_numeric() => rest,
-        _ => return rest.first().is_some_and(|next| next.is_alphanumeric()),
+        _ => return rest.first().is_some_and(|&next| next.is_alphanumeric() || "+!?#@*&=".contains(next)),
     };
     decimals.iter().take_while(|c| c.is_numeric()).any(|&c| c != '0')
 }
@@ -203,6 +214,29 @@ mod tests {
     fn an_assertion_minds_the_decimal_mark_and_the_sign() {
         assert!(is_only("1,050", "1050") && is_only("(555) 123-4567", "5551234567") && is_only("", ""));
         assert!(!is_only("10.50", "1050") && !is_only("-5", "5") && !is_only("12 kg", "12"));
+    }
+
+    #[test]
+    fn a_mark_that_changes_the_meaning_is_no_formatting() {
+        for (shown, wanted) in [
+            ("1/12/2024", "11/2/2024"),
+            ("1-12-2024", "11-2-2024"),
+            ("-$50", "$50"),
+            ("-$50", "50"),
+            ("john.smith@x.com", "johnsmith@x.com"),
+            ("john@x.com", "johnx.com"),
+            ("1/2", "12"),
+            ("C++", "C"),
+            ("<5", "5"),
+            ("hello!!!", "hello"),
+        ] {
+            assert!(!is_only(shown, wanted) && !took("", wanted, shown), "{shown} for {wanted}");
+        }
+        for (shown, wanted) in
+            [("12/28", "1228"), ("12 / 28", "12/28"), ("AB-12 CD", "ab12cd"), ("@ada", "ada")]
+        {
+            assert!(took("", wanted, shown), "{shown} for {wanted}");
+        }
     }
 
     #[test]

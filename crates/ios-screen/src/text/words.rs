@@ -16,6 +16,27 @@ const DENIALS: [&str; 52] = [
     "senza", "niet", "geen", "ikke", "inte", "ej", "ingen", "ei", "nem", "nu", "nincs", "není", "brak",
     "tidak", "belum", "không", "chưa", "не", "нет", "без", "δεν", "μη", "لا", "غير", "לא", "안", "못",
 ];
+/// Of those, the ones that are also names, or other words in another language.
+const TWO_FACED: [&str; 7] = ["sans", "sin", "sem", "nu", "ei", "nem", "pas"];
+/// Words that may deny anything later in their clause.
+const FAILURES: [&str; 12] = [
+    "nothing",
+    "none",
+    "neither",
+    "nor",
+    "nobody",
+    "unable",
+    "nichts",
+    "rien",
+    "nada",
+    "ningún",
+    "nenhum",
+    "ничего",
+];
+/// Words after which a denial no longer holds.
+const TURNS: [&str; 8] = ["but", "so", "aber", "sondern", "mais", "pero", "ma", "но"];
+/// How many words ahead a denial may reach.
+const REACH: usize = 4;
 /// Words that deny the word before them.
 const LATE_DENIALS: [&str; 7] = ["değil", "yok", "नहीं", "않음", "않았습니다", "없음", "안됨"];
 /// What may stand between a denial and its word, as in "could not be sent".
@@ -93,6 +114,7 @@ pub(crate) fn whole_words<'a>(whole: &'a str, part: &'a str) -> impl Iterator<It
     occurrences(whole, part).filter(move |(before, after)| {
         !joined(before.chars().next_back(), part.chars().next())
             && !joined(part.chars().next_back(), after.chars().next())
+            && !amount_began(before, part)
     })
 }
 
@@ -106,26 +128,73 @@ pub fn has_words(text: &str, part: &str) -> bool {
     whole_words(&fold(text), &fold(part)).next().is_some()
 }
 
-/// Whether folded text has `part` as [`whole_words`] that nothing denies: "Not Connected" does not say "Connected".
-pub(crate) fn affirms(whole: &str, part: &str) -> bool {
-    whole_words(whole, part).any(|(before, after)| !is_denied(before, after))
+/// How a text speaks of some words in it, from the least sure to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Mention {
+    /// As "Not Connected" does of "Connected".
+    Denies,
+    /// A denial stands near them, and may or may not be of them: "No files were deleted", "Sans Serif".
+    MayDeny,
+    Affirms,
 }
 
-fn is_denied(before: &str, after: &str) -> bool {
+/// The surest way in which folded text has `part` as [`whole_words`].
+pub(crate) fn mention(whole: &str, part: &str) -> Option<Mention> {
+    whole_words(whole, part).map(|(before, after)| mention_between(before, part, after)).max()
+}
+
+fn mention_between(before: &str, part: &str, after: &str) -> Mention {
     let ends_clause = |c: char| !(c.is_alphanumeric() || matches!(c, ' ' | '\'' | '-'));
     let clause = before.rsplit(ends_clause).next().unwrap_or_default();
     let clause = clause.rsplit(" - ").next().unwrap_or_default();
-    let mut earlier = clause.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let is_denial = |word: &str| match word {
+    let earlier = clause.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let earlier: Vec<_> = earlier
+        .filter(|word| !HELPERS.contains(word))
+        .take_while(|word| !TURNS.contains(word))
+        .take(REACH)
+        .collect();
+    let is_denial = |word: &&str| match *word {
         "t" => clause.contains("n't"),
         "un" => clause.ends_with("un-"),
+        // "Invoice no 42".
+        "no" if earlier.first() == Some(word) && part.starts_with(char::is_numeric) => false,
         word => DENIALS.contains(&word),
     };
+    // In Portuguese "no" also means "in the".
+    let is_plain = |word: &&str| !(TWO_FACED.contains(word) || *word == "no" && earlier.len() > 1);
     let next_word = after.strip_prefix(' ').and_then(|rest| rest.split([' ', '.', ',', '!']).next());
-    earlier.find(|word| !HELPERS.contains(word)).is_some_and(is_denial)
+    if earlier.first().is_some_and(|word| is_denial(word) && is_plain(word))
         || next_word.is_some_and(|word| LATE_DENIALS.contains(&word))
         || JOINED_DENIALS.iter().any(|denial| before.ends_with(denial))
         || JOINED_LATE_DENIALS.iter().any(|denial| after.starts_with(denial))
+    {
+        Mention::Denies
+    } else if earlier.iter().any(|word| is_denial(word) || FAILURES.contains(word)) {
+        Mention::MayDeny
+    } else {
+        Mention::Affirms
+    }
+}
+
+/// Whether a number that starts `part` began earlier: at a sign before its currency, a bare point, a fraction or a group of digits.
+fn amount_began(before: &str, part: &str) -> bool {
+    let is_currency = |c: char| matches!(c, '$' | '£' | '¥' | '\u{20a0}'..='\u{20cf}');
+    let amount = part.trim_start_matches(is_currency);
+    let digits = amount.chars().take_while(|c| c.is_numeric()).count();
+    let unsigned = before.trim_end_matches(is_currency);
+    let has_currency = amount.len() < part.len() || unsigned.len() < before.len();
+    let mut back = before.chars().rev();
+    let (mark, follows_digit) = (back.next(), back.clone().next().is_some_and(char::is_numeric));
+    digits > 0
+        && match mark {
+            _ if has_currency => unsigned == "-" || unsigned.ends_with(" -"),
+            Some('.') => back.next().is_none_or(|c| c == ' ' || is_currency(c)),
+            Some('/') => follows_digit,
+            Some(' ' | '\'') => {
+                digits == 3 && follows_digit && back.take_while(|c| c.is_numeric()).count() <= 3
+            }
+            _ => false,
+        }
 }
 
 fn number_goes_on(mut rest: impl Iterator<Item = char>) -> bool {

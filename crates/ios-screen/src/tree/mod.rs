@@ -94,12 +94,13 @@ impl Tree {
         self.pid
     }
 
-    /// Replaces each text for which `rewrite` returns another.
-    pub fn rewrite_text(&mut self, rewrite: impl Fn(&str) -> Option<String>) {
+    /// Replaces each text for which `rewrite` returns another. It is also told whether that is what a field holds.
+    pub fn rewrite_text(&mut self, mut rewrite: impl FnMut(&str, bool) -> Option<String>) {
         for node in &mut self.nodes {
-            for text in [&mut node.label, &mut node.id, &mut node.placeholder, &mut node.value] {
+            let own = [&mut node.label, &mut node.id, &mut node.placeholder].map(|text| (text, false));
+            for (text, is_typed) in own.into_iter().chain([(&mut node.value, node.kind.takes_text())]) {
                 if !text.is_empty()
-                    && let Some(replacement) = rewrite(text)
+                    && let Some(replacement) = rewrite(text, is_typed)
                 {
                     *text = replacement;
                 }
@@ -129,13 +130,16 @@ impl Tree {
         id.retain(|c| !c.is_numeric());
     }
 
-    /// Each node but buttons and keys that shows a single character, as the boxes of a code do: its index, frame and character.
-    pub fn single_characters(&self) -> impl Iterator<Item = (usize, Rect, char)> {
+    /// Each node that says something, other than buttons and keys, in document order: its index, frame and text.
+    pub fn texts(&self) -> impl Iterator<Item = (usize, Rect, &str)> {
         let nodes = self.nodes.iter().enumerate();
         nodes.filter(|(_, node)| !matches!(node.kind, Kind::Button | Kind::Key)).filter_map(
             |(index, node)| {
-                let single = |text: &str| text.trim().parse::<char>().ok().filter(|c| c.is_alphanumeric());
-                Some((index, node.rect, single(&node.value).or(single(&node.label))?))
+                let text = [&node.value, &node.label]
+                    .into_iter()
+                    .map(|text| text.trim())
+                    .find(|text| !text.is_empty())?;
+                Some((index, node.rect, text))
             },
         )
     }

@@ -115,7 +115,7 @@ fn frames_that_mean_nowhere_are_not_offered() {
 fn rewriting_reaches_every_text() {
     let rows = [field("Code", "hunter2"), field("Name", ""), link("hunter2 was here")];
     let mut tree = Tree::parse(&app([page("Home", rows)]).xml(false)).unwrap();
-    tree.rewrite_text(|text| Some(text.replace("hunter2", "*")));
+    tree.rewrite_text(|text, _| Some(text.replace("hunter2", "*")));
     assert_eq!(body(&Screen::new(tree)), ["field Code =*", "field Name [empty]", "button * was here"]);
 }
 

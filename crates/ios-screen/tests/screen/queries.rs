@@ -1,4 +1,4 @@
-use ios_screen::{Answer, Check, Doubt, Evidence, Query, Screen, Target, fold, has_words, holds_value};
+use ios_screen::{Answer, Check, Doubt, Evidence, Query, Role, Screen, Target, fold, has_words, holds_value};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -33,6 +33,52 @@ fn a_denial_does_not_say_what_it_denies() {
     for (line, words) in [("No problems. Connected", "Connected"), ("Do Not Disturb, On", "On")] {
         assert!(ask(&saying(line), words, Check::Present).holds(), "{line}");
     }
+}
+
+#[test]
+fn words_soon_after_a_denial_are_neither_there_nor_absent() {
+    for (line, words) in [
+        ("Your order was not successfully placed", "placed"),
+        ("No files were deleted", "deleted"),
+        ("Nothing was deleted", "deleted"),
+        ("Neither saved nor sent", "sent"),
+        ("Nicht mit dem Internet verbunden", "verbunden"),
+        ("Сообщение не было отправлено", "отправлено"),
+        ("Sans Serif", "Serif"),
+        ("Salvo no iCloud", "iCloud"),
+    ] {
+        let screen = saying(line);
+        for check in [Check::Present, Check::Absent] {
+            assert_eq!(ask(&screen, words, check), Answer::CannotTell(Doubt::Denial), "{line}");
+        }
+        assert!(ask(&screen, line, Check::Present).holds(), "{line}");
+    }
+    for (line, words) in [("Invoice no 42", "42"), ("Not sent but saved", "saved")] {
+        assert!(ask(&saying(line), words, Check::Present).holds(), "{line}");
+    }
+}
+
+#[test]
+fn text_in_a_row_is_text_and_a_search_does_not_find_itself() {
+    let screen = list("People", [field("Search", "Bob"), cell([caption("No results for Bob")])]);
+    let text = Target::Text { text: "No results".into(), role: Some(Role::Text) };
+    assert!(!Query { target: &text, check: &Check::Absent }.ask(&screen).holds());
+    assert!(ask(&screen, "Bob", Check::Absent).holds() && !ask(&screen, "Bob", Check::Present).holds());
+}
+
+#[test]
+fn an_amount_is_whole_with_its_sign_and_its_groups() {
+    for (text, part) in [
+        ("Balance -$50.00", "$50.00"),
+        ("-£5", "5"),
+        ("1\u{202f}250 €", "250 €"),
+        ("1'250 CHF", "250 CHF"),
+        ("$.99", "99"),
+        ("1/2 cup", "2 cup"),
+    ] {
+        assert!(!has_words(text, part) && has_words(text, text), "{text}");
+    }
+    assert!(has_words("Tea - $5", "$5") && has_words("No. 5", "5") && has_words("Jan 2024 250 km", "250 km"));
 }
 
 #[test]
@@ -95,7 +141,8 @@ proptest! {
     fn presence_and_absence_never_agree(line in "((not|no|sent|paid|1|10|未|,) ?){1,5}", words in "(not|sent|paid|1)( sent)?") {
         let screen = saying(&line);
         let [present, absent] = [Check::Present, Check::Absent].map(|check| ask(&screen, &words, check).holds());
-        prop_assert!(present != absent);
+        prop_assert!(!(present && absent));
+        prop_assert!(present || absent || ask(&screen, &words, Check::Absent) == Answer::CannotTell(Doubt::Denial));
         prop_assert_eq!(absent, ask(&screen, &words, Check::Count(0)).holds());
     }
 }

@@ -76,7 +76,7 @@ impl Consent<'_> {
         let frame = reader.motion().filter(|motion| motion.is_resting()).map(|motion| motion.frame);
         let holds_secret = |field: &Element| field.value.as_deref().is_some_and(is_masked);
         Signs {
-            stated: if gesture.is_preparation { None } else { self.stated },
+            stated: self.stated,
             is_red: pressed
                 .zip(frame)
                 .is_some_and(|(control, frame)| is_drawn_as_destructive(&frame, control, screen)),

@@ -8,6 +8,7 @@ mod picture_before;
 mod progress;
 mod rest;
 mod settle;
+mod warnings;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -26,6 +27,7 @@ pub use self::progress::Found;
 use self::progress::Progress;
 pub use self::rest::Watch;
 use self::settle::Settling;
+use self::warnings::Warnings;
 use crate::api::{
     Action, Button, Call, Code, Done, Effect, Fault, FaultDetail, Note, Phase, Phases, Step, Stopwatch,
 };
@@ -44,6 +46,7 @@ pub struct Hands {
     touch_after: Instant,
     /// Typing that stopped at a return key: a hash of the request and its field, and the line that the key leads to.
     stopped_typing: Option<(u64, usize)>,
+    warnings: Warnings,
 }
 
 /// Carries out one step. Nothing else changes the device.
@@ -51,6 +54,7 @@ pub struct Executor<'a> {
     hands: &'a mut Hands,
     call: &'a Call,
     step: &'a Step,
+    /// What the caller says that the step does, until a gesture has been judged by it.
     stated: Option<Stated>,
     /// The screen that the caller was last told of.
     told: Option<Arc<Screen>>,
@@ -86,7 +90,14 @@ pub struct Trace {
 
 impl Hands {
     pub fn new(oversight: Arc<Oversight>, link: Arc<Link>, reader: Reader) -> Self {
-        Self { oversight, link, reader, touch_after: Instant::now(), stopped_typing: None }
+        Self {
+            oversight,
+            link,
+            reader,
+            touch_after: Instant::now(),
+            stopped_typing: None,
+            warnings: Warnings::default(),
+        }
     }
 
     pub async fn addresses(&self) -> Vec<String> {
@@ -189,7 +200,7 @@ impl<'a> Executor<'a> {
             oversight: &self.hands.oversight,
             call: self.call,
             step: self.step,
-            stated: self.stated,
+            stated: self.hands.warnings.about(&masked, self.step, &judged.screen, &mut self.stated),
         };
         let permit = consent.permit(&gesture, &masked, &judged, &mut self.hands.reader).await?;
         if matches!(gesture.means, Means::Fingers(_) | Means::Driver(Input::DoubleTap(_))) {

@@ -8,8 +8,8 @@ use secrecy::{ExposeSecret, SecretString};
 
 use crate::report::Redaction;
 
-/// The boxes of one code lie within this many nodes of each other.
-const BOX_GAP: usize = 6;
+/// How many texts that were masked are remembered, after which all are forgotten.
+const MOST_MASKED: usize = 10_000;
 /// So many letters from the start of a secret are always recognised.
 const LOOSE_END: usize = 12;
 
@@ -39,6 +39,8 @@ pub struct SecretPlaces {
     boxes: HashSet<u64>,
     /// Each single character at the last read, with its place.
     characters: HashSet<u64>,
+    /// What each text that has been masked was shown as. It stays so when the caller types the same, or that would confirm a guess.
+    masked: HashMap<u64, String>,
 }
 
 #[derive(Default)]
@@ -57,15 +59,31 @@ impl SecretPlaces {
     /// Takes the secrets out of a tree. Gives the tree as it was, if that changed it.
     pub fn scrub(&mut self, tree: &mut Tree, redaction: &Redaction) -> Option<Tree> {
         let has_secrets = redaction.rules().has_secrets();
-        let original = (has_secrets || !self.hidden.is_empty()).then(|| tree.clone());
+        let card_groups = card_groups(tree);
+        let original =
+            (has_secrets || !self.hidden.is_empty() || !card_groups.is_empty()).then(|| tree.clone());
         self.hide_fields(tree, &mut redaction.change_rules());
         if has_secrets {
             let rules = redaction.rules();
             self.hide_boxes(tree, &rules);
-            tree.rewrite_text(|text| rules.scrub(text));
-            tree.rewrite_text(without_loose_end);
+            hide_pieces(tree, &rules);
+            tree.rewrite_text(|text, is_typed| self.mask(text, is_typed, &rules));
+            tree.rewrite_text(|text, _| without_loose_end(text));
         }
+        card_groups.into_iter().for_each(|node| tree.replace_text(node, PART_OF_A_CARD));
         original.filter(|original| original != tree)
+    }
+
+    fn mask(&mut self, text: &str, is_typed: bool, rules: &Redactor) -> Option<String> {
+        if let Some(earlier) = self.masked.get(&hash(text)).filter(|_| !is_typed) {
+            return Some(earlier.clone());
+        }
+        let masked = rules.scrub(text)?;
+        if self.masked.len() == MOST_MASKED {
+            self.masked.clear();
+        }
+        self.masked.insert(hash(text), masked.clone());
+        Some(masked)
     }
 
     fn hide_fields(&mut self, tree: &mut Tree, rules: &mut Redactor) {
@@ -112,12 +130,18 @@ impl SecretPlaces {
 
     fn hide_boxes(&mut self, tree: &mut Tree, rules: &Redactor) {
         let place = |rect: &Rect| hash([rect.x, rect.y].map(f64::to_bits));
-        let singles: Vec<_> = tree.single_characters().collect();
+        let single = |(node, rect, text): (usize, Rect, &str)| {
+            Some((node, rect, text.parse::<char>().ok().filter(|c| c.is_alphanumeric())?))
+        };
+        let texts: Vec<_> = tree.texts().map(single).collect();
+        let runs: Vec<Vec<_>> =
+            texts.split(Option::is_none).map(|run| run.iter().flatten().copied().collect()).collect();
+        let singles = runs.concat();
         let before = std::mem::take(&mut self.characters);
         self.characters.extend(singles.iter().map(|(_, rect, c)| hash((place(rect), c))));
         self.boxes.retain(|known| singles.iter().any(|(_, rect, _)| place(rect) == *known));
 
-        for run in singles.chunk_by(|a, b| b.0 - a.0 <= BOX_GAP) {
+        for run in runs.iter().filter(|run| !run.is_empty()) {
             let new: Vec<_> =
                 run.iter().filter(|(_, rect, c)| !before.contains(&hash((place(rect), c)))).collect();
             let whole = spell(&run.iter().collect::<Vec<_>>());
@@ -136,6 +160,44 @@ impl SecretPlaces {
             }
         }
     }
+}
+
+/// Hides a secret that is spread over several texts, as a recovery phrase is over numbered rows.
+fn hide_pieces(tree: &mut Tree, rules: &Redactor) {
+    let (mut joined, mut pieces, mut last) = (String::new(), Vec::new(), ("", 0..0));
+    for (node, _, text) in tree.texts() {
+        let unnumbered = text.trim_start_matches(char::is_numeric);
+        let words = match unnumbered.strip_prefix(['.', ')']) {
+            _ if text.len() <= 2 && unnumbered.is_empty() => continue,
+            Some(words) if words.is_empty() || words.starts_with(' ') => words,
+            _ => text,
+        };
+        // A row and the text inside it say the same.
+        if text != last.0 {
+            last = (text, joined.len()..joined.len() + words.len());
+            joined.extend([words, "\n"]);
+        }
+        pieces.push((node, last.1.clone()));
+    }
+    let mut spread = rules.secret_spans(&joined);
+    spread.retain(|span| joined[span.clone()].contains('\n'));
+    for span in spread {
+        let touched = &pieces[pieces.partition_point(|(_, place)| place.end <= span.start)..];
+        let touched: Vec<_> = touched.iter().take_while(|(_, place)| place.start < span.end).collect();
+        // One text that has the secret whole keeps its other words.
+        if touched.first().zip(touched.last()).is_some_and(|(first, last)| first.1 != last.1) {
+            touched.iter().for_each(|(node, _)| tree.replace_text(*node, PART_OF_A_SECRET));
+        }
+    }
+}
+
+/// The nodes that draw a card's number as four texts, but for the last.
+fn card_groups(tree: &Tree) -> Vec<usize> {
+    let is_group = |text: &str| text.len() == 4 && text.bytes().all(|byte| byte.is_ascii_digit());
+    let texts: Vec<_> = tree.texts().collect();
+    let runs = texts.split(|(_, _, text)| !is_group(text)).filter(|run| run.len() == 4);
+    let cards = runs.filter(|run| has_card(&run.iter().map(|(_, _, text)| *text).collect::<String>()));
+    cards.flat_map(|run| run[..3].iter().map(|(node, ..)| *node)).collect()
 }
 
 /// A cut value may end in too little of a secret for that to be recognised.

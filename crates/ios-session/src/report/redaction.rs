@@ -127,7 +127,8 @@ impl Redaction {
 
     /// Screen text, made fit to stand inside one of our sentences.
     pub fn quote(&self, text: &str) -> String {
-        let line = one_line(&self.rules().clean_reply(text));
+        // A label must not be able to close its own quotation.
+        let line = one_line(&self.rules().clean_reply(text)).replace('"', "\\\"");
         match line.char_indices().nth(LONGEST_QUOTE) {
             Some((end, _)) => format!("\"{}…\"", &line[..end]),
             None => format!("\"{line}\""),

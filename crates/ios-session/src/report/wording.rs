@@ -128,6 +128,7 @@ pub fn unmet(expectation: &Expectation, answer: &Answer, saw: &str) -> Fault {
         Answer::CannotTell(doubt) => {
             let hint = match doubt {
                 Doubt::Secret => "Check for something else that shows the result, or name a role.",
+                Doubt::Denial => "Check for the whole phrase, as the screen has it.",
                 Doubt::Covered(_) => "Close that first, or check for what should show.",
                 _ => "Deal with that first, or take a screenshot.",
             };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ios_screen::{Answer, Check, Doubt, Evidence, Target};
+use ios_screen::{Answer, Check, Doubt, Evidence, Miss, Screen, Target, locate, only};
 
 use super::target::require_named;
 use crate::api::{Done, Expectation, Fault, Verb};
@@ -23,6 +23,9 @@ pub async fn expect(executor: &mut Executor<'_>, expectation: &Expectation) -> R
         if query.ask(&reading.screen) == Answer::CannotTell(Doubt::Disputed) {
             executor.reader().settle_disputes(&mut reading).await?;
         }
+        if query.denies() {
+            require_gone_for_good(executor, &expectation.target, &reading.screen)?;
+        }
         let (screen, answer) = (&reading.screen, ask(expectation, &reading, executor.redaction()));
         let saw = wording::answer(query, &answer, screen, executor.redaction());
         let is_final = !(query.denies() && screen.is_unfinished()) || wait.is_over();
@@ -39,6 +42,23 @@ pub async fn expect(executor: &mut Executor<'_>, expectation: &Expectation) -> R
             None if answer.holds() => {}
             None => return Err(wait.fail(wording::unmet(expectation, &answer, &saw))),
         }
+    }
+}
+
+/// A ref that was never given out, or whose element has only been given another, proves no absence.
+fn require_gone_for_good(executor: &Executor, target: &Target, screen: &Screen) -> Result<(), Fault> {
+    let refs = executor.reader().refs();
+    let (Target::Ref(reference), Err(miss)) = (target, locate(screen, refs, target, |_| false)) else {
+        return Ok(());
+    };
+    let is_renewed = |was: &String| {
+        only(screen.visible().filter(|it| it.name() == was)).is_some_and(|it| it.reference > *reference)
+    };
+    match &miss {
+        Miss::Stale { was } if *reference > refs.last() || was.as_ref().is_some_and(is_renewed) => {
+            Err(wording::miss(&miss, target, screen, executor.redaction()))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -204,7 +204,7 @@ fn row_for<'s>(
     window: Rect,
     redaction: &Redaction,
 ) -> Option<&'s Element> {
-    let mut found = target.shown_on(screen);
+    let mut found = target.affirmed_on(screen);
     found.retain(|element| redaction.may_confirm(target, element));
     if let Target::Text { text, .. } = target {
         let is_named = |element: &Element| fold(element.name()) == fold(text);

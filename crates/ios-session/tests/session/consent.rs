@@ -241,14 +241,26 @@ async fn always_ends_the_questions_in_an_app_on_a_simulator_alone() {
 
 #[tokio::test(start_paused = true)]
 async fn what_the_caller_says_of_an_action_adds_a_question_and_removes_none() {
-    let bench = Bench::with([Row::button("Whoosh"), Row::button("Delete Account")]).await;
+    let bench = Bench::with([
+        Row::button("Whoosh"),
+        Row::button("Whirl"),
+        Row::button("Delete Account"),
+        Row::field("Code", "code"),
+    ])
+    .await;
     let stating = |effect| Call { effects: vec![effect], ..Call::default() };
     for (label, effect) in [("Whoosh", Some(Stated::Pays)), ("Delete Account", None)] {
         let failure = bench.call(Action::tap(label), &stating(effect)).await.unwrap_err();
         assert_eq!(failure.code, Code::ActionRequiresApproval, "{label}");
     }
-    bench.call(Action::tap("Whoosh"), &stating(None)).await.unwrap();
-    assert_eq!(bench.taps(), ["Whoosh"]);
+    bench.fails(Action::tap("Whoosh"), Code::ActionRequiresApproval).await;
+    let typing = bench.call(Action::type_into("Code", "123456"), &stating(Some(Stated::Pays))).await;
+    assert_eq!(
+        (typing.unwrap_err().code, bench.value("code")),
+        (Code::ActionRequiresApproval, String::new())
+    );
+    bench.ok(Action::tap("Whirl")).await;
+    assert_eq!(bench.taps(), ["Code", "Whirl"]);
 }
 
 #[tokio::test(start_paused = true)]

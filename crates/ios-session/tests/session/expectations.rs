@@ -1,8 +1,8 @@
-use ios_session::{Action, Call, Check, Code, Expectation};
+use ios_session::{Action, Call, Check, Code, Direction, Expectation, Scrolling};
 use ios_virtual::Fault;
 use ios_virtual::ui::{Dialog, Effect, Row, Style};
 
-use crate::bench::{Bench, Setup, app, filler, ms, think};
+use crate::bench::{APP, Bench, Setup, app, filler, ms, think};
 
 async fn check(bench: &Bench, target: &str, check: Check, within: u64) -> Result<(), Code> {
     let expectation = Expectation::new(target, check).within(ms(within));
@@ -114,4 +114,33 @@ async fn a_failed_wait_says_what_it_saw_with_repeats_folded() {
     let [missing, denied] = &log.saw[..] else { panic!("{log}") };
     assert!(missing.what.contains("is not shown") && denied.what.contains("Not Connected"), "{log}");
     assert!(missing.times > 1 && denied.times > 1 && log.seconds >= 3.0, "{log}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_ref_is_absent_only_when_its_element_has_gone() {
+    let rows = [Row::text("Total ${total}"), Row::button("Checkout").unless("paid", "1")];
+    let bench = Bench::open(app(rows).value("total", "10"), Setup::default()).await;
+    let checkout = bench.reference("Checkout").await.to_string();
+    assert_eq!(check(&bench, "e999", Check::Absent, 0).await, Err(Code::ElementStale));
+    bench.phone.set_value(APP, "total", "12");
+    think().await;
+    assert!(check(&bench, &checkout, Check::Absent, 0).await.is_err());
+    bench.phone.set_value(APP, "paid", "1");
+    think().await;
+    assert_eq!(check(&bench, &checkout, Check::Absent, 0).await, Ok(()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_scroll_does_not_stop_at_a_denial_of_what_it_seeks() {
+    let bench = Bench::with(
+        [Row::text("Not Connected")].into_iter().chain(filler(30)).chain([Row::text("Connected")]),
+    )
+    .await;
+    let until = Scrolling {
+        direction: Direction::Down,
+        within: None,
+        until: Some("Connected".into()),
+        max_scrolls: 9,
+    };
+    assert_eq!(&*bench.ok(Action::Scroll(until)).await.subject.unwrap().label, "Connected");
 }

@@ -97,3 +97,25 @@ async fn a_card_cannot_be_guessed_a_group_at_a_time() {
         bench.session.expect(Expectation::new(shown, Check::Present), &Call::default()).await.unwrap();
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn typing_a_right_guess_unmasks_nothing() {
+    let bench = storing("4829", [Row::text("Your PIN is 4829"), Row::field("Notes", "notes")]).await;
+    bench.ok(Action::type_into("Notes", "4829")).await;
+    let screen = bench.observe().await;
+    assert!(screen.contains("Your PIN is [secret it]") && screen.contains("Notes =4829"), "{screen}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_secret_or_a_card_that_is_spread_over_several_texts_is_hidden() {
+    let phrase = "apple river stone cloud tiger lemon";
+    let numbered: Vec<_> =
+        phrase.split(' ').zip(1..).map(|(word, number)| format!("{number}. {word}")).collect();
+    let card = ["4539", "1488", "0343", "6467"].map(String::from).to_vec();
+    for (texts, hidden) in [(numbered, ["apple", "lemon"]), (card, ["4539", "0343"])] {
+        let rows = [Row::text("Keep it safe")].into_iter().chain(texts.into_iter().map(Row::text));
+        let screen = storing(phrase, rows.chain([Row::text("The end")])).await.observe().await;
+        assert!(hidden.iter().all(|text| !screen.contains(text)), "{screen}");
+        assert!(screen.contains("Keep it safe") && screen.contains("The end"), "{screen}");
+    }
+}
