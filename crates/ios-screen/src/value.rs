@@ -11,7 +11,7 @@ pub fn holds_value(element: &Element, wanted: &str) -> bool {
     let value = element.value.as_deref().unwrap_or_default();
     match element.role {
         Role::Switch => on_or_off(wanted).is_some_and(|on| on_or_off(value) == Some(on)),
-        Role::Slider => slider_reads(value, wanted),
+        Role::Slider => slider_reads(element, value, wanted),
         Role::Stepper => number_in(wanted).is_some_and(|count| element.stepper_count() == Some(count)),
         Role::Segments => element.parts.iter().any(|part| part.selected && fold(&part.label) == fold(wanted)),
         // A wheel speaks its row as a phrase, such as "5 o’clock".
@@ -36,15 +36,14 @@ pub fn holds_value(element: &Element, wanted: &str) -> bool {
 }
 
 /// A percentage is met roughly, and a number on the app's own scale exactly.
-fn slider_reads(value: &str, wanted: &str) -> bool {
+fn slider_reads(slider: &Element, value: &str, wanted: &str) -> bool {
     let percent = |text: &str| fraction_in(text).or(quantity_in(text).map(|percent| percent / 100.0));
     let is_near = |(a, b): (f64, f64)| (a - b).abs() <= SLIDER_TOLERANCE + 1e-9;
-    // A bare `1` is as likely the bottom of a scale as the top.
-    let is_share = value.trim().parse().is_ok_and(|number: f64| (0.0..1.0).contains(&number));
     if value.contains('%') {
         percent(wanted).zip(quantity_in(value).map(|percent| percent / 100.0)).is_some_and(is_near)
     } else if wanted.contains('%') {
-        is_share && fraction_in(wanted).zip(fraction_in(value)).is_some_and(is_near)
+        // A bare `1` is as likely the bottom of a scale as the top.
+        value.trim() != "1" && fraction_in(wanted).zip(slider.slider_position()).is_some_and(is_near)
     } else {
         fold(value) == fold(wanted) || quantity_in(wanted).is_some_and(|it| quantity_in(value) == Some(it))
     }

@@ -62,6 +62,7 @@ fn a_slider_holds_what_it_reads() {
         holds_value(named(&screen, "Level"), wanted)
     };
     assert!(holds("150%", "150") && holds("41%", "0.4") && holds("0.4", "40%") && holds("$1,200", "1200"));
+    assert!(holds("0:50 of 3:20", "25%") && holds("0:50 of 3:20", "0:50"));
     assert!(!holds("1", "100%") && !holds("17 pt", "18") && !holds("150%", "100%"));
     let amounts = ["1:30 of 3:00", "0,125", "1,5 km", "−5°", "1,200.5"].map(quantity_in);
     assert_eq!(amounts, [90.0, 0.125, 1.5, -5.0, 1200.5].map(Some));

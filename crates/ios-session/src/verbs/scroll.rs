@@ -44,15 +44,15 @@ async fn windows(
     loop {
         let anchor = within.as_ref().map(|target| find(executor, &screen, target, |_| false)).transpose()?;
         let anchor = anchor.map(|found| found.element);
+        if let Some((by, window)) = anchor.and_then(|anchor| approach(&screen, anchor, travel))
+            && approaches < MOST_APPROACHES
+        {
+            let has_moved = bring_into_view(executor, &screen, by, window).await?;
+            approaches = if has_moved { approaches + 1 } else { MOST_APPROACHES };
+            screen = executor.screen().await?;
+            continue;
+        }
         let mut windows: Vec<Rect> = match anchor {
-            Some(&Element { reach: Reach::Scroll { by, window }, .. })
-                if travel.x != 0.0 && by.y != 0.0 && approaches < MOST_APPROACHES =>
-            {
-                let has_moved = bring_into_view(executor, &screen, by, window).await?;
-                approaches = if has_moved { approaches + 1 } else { MOST_APPROACHES };
-                screen = executor.screen().await?;
-                continue;
-            }
             Some(text @ Element { role: Role::TextView, reach: Reach::Touch(_), .. })
                 if text.rect.height >= TALL_TEXT =>
             {
@@ -65,6 +65,20 @@ async fn windows(
             windows.push(anchor.map_or(screen.bounds(), |anchor| anchor.rect));
         }
         return Ok((screen, windows));
+    }
+}
+
+/// The drag that the page needs before the carousel that an element is in, or heads, can be moved sideways.
+fn approach(screen: &Screen, anchor: &Element, travel: Point) -> Option<(Point, Rect)> {
+    match anchor.reach {
+        _ if travel.x == 0.0 => None,
+        Reach::Scroll { by, window } if by.y != 0.0 => Some((by, window)),
+        _ => {
+            let area = *screen.scroll_areas(Some(anchor), travel).first()?;
+            let quarter = area.window.height / 4.0;
+            let is_at_the_foot = area.more_below && anchor.rect.y > area.window.bottom() - quarter;
+            is_at_the_foot.then_some((Point::new(0.0, -quarter), area.window))
+        }
     }
 }
 

@@ -26,7 +26,13 @@ pub async fn turn_wheel(setting: &mut Setting<'_, '_>, wanted: &str) -> Result<(
     // Where XCTest is seen to find one row by its title, its miss shows that the other is not there.
     if wheel.handle.is_some() && now == original && is_titled_alike(wanted, &original) {
         let has_turned = wheel.tap(heading).await? || wheel.tap(-heading).await?;
-        if wheel.holds(wanted) || has_turned && wheel.adjust(&original).await? && !may_be_padded(wanted) {
+        if wheel.holds(wanted) {
+            return Ok(());
+        }
+        if has_turned && wheel.adjust(&original).await? {
+            if let Some(title) = other_title(wanted, &original) {
+                wheel.adjust(&title).await?;
+            }
             return Ok(());
         }
     }
@@ -130,17 +136,21 @@ fn first_heading(row: &str, wanted: &str) -> i32 {
     }
 }
 
-/// Whether a row's title would be written as that of a row that the wheel has: a number, or one word with its capital.
+/// Whether the title of the wanted row can be told: it is a number among numbers, or one word of which the case is plain.
 fn is_titled_alike(wanted: &str, row: &str) -> bool {
-    let is_word =
-        wanted.starts_with(char::is_uppercase) && wanted.chars().skip(1).all(|c| c.is_ascii_lowercase());
-    let is_whole_number = title_for(wanted, row).parse::<u32>().is_ok() && day_in(row).is_none();
-    is_word || is_whole_number && number_in(row).is_some()
+    let is_among_numbers = number_in(row).is_some() && day_in(row).is_none();
+    let is_word = wanted.chars().skip(1).all(|c| c.is_ascii_lowercase())
+        && wanted.starts_with(|c: char| c.is_uppercase() || c.is_lowercase() && is_among_numbers);
+    is_word || is_among_numbers && title_for(wanted, row).parse::<u32>().is_ok()
 }
 
-/// A row that reads `36 minutes` does not say whether another's title is `5` or `05`.
-fn may_be_padded(wanted: &str) -> bool {
-    number_in(wanted).is_some_and(|number| number < 10.0)
+/// The other way that its title may be written: `Never` for `never`, and `05` on a wheel that reads `36 minutes`.
+fn other_title(wanted: &str, row: &str) -> Option<String> {
+    match (number_in(wanted), wanted.split_at_checked(1)) {
+        (Some(digit @ ..10.0), _) if number_in(row) >= Some(10.0) => Some(format!("0{digit}")),
+        (None, Some((first, rest))) if first != first.to_uppercase() => Some(first.to_uppercase() + rest),
+        _ => None,
+    }
 }
 
 /// The row's own title, which XCTest wants: `5` for `5 o’clock`, and `05` on a wheel that reads `00 minutes`.

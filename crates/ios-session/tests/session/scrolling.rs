@@ -213,3 +213,32 @@ async fn an_inverted_chat_has_more_above_and_loads_its_history_there() {
     assert!(failure.message.contains("end of the list"), "{failure}");
     bench.ok(scroll(Direction::Up, Some("Older 15"), 20)).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_carousel_below_the_fold_is_reached_by_its_heading() {
+    for above in 12..15 {
+        let shelf = [Row::header("Top films"), Row::carousel("film", named("Film", 10))];
+        let bench = Bench::with(filler(above).chain(shelf).chain(named("Note", 9).map(Row::button))).await;
+        let (within, until) = (Some("Top films".into()), Some("Film 8".into()));
+        bench
+            .ok(Action::Scroll(Scrolling { direction: Direction::Right, within, until, max_scrolls: 9 }))
+            .await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn pins_that_move_on_a_panned_view_are_no_scroll() {
+    let bench = Bench::with([]).await;
+    let phone = bench.phone.clone();
+    bench.show_source(move |_| {
+        let button = |label: &str, x: u32, y: u32| {
+            format!(r#"<XCUIElementTypeButton label="{label}" x="{x}" y="{y}" width="40" height="40"/>"#)
+        };
+        let has_panned = phone.request_counts().keys().any(|route| route.ends_with("actions"));
+        let pins: String = (0..3).map(|pin| button(&format!("Pin {pin}"), 90 * pin, if has_panned { 600 } else { 700 })).collect();
+        let map = format!(r#"<XCUIElementTypeOther x="0" y="500" width="402" height="370">{pins}</XCUIElementTypeOther>"#);
+        let rows = button("Hours", 0, 200) + &map + &button("Reviews", 0, 1200);
+        format!(r#"<XCUIElementTypeScrollView x="0" y="0" width="402" height="874">{rows}</XCUIElementTypeScrollView>"#)
+    });
+    assert_eq!(bench.ok(scroll(Direction::Down, None, 1)).await.effect, Seen::NoChange);
+}

@@ -129,6 +129,8 @@ async fn a_row_that_a_wheel_lacks_is_refused_quickly() {
     let minutes = |step| Wheel::new("at", (0..60).step_by(step).map(|minute| format!("{minute:02} minutes")));
     for (wheel, start, wanted) in [
         (minutes(1).wrapping(), "10 minutes", "75"),
+        (minutes(1).wrapping(), "10 minutes", "soon"),
+        (minutes(5).wrapping(), "35 minutes", "7"),
         (minutes(5).wrapping(), "05 minutes", "7"),
         (minutes(5).only_by_hand(), "10 minutes", "22"),
         (Wheel::new("at", (0..200).map(|index| format!("Land{index}"))), "Land90", "Atlantis"),
@@ -154,4 +156,16 @@ async fn a_wheel_that_counts_down_or_changes_its_unit_is_turned_by_hand() {
             assert_eq!(bench.value("at"), rows[stop]);
         }
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_title_is_found_with_its_padding_or_its_capital() {
+    let rows = (0..60).map(|minute| format!("{minute:02} minutes")).chain(["Never".into()]);
+    let bench = Bench::with([Row::wheels([Wheel::new("at", rows)]).id("at")]).await;
+    for (wanted, reads) in [("5", "05 minutes"), ("never", "Never")] {
+        bench.phone.set_value(APP, "at", "36 minutes");
+        bench.ok(Action::set("at", wanted)).await;
+        assert_eq!(bench.value("at"), reads);
+    }
+    assert_eq!(bench.taps().len(), 2);
 }
