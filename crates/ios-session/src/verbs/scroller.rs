@@ -88,8 +88,9 @@ impl Scroller {
         screen: &Screen,
         mut travel: Point,
     ) -> Result<(Arc<Screen>, bool), Fault> {
-        let mut tried = Vec::new();
+        let (mut tried, mut latest) = (Vec::new(), None::<Arc<Screen>>);
         loop {
+            let screen = latest.as_deref().unwrap_or(screen);
             let path = Path::plan(screen, self.window, travel, &tried);
             let mut after = path.drag(executor, screen).await?;
             executor.admit(&after)?;
@@ -122,7 +123,7 @@ impl Scroller {
             {
                 return Ok((after, has_moved));
             }
-            travel.y = travel.y.min(NUDGE);
+            (travel.y, latest) = (travel.y.min(NUDGE), Some(after));
         }
     }
 
