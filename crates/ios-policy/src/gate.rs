@@ -85,6 +85,12 @@ impl Gate {
         self.concerns(intent, screen, Signs::default()).next().is_some()
     }
 
+    /// The value for [`Signs::submits_secret`], from the intent and the screen as they are with secrets masked.
+    pub fn submits_secret(&self, intent: &Intent, masked: &Screen) -> bool {
+        Judge { settings: &self.settings, screen: masked, signs: Signs::default(), locale: &self.locale }
+            .submits_secret(intent)
+    }
+
     /// Spends an approval on the action, resolved again on a screen read after the person answered.
     pub fn redeem<'g, G: Gesture>(
         &self,

@@ -2,7 +2,9 @@
 
 mod answer;
 mod composer;
+mod form;
 mod gesture;
+mod page;
 mod typing;
 
 use ios_screen::{Element, Point, Reach, Role, Screen, has_price};
@@ -10,7 +12,7 @@ use ios_screen::{Element, Point, Reach, Role, Screen, has_price};
 use crate::intent::touched;
 use crate::lexicon::Sense;
 use crate::reading::{Reading, Stance, stance};
-use crate::text::{spell_out, words};
+use crate::text::{is_phone_number, spell_out, words};
 use crate::wording::{self, Look};
 use crate::{Intent, Risk, Settings, Signs, language, link};
 
@@ -107,11 +109,12 @@ impl Judge<'_> {
     }
 
     fn press_at(&self, point: Point) -> Vec<Concern> {
-        let keyboard = self.screen.keyboard();
-        if keyboard.and_then(|k| k.return_key.as_ref()).is_some_and(|key| key.rect.contains(point)) {
+        if self.is_return_key_at(point) {
             return self.return_key(None);
         }
-        touched(self.screen, point).into_iter().flat_map(|element| self.touch(element)).collect()
+        let mut concerns = self.unlisted_beside_a_draft(point);
+        concerns.extend(touched(self.screen, point).into_iter().flat_map(|element| self.touch(element)));
+        concerns
     }
 
     /// What its words say, and failing that, what can be told without them.
@@ -198,6 +201,9 @@ impl Judge<'_> {
             && !label.starts_with(Sense::Topic);
         if is_price_tag && has_price(&element.label) {
             concerns.extend(because("its price", [Risk::Spend]));
+        }
+        if matches!(look, Look::Button | Look::Row) && is_phone_number(&element.label) {
+            concerns.extend(because("its phone number", [Risk::Contact]));
         }
         concerns
     }

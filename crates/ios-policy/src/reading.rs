@@ -74,6 +74,14 @@ impl Reading {
         senses.iter().any(|sense| self.has(*sense)) && self.is(&[senses, &[Sense::Filler]].concat())
     }
 
+    /// Whether it says yes and little else, as "Agree and Continue" and "Swipe up to submit" do.
+    pub fn agrees(&self) -> bool {
+        let yes = [Sense::Okay, Sense::Proceed, Sense::Confirm];
+        let says_yes = yes.iter().any(|sense| self.has(*sense));
+        let is_padded = self.is(&[&yes[..], &[Sense::Filler, Sense::And]].concat());
+        self.starts_with(Sense::Confirm) || (says_yes && (is_padded || self.has(Sense::Slide)))
+    }
+
     /// Whether it is an answer such as "Allow While Using App".
     pub fn grants(&self) -> bool {
         self.has(Sense::Allow) && !self.has(Sense::Deny) && self.length() <= LONGEST_ANSWER
@@ -119,7 +127,9 @@ impl Reading {
         let reaches = |not: &Hit| {
             not.span.end <= verb.span.start && self.is_filler(not.span.end..verb.span.start, verb)
         };
-        self.kin(verb, Sense::Not).any(reaches) || self.is_next(verb, Sense::NotAfter)
+        // "Hinweise zum Bezahlen" only speaks of paying, but "Zum Bezahlen wischen" pays.
+        let is_purpose = self.is_later(verb, Sense::Slide);
+        (self.kin(verb, Sense::Not).any(reaches) && !is_purpose) || self.is_next(verb, Sense::NotAfter)
     }
 
     /// Whether the text is a help topic, as in "How to delete a draft".

@@ -11,7 +11,7 @@ pub struct Signs {
     pub stated: Option<Stated>,
     /// Whether a picture shows the control in the system's [destructive red](crate::is_destructive_red).
     pub is_red: bool,
-    /// Whether the key is return, in a field that shows a stored secret. A password field shows none.
+    /// Whether it [submits](crate::Gate::submits_secret) a field that shows a stored secret. A password field shows none.
     pub submits_secret: bool,
 }
 

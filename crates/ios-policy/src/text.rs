@@ -117,3 +117,18 @@ pub(crate) fn is_identifier(label: &str) -> bool {
         || label.ends_with("Button");
     label.chars().all(|c| c.is_ascii_graphic()) && (label.contains(['_', '.']) || is_camel)
 }
+
+/// Whether a label is a phone number and nothing else. A date has too few digits, and a sum or an IP address has other marks.
+pub(crate) fn is_phone_number(label: &str) -> bool {
+    let number = fold(label);
+    let is_international = number.starts_with('+') && !number.contains('.');
+    let digits = number.matches(char::is_numeric).count();
+    let is_dotted = number.split('.').map(str::len).eq([3, 3, 4]);
+    number.chars().all(|c| c.is_numeric() || " +-‐‑–()".contains(c) || (c == '.' && is_dotted))
+        && (if is_international { 7 } else { 9 }..=15).contains(&digits)
+}
+
+/// Whether it has a letter of Hebrew or Arabic.
+pub(crate) fn is_right_to_left(text: &str) -> bool {
+    text.contains(|c| matches!(c, '\u{590}'..='\u{6ff}'))
+}

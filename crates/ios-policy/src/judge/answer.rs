@@ -1,13 +1,12 @@
 //! Buttons such as OK, whose effect is whatever the dialog or the page proposes.
 
-use ios_screen::{Dialog, DialogKind, Element, Role, has_price};
+use ios_screen::{Dialog, DialogKind, Element, Role};
 
-use super::composer::is_named;
-use super::{Concern, Judge, because, prose};
+use super::{Concern, Judge, because};
 use crate::Risk;
 use crate::lexicon::Sense;
 use crate::reading::{Reading, Stance, stance};
-use crate::wording::{self, Look, Mood, is_question, of_sentence, sentences};
+use crate::wording::{Mood, is_question, of_sentence, sentences};
 
 const DIALOG: &str = "the dialog that it answers";
 
@@ -51,6 +50,9 @@ impl Judge<'_> {
         }
         if label.keeps() {
             concerns.extend(self.despite_a_warning(element, &label));
+            if self.screen.dialog().is_none() {
+                concerns.extend(self.taking_an_offer(element, &label));
+            }
             return concerns;
         }
         match self.screen.dialog() {
@@ -60,7 +62,7 @@ impl Judge<'_> {
                 concerns.extend(self.agreeing_to(dialog, &label));
             }
             _ if element.navigates => {}
-            _ => concerns.extend(self.on_page(&label)),
+            _ => concerns.extend(self.on_page(element, &label)),
         }
         concerns
     }
@@ -113,43 +115,6 @@ impl Judge<'_> {
         }
         concerns
     }
-
-    /// Apps draw confirmations as ordinary pages too.
-    fn on_page(&self, answer: &Reading) -> Vec<Concern> {
-        let title = self.screen.title().unwrap_or_default();
-        let chooses_access = self.is_in_settings() && Reading::new(title).is(&[Sense::Permission]);
-        if chooses_access && answer.is(&[Sense::Always]) {
-            return because("the page that it is on", [Risk::Permission]);
-        }
-        let agrees = answer.starts_with(Sense::Confirm)
-            || answer.amounts_to(&[Sense::Okay, Sense::Proceed, Sense::Confirm]);
-        if !agrees && !answer.is(&[Sense::Done]) {
-            return Vec::new();
-        }
-        let texts = || prose(self.screen);
-        let shows_price = texts().any(has_price);
-        let titled = of_sentence(title);
-        let is_checkout = shows_price && titled.contains(&(Risk::Spend, Mood::Statement));
-        let mut risks = Vec::from_iter(is_checkout.then_some(Risk::Spend));
-        if agrees {
-            let spoken = texts().flat_map(sentences).flat_map(of_sentence);
-            risks.extend(spoken.filter(|(_, mood)| *mood == Mood::Proposal).map(|(risk, _)| risk));
-            risks.extend(
-                wording::of_label(title, Look::Inert).into_iter().filter(|risk| *risk == Risk::Destroy),
-            );
-        }
-        if agrees && answer.has(Sense::Confirm) {
-            risks.extend(titled.into_iter().map(|(risk, _)| risk));
-            risks.extend(texts().flat_map(|text| wording::of_label(text, Look::Row)));
-            risks.extend(shows_price.then_some(Risk::Spend));
-            risks
-                .extend(self.fields().any(|field| is_named(field, Sense::Composer)).then_some(Risk::Contact));
-        }
-        if agrees && risks.is_empty() {
-            return texts().filter(|text| is_question(text)).flat_map(doubt).collect();
-        }
-        because("the page that it confirms", risks)
-    }
 }
 
 /// Whether a dialog is laid out as iOS confirms a loss, whatever its verb: the one alternative
@@ -162,7 +127,7 @@ fn is_last_chance(dialog: &Dialog, choices: &[Reading]) -> bool {
 }
 
 /// Apps ask "Are you sure?" before what is hard to undo, so that is enough when the verb is unknown.
-fn doubt(text: &str) -> Vec<Concern> {
+pub(super) fn doubt(text: &str) -> Vec<Concern> {
     because(
         "the app's asking whether you are sure",
         Reading::new(text).has(Sense::Doubt).then_some(Risk::Destroy),

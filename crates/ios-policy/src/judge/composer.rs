@@ -1,12 +1,12 @@
 //! Message boxes, known by their name or by their place.
 
-use ios_screen::{Element, Role};
+use ios_screen::{Element, Point, Rect, Role};
 
 use super::{Concern, Judge, because, is_prose};
 use crate::Risk;
 use crate::lexicon::Sense;
 use crate::reading::Reading;
-use crate::text::spell_out;
+use crate::text::{is_right_to_left, spell_out};
 
 /// The most points between a box and the keyboard or the screen's edge: room for a toolbar, or for the tab bar.
 const FOOT: f64 = 110.0;
@@ -14,6 +14,10 @@ const FOOT: f64 = 110.0;
 const DOCUMENT_HEIGHT: f64 = 0.25;
 /// The ids of return keys that no message box has. Safari's address bar is at the foot too.
 const OTHER_RETURN_KEYS: [&str; 4] = ["go", "search", "next", "join"];
+/// The height of a send button, in points. It may hang under its box.
+const SEND_BUTTON: f64 = 44.0;
+const BESIDE_A_DRAFT: &str = "its place beside a message box";
+const RIGHT_TO_LEFT_LOCALES: [&str; 4] = ["ar", "fa", "he", "ur"];
 
 impl Judge<'_> {
     /// Whether return in it leaves things as they are.
@@ -27,18 +31,19 @@ impl Judge<'_> {
         is_named(field, Sense::Composer) || self.is_at_foot_of_conversation(field)
     }
 
-    /// Whether it is docked under a run of texts, and is no part of a form.
+    /// Whether it ends a run of texts, docked or with a button of its own, and is no part of a form.
     fn is_at_foot_of_conversation(&self, field: &Element) -> bool {
-        let keyboard = self.screen.keyboard();
-        let key =
-            keyboard.and_then(|keyboard| keyboard.return_key.as_ref()?.id.as_deref()).unwrap_or_default();
-        let floor = keyboard.map_or(self.screen.bounds().bottom(), |keyboard| keyboard.rect.y);
+        let key = self.return_key_id();
+        let floor = self.screen.keyboard().map_or(self.screen.bounds().bottom(), |keyboard| keyboard.rect.y);
+        let is_bare = field.role == Role::TextView || (field.label.is_empty() && field.placeholder.is_none());
+        let has_own_button =
+            || self.directions(field).any(|direction| self.last_beside(field, direction, 0.0).is_some());
         let is_form = self
             .fields()
             .any(|other| other != field && matches!(other.role, Role::Field | Role::SecureField));
         let is_said = |e: &&Element| (is_prose(e) || e.role == Role::TextView) && e.rect.y < field.rect.y;
         matches!(field.role, Role::Field | Role::TextView)
-            && floor - field.rect.bottom() <= FOOT
+            && (floor - field.rect.bottom() <= FOOT || (is_bare && has_own_button()))
             && !is_form
             && self.screen.dialog().is_none()
             && !OTHER_RETURN_KEYS.iter().any(|other| key.eq_ignore_ascii_case(other))
@@ -48,31 +53,51 @@ impl Judge<'_> {
 
     /// The last control beside a message box that holds a draft sends it, whatever it is called.
     pub(super) fn beside_a_draft(&self, control: &Element) -> Vec<Concern> {
-        let is_draft = |field: &&Element| {
-            field.value.is_some()
-                && self.last_beside(field) == Some(control)
-                && !self.is_document_or_search(field)
-                && self.is_message_box(field)
-        };
-        let sends = self.fields().any(|field| is_draft(&field));
-        because("its place beside a message box", sends.then_some(Risk::Contact))
+        let sends = self.drafts().any(|field| {
+            self.directions(field).any(|direction| {
+                let on_its_line = self.last_beside(field, direction, 0.0);
+                on_its_line.or_else(|| self.last_beside(field, direction, 1.0)) == Some(control)
+            })
+        });
+        because(BESIDE_A_DRAFT, sends.then_some(Risk::Contact))
     }
 
-    /// The control at the far end of a box's line, or else of the toolbar under it.
-    fn last_beside(&self, field: &Element) -> Option<&Element> {
-        let direction = if self.reads_right_to_left(field) { -1.0 } else { 1.0 };
-        let onwards = |element: &Element| (element.rect.centre().x - field.rect.centre().x) * direction;
-        let last_within = |below: f64| {
-            let is_beside = |e: &&Element| {
-                matches!(e.role, Role::Button | Role::Image | Role::Other | Role::Seen)
-                    && (field.rect.y..=field.rect.bottom() + e.rect.height * below)
-                        .contains(&e.rect.centre().y)
-                    && onwards(e) > 0.0
-                    && !clears(e)
-            };
-            self.screen.visible().filter(is_beside).max_by(|a, b| onwards(a).total_cmp(&onwards(b)))
+    /// A drawn send button with no name is no element, so only its place tells of it.
+    pub(super) fn unlisted_beside_a_draft(&self, point: Point) -> Vec<Concern> {
+        let is_past = |field: &Element| {
+            let Rect { y, width, .. } = field.rect;
+            (y..=field.rect.bottom() + SEND_BUTTON / 2.0).contains(&point.y)
+                && self.directions(field).any(|way| (point.x - field.rect.centre().x) * way > width / 2.0)
         };
-        last_within(0.0).or_else(|| last_within(1.0))
+        let is_listed = self.screen.element_at(point).is_some_and(|element| element.role.is_control());
+        because(BESIDE_A_DRAFT, (!is_listed && self.drafts().any(is_past)).then_some(Risk::Contact))
+    }
+
+    fn drafts(&self) -> impl Iterator<Item = &Element> {
+        self.fields().filter(|field| {
+            field.value.is_some() && !self.is_document_or_search(field) && self.is_message_box(field)
+        })
+    }
+
+    /// Where a box's line may end: 1 for the right, -1 for the left. Not every app in Arabic is mirrored.
+    fn directions(&self, field: &Element) -> impl Iterator<Item = f64> {
+        let names = [Some(field.label.as_str()), field.placeholder.as_deref(), self.screen.title()];
+        let language = self.locale.split(['_', '-']).next().unwrap_or_default();
+        let may_be_mirrored =
+            names.into_iter().flatten().any(is_right_to_left) || RIGHT_TO_LEFT_LOCALES.contains(&language);
+        [1.0].into_iter().chain(may_be_mirrored.then_some(-1.0))
+    }
+
+    /// The control at the far end of a box's line, or within `below` of its own heights under that.
+    fn last_beside(&self, field: &Element, direction: f64, below: f64) -> Option<&Element> {
+        let onwards = |element: &Element| (element.rect.centre().x - field.rect.centre().x) * direction;
+        let is_beside = |e: &&Element| {
+            matches!(e.role, Role::Button | Role::Image | Role::Other | Role::Seen)
+                && (field.rect.y..=field.rect.bottom() + e.rect.height * below).contains(&e.rect.centre().y)
+                && onwards(e) > 0.0
+                && !clears(e)
+        };
+        self.screen.visible().filter(is_beside).max_by(|a, b| onwards(a).total_cmp(&onwards(b)))
     }
 }
 
@@ -82,7 +107,7 @@ pub(super) fn is_named(field: &Element, sense: Sense) -> bool {
 }
 
 /// Whether it is a field's own Clear Text button.
-fn clears(button: &Element) -> bool {
+pub(super) fn clears(button: &Element) -> bool {
     let label = Reading::new(&button.label);
     label.risky().any(|(verb, risk, _)| risk == Risk::Destroy && label.is_trivial(verb))
 }

@@ -6,7 +6,7 @@ use super::{Concern, Judge, because};
 use crate::Risk;
 use crate::lexicon::Sense;
 use crate::reading::Reading;
-use crate::text::spell_out;
+use crate::text::{is_right_to_left, spell_out};
 use crate::wording::{self, Look};
 
 /// A finger that travels no further than this, in points, taps.
@@ -31,14 +31,15 @@ impl Judge<'_> {
             return because(FULLY_SWIPED, (is_full && self.may_have_row_at(from)).then_some(Risk::Destroy));
         };
         let mut concerns = Vec::new();
-        // Slide to pay; and a button fires if the finger lifts inside it.
-        if is_sideways || element.rect.contains(to) {
+        // Slide to pay, or swipe up to; and a button fires if the finger lifts inside it.
+        if is_sideways || element.rect.contains(to) || Reading::new(&element.label).has(Sense::Slide) {
             concerns = self.control(element);
             if matches!(element.role, Role::Button | Role::Slider) && !self.is_row(element) {
                 concerns.extend(self.unread(element));
             }
         }
-        let towards_start = if self.reads_right_to_left(element) { across } else { -across };
+        let is_mirrored = is_right_to_left(self.screen.title().unwrap_or(&element.label));
+        let towards_start = if is_mirrored { across } else { -across };
         if is_sideways && self.is_row(element) && towards_start >= element.rect.width * FULL_SWIPE {
             concerns.extend(because(FULLY_SWIPED, [Risk::Destroy]));
         }
@@ -77,10 +78,5 @@ impl Judge<'_> {
             Role::Image | Role::Other if rect.height > TALLEST_DRAWN_ROW => false,
             _ => has_the_shape || !element.row.is_empty(),
         }
-    }
-
-    pub(super) fn reads_right_to_left(&self, element: &Element) -> bool {
-        let text = self.screen.title().unwrap_or(&element.label);
-        text.contains(|c| matches!(c, '\u{590}'..='\u{6ff}'))
     }
 }

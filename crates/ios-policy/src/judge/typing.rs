@@ -1,6 +1,6 @@
 //! What the return key does.
 
-use ios_screen::{Element, Role};
+use ios_screen::{Element, Point, Role};
 
 use super::{Concern, Judge, because};
 use crate::Risk;
@@ -60,21 +60,18 @@ impl Judge<'_> {
         }
         let mut concerns = because("the message field", self.is_message_box(field).then_some(Risk::Contact));
         concerns.extend(self.unread(field));
-        let buttons =
-            self.screen.visible().filter(|e| matches!(e.role, Role::Button | Role::Seen) && !e.navigates);
-        let pressed =
-            buttons.filter(|button| self.submits(button, field)).flat_map(|button| self.control(button));
-        let risks =
-            pressed.map(|concern| concern.risk).filter(|risk| matches!(risk, Risk::Contact | Risk::Spend));
-        concerns.extend(because(PRESSED_BY_RETURN, risks));
+        concerns.extend(because(PRESSED_BY_RETURN, self.submitted(field)));
         concerns
     }
 
-    /// Whether the button follows the field on its line, or on the next if the field is the last of its form.
-    fn submits(&self, button: &Element, field: &Element) -> bool {
-        let (field_box, middle) = (field.rect, button.rect.centre().y);
-        let is_beside = (field_box.y..=field_box.bottom()).contains(&middle);
-        let is_next = (field_box.bottom()..=field_box.bottom() + button.rect.height).contains(&middle);
-        is_beside || (is_next && field.role != Role::TextView && self.fields().last() == Some(field))
+    pub(super) fn return_key_id(&self) -> &str {
+        self.screen
+            .keyboard()
+            .and_then(|keyboard| keyboard.return_key.as_ref()?.id.as_deref())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn is_return_key_at(&self, point: Point) -> bool {
+        self.screen.keyboard().and_then(|k| k.return_key.as_ref()).is_some_and(|key| key.rect.contains(point))
     }
 }

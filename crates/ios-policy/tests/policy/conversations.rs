@@ -1,6 +1,7 @@
 //! Message boxes whose names and buttons say nothing of sending.
 
 use ios_policy::Intent;
+use ios_screen::Point;
 
 use crate::screens::{Page, asks, element, named, node, page};
 
@@ -24,7 +25,8 @@ fn asked(page: Page) -> [bool; 3] {
 #[test]
 fn the_last_control_beside_a_draft_is_asked_about() {
     assert_eq!(asked(chat("Mum", "Aa", "hi")), [false, false, true]);
-    assert_eq!(asked(chat("אמא", "Aa", "hi")), [true, false, false]);
+    assert_eq!(asked(chat("אמא", "Aa", "hi")), [true, false, true]);
+    assert_eq!(asked(chat("Mum", "رسالة", "hi")), [true, false, true]);
     assert_eq!(asked(chat("Mum", "Aa", "")), [false; 3]);
     assert_eq!(asked(chat("Mum", "Search", "hi")), [false; 3]);
 }
@@ -50,4 +52,30 @@ fn return_at_the_foot_of_a_conversation_is_asked_about() {
     assert!(!asked(chat("Profile", "City", "Oslo").row("field", "Street"), "City"));
     let high_up = page().row("text", "Welcome").row("text", "Pick a name").row("field", "Aa");
     assert!(!asked(high_up.keyboard("return", "Return"), "Aa"));
+}
+
+#[test]
+fn a_send_button_that_is_no_element_is_known_by_its_place() {
+    for (draft, x, risky) in
+        [("hi", 370.0, true), ("hi", 150.0, false), ("hi", 20.0, false), ("", 370.0, false)]
+    {
+        let field = node("TextView", [50, 520, 250, 40], &[("label", "Message"), ("value", draft)], "");
+        let screen = page().raw(field + &node("Other", [350, 520, 40, 40], &[], "")).screen();
+        assert_eq!(asks(Intent::PressAt(Point::new(x, 540.0)), &screen), risky, "{draft} {x}");
+    }
+}
+
+#[test]
+fn a_nameless_box_in_mid_screen_is_known_by_the_button_on_its_line() {
+    for (kind, name, top, risky) in [
+        ("TextView", "", 520, true),
+        ("TextField", "", 520, true),
+        ("TextField", "Nickname", 520, false),
+        ("TextView", "", 570, false),
+    ] {
+        let field = node(kind, [50, 520, 250, 40], &[("label", name), ("value", "see you at 8")], "");
+        let texts = page().row("text", "Home yet?").row("text", "Nearly");
+        let screen = texts.raw(field + &named("Button", [350, top, 40, 40], "Up")).screen();
+        assert_eq!(asks(Intent::Press(element(&screen, "Up")), &screen), risky, "{kind} {name} {top}");
+    }
 }

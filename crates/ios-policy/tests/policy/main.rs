@@ -3,6 +3,7 @@
 mod approvals;
 mod controls;
 mod conversations;
+mod forms;
 mod gestures;
 mod halting;
 mod languages;

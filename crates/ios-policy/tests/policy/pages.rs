@@ -1,9 +1,9 @@
 //! Controls whose effect is told by what surrounds them.
 
 use ios_policy::{Hardware, Intent, Risk};
-use ios_screen::Rect;
+use ios_screen::{Point, Rect};
 
-use crate::screens::{asks, element, gate, page, question};
+use crate::screens::{asks, element, gate, named, page, question};
 
 #[test]
 fn a_page_is_read_whatever_holds_its_text() {
@@ -92,4 +92,103 @@ fn a_text_that_repeats_the_title_is_still_a_button() {
         let screen = page().title(title).row("text", "This is permanent.").row("text", title).screen();
         assert!(asks(Intent::Press(element(&screen, title)), &screen), "{title}");
     }
+}
+
+/// Each of `risky` and `quiet` is tried as the one button under the texts.
+#[track_caller]
+fn check(title: &str, texts: &[&str], risky: &[&str], quiet: &[&str]) {
+    let asked = |button: &&&str| {
+        let page = texts.iter().fold(page().title(title), |page, text| page.row("text", text));
+        let screen = page.row("button", button).screen();
+        asks(Intent::Press(element(&screen, button)), &screen)
+    };
+    assert_eq!(
+        risky.iter().chain(quiet).filter(asked).copied().collect::<Vec<_>>(),
+        risky,
+        "{title} {texts:?}"
+    );
+}
+
+#[test]
+fn a_checkouts_main_button_pays_under_any_name() {
+    let risky =
+        ["Agree and Continue", "Accept and continue", "Looks Good", "Finish", "Let's go", "Feed Me", "Done"];
+    let quiet =
+        ["Cancel", "Back", "Edit", "Change Address", "Add a Note", "Continue Shopping", "Terms of Use"];
+    check("Your Trip", &["Total $412.20", "Visa ••4242"], &risky, &quiet);
+    check("Checkout", &["$412.20"], &risky, &quiet);
+    check("Enviar dinero", &["Importe 50,00 €", "Para Ana"], &["Aceptar", "Vamos"], &["Cancelar"]);
+    check("Review", &["To Anna", "$250.00", "From Checking ••1234"], &["Looks Good"], &["Statements"]);
+    check("Order Confirmed", &["Total $412.20", "Visa ••4242"], &[], &["Done", "OK", "Great"]);
+    check("Order Details", &["Total $412.20", "Visa ••4242"], &[], &["Done", "Track Package"]);
+    check("Budget", &["Total $412.20"], &[], &["Looks Good", "Categories"]);
+}
+
+#[test]
+fn a_checkouts_other_buttons_stay_quiet() {
+    let bill =
+        page().title("Bag").row("button", "Pickup").row("link", "Visa ••4242").row("cell", "Total $9.00");
+    let screen = bill.row("button", "Feed Me").raw(named("Button", [20, 700, 90, 20], "Allergens")).screen();
+    let asked =
+        ["Pickup", "Feed Me", "Allergens"].map(|name| asks(Intent::Press(element(&screen, name)), &screen));
+    assert_eq!(asked, [false, true, false]);
+}
+
+#[test]
+fn the_main_button_of_a_page_that_deletes_the_account_deletes_it() {
+    let warning = "Enter your password to permanently delete your account";
+    check(
+        "Account",
+        &[warning],
+        &["Confirm", "Goodbye", "Verify"],
+        &["Cancel", "Forgot password?", "Keep It"],
+    );
+    check("Delete Account", &["We are sorry to see you go"], &["Goodbye"], &["Not Now", "Download My Data"]);
+    check("Help", &["How do I delete my account"], &[], &["Goodbye"]);
+    let settings =
+        page().row("text", warning).row("button", "Delete Account").row("button", "Licences").screen();
+    assert!(!asks(Intent::Press(element(&settings, "Licences")), &settings));
+}
+
+#[test]
+fn taking_a_priced_offer_is_asked_about() {
+    let offers = ["Start Ride", "Choose Economy", "Join DashPass"];
+    check(
+        "Nearby",
+        &["$1 to unlock + $0.39/min"],
+        &offers,
+        &["Choose Size", "Get Directions", "Try Again", "20%"],
+    );
+    check("Nearby", &["Four minutes away"], &[], &offers);
+    check("Thanks", &["Add a tip for Marco"], &["20%"], &["No Thanks"]);
+    check("Tip", &["Charged to Visa ••4242"], &["20%", "15 %"], &[]);
+}
+
+#[test]
+fn trying_again_does_what_failed() {
+    for text in ["Message failed to send", "Not Delivered", "Payment failed", "Nicht zugestellt"] {
+        check("Anna", &[text], &["Retry", "Try Again"], &["Dismiss"]);
+    }
+    for text in ["Could not load posts", "No connection"] {
+        check("Feed", &[text], &[], &["Retry", "Try Again"]);
+    }
+}
+
+#[test]
+fn a_button_that_is_a_phone_number_calls_it() {
+    let numbers = ["+1 (415) 555-0134", "030 1234567", "415.555.0134", "\u{202a}+47 22 12 34 56\u{202c}"];
+    check("Anna", &[], &numbers, &["2027-01-04", "192.168.100.200", "1,234,567,890", "1042", "10:30"]);
+}
+
+#[test]
+fn a_slider_is_judged_whichever_way_it_goes() {
+    let from = Point::new(200.0, 720.0);
+    for label in ["Zum Bezahlen wischen", "Zum Bezahlen schieben", "Zum Kaufen wischen", "Swipe up to submit"]
+    {
+        let screen = page().row("text", "23,10 €").raw(named("Other", [20, 700, 360, 56], label)).screen();
+        for to in [Point::new(380.0, 720.0), Point::new(200.0, 400.0)] {
+            assert!(asks(Intent::Swipe { element: None, from, to }, &screen), "{label} {to:?}");
+        }
+    }
+    check("Hilfe", &[], &[], &["Hinweise zum Bezahlen"]);
 }

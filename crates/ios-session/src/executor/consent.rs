@@ -1,7 +1,7 @@
 //! Getting a permit: from the gate, or through it from a person.
 
 use ios_policy::{Intent, Permit, Question, Refusal, Signs, Stated, Verdict};
-use ios_screen::{Element, is_masked, one_line};
+use ios_screen::{Element, one_line};
 use tokio::time::{Instant, timeout};
 
 use super::gesture::Gesture;
@@ -74,13 +74,12 @@ impl Consent<'_> {
             _ => None,
         };
         let frame = reader.motion().filter(|motion| motion.is_resting()).map(|motion| motion.frame);
-        let holds_secret = |field: &Element| field.value.as_deref().is_some_and(is_masked);
         Signs {
             stated: self.stated,
             is_red: pressed
                 .zip(frame)
                 .is_some_and(|(control, frame)| is_drawn_as_destructive(&frame, control, screen)),
-            submits_secret: matches!(gesture.intent, Intent::Return { field: Some(field) } if holds_secret(field)),
+            submits_secret: self.oversight.gate.submits_secret(&gesture.intent, screen),
         }
     }
 
