@@ -93,7 +93,8 @@ impl Path {
     pub fn plan(screen: &Screen, window: Rect, travel: Point, avoid: &[Rect]) -> Self {
         let (safe, is_sideways) = (safe_area(screen), travel.x.abs() > travel.y.abs());
         let area = window.intersection(safe).unwrap_or(window);
-        let takers: Vec<Rect> = screen.drag_takers(window, travel).iter().chain(avoid).map(padded).collect();
+        let takers: Vec<Rect> =
+            screen.drag_takers(window, travel).iter().chain(avoid).map(|taker| taker.grown(MARGIN)).collect();
         // The search is written for a vertical stroke. A sideways one is its mirror image.
         let flip = |point: Point| if is_sideways { Point::new(point.y, point.x) } else { point };
         let flip_rect = |it: Rect| if is_sideways { Rect::new(it.y, it.x, it.height, it.width) } else { it };
@@ -147,10 +148,6 @@ impl Path {
         let watch = Watch { done_at_once: Some(&followed), ..Watch::ANYTHING.with_patience(LIST_MOVES) };
         executor.perform(Gesture::scroll(from, to, is_on_carousel), watch).await
     }
-}
-
-fn padded(rect: &Rect) -> Rect {
-    Rect::new(rect.x - MARGIN, rect.y - MARGIN, rect.width + 2.0 * MARGIN, rect.height + 2.0 * MARGIN)
 }
 
 /// How far each element inside the window has moved, of those that both screens have and can tell apart.
