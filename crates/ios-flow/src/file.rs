@@ -16,9 +16,7 @@ const NEW_FILE: u32 = 0o666;
 ///
 /// The file keeps its permissions, and a link to it stays a link. A pipe or a device is written directly.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let is_special = path.metadata().is_ok_and(|found| !found.is_file());
-    // These may lead to a plain file that a shell has open, which must stay the same file.
-    if is_special || ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|open| path.starts_with(open)) {
+    if is_stream(path) {
         return fs::write(path, bytes);
     }
     let path = behind_links(path)?;
@@ -30,6 +28,13 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     };
     draft(&path, bytes, permissions)?.persist(&path)?;
     Ok(())
+}
+
+/// Whether a path is written to as it is, and not replaced.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    let is_special = path.metadata().is_ok_and(|found| !found.is_file());
+    // These may lead to a plain file that a shell has open, which must stay the same file.
+    is_special || ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|open| path.starts_with(open))
 }
 
 /// Puts a plain file with these permissions in place of whatever is there.

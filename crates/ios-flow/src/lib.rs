@@ -7,6 +7,7 @@ mod access;
 // Shared with this project's binaries, and no part of the library.
 #[doc(hidden)]
 pub mod file;
+mod output;
 mod problem;
 mod record;
 mod report;
@@ -17,6 +18,8 @@ mod suite;
 mod syntax;
 
 pub use access::Access;
+#[doc(hidden)]
+pub use output::Output;
 pub use problem::{LoadError, Place, Problem};
 pub use record::{RecordError, Recorder, Recording, Saved};
 pub use report::{Attempt, FlowFailure, FlowReport, Status, StepRecord, SuiteReport, Verdict};

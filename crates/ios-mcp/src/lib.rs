@@ -48,8 +48,8 @@ mod virtual_device;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use config::{
-    Config, ConfigError, FlowSettings, HOW_TO_TRUST, Project, ServerSettings, ServerTransport, Sources,
-    TrustStore, Variable,
+    Config, ConfigError, FlowSettings, Guards, HOW_TO_TRUST, Project, ServerSettings, ServerTransport,
+    Sources, TrustStore, Variable,
 };
 #[doc(hidden)]
 pub use desk::private_dir;

@@ -63,7 +63,7 @@ impl Toolbox {
 
     /// Where that session's pictures are written.
     pub fn artifacts_dir(&self) -> PathBuf {
-        self.devices().config().artifacts_dir_for(self.current().as_ref().map(Session::device)).to_owned()
+        self.devices().config().artifacts_dir_for(self.current().as_ref().map(Session::device))
     }
 
     /// The open session, or a new one on the default device.

@@ -175,6 +175,7 @@ impl Turn {
         };
         self.oversight.tell_observers(&StepEvent {
             step,
+            stated,
             summary: &report.summary,
             played: report.played,
             tier: trace.tier,

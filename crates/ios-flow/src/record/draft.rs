@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use ios_session::LaunchOptions;
+use ios_session::{LaunchOptions, Stated};
 
 use super::name::Name;
 use super::value::{Map, Value};
 use super::yaml::Line;
 use crate::run::SECRET_PREFIX;
+use crate::syntax::effect;
 
 const OUR_COMMANDS: [&str; 2] = ["setValue", "drag"];
 
@@ -39,6 +40,8 @@ pub(super) enum Draft {
     },
     /// What a flow cannot repeat.
     Gap(String),
+    /// A command, and what the caller said that it does.
+    Stating(Stated, Box<Draft>),
 }
 
 impl Draft {
@@ -46,6 +49,37 @@ impl Draft {
     pub fn on(command: &'static str, names: &[Name]) -> Self {
         Self::Either(command, names.iter().map(Map::from).collect())
     }
+
+    /// A step's drafts, with its effect on each that acts. Readying a field for typing is not the deed.
+    pub fn stating(stated: Stated, drafts: Vec<Self>) -> Vec<Self> {
+        let typing = drafts.iter().position(|draft| matches!(draft, Self::Given { .. } | Self::Secret(_)));
+        let state = |(index, draft)| match draft {
+            Self::Either("assertVisible" | "assertNotVisible", _) => draft,
+            _ if typing.is_some_and(|typing| index < typing) => draft,
+            _ => Self::Stating(stated, Box::new(draft)),
+        };
+        drafts.into_iter().enumerate().map(state).collect()
+    }
+}
+
+/// A command's value with a label, which only its long form can take.
+fn labelled(command: &str, value: Value, label: String) -> Value {
+    let key = match command {
+        "openLink" => "link",
+        "pressKey" => "key",
+        "eraseText" => "charactersToErase",
+        "stopApp" | "clearState" => "appId",
+        "setOrientation" => "orientation",
+        "setDarkMode" => "value",
+        "addMedia" => "files",
+        _ => "text",
+    };
+    let keys = match value {
+        Value::Map(keys) => keys,
+        Value::Nothing => Map::default(),
+        value => Map::of(key, value),
+    };
+    keys.with("label", Value::Text(label)).into()
 }
 
 /// Turns drafts into lines that hold nothing private, and keeps what the reader must be told.
@@ -73,6 +107,12 @@ impl Finisher<'_> {
             }
             Draft::Launch { keys, options } => self.launch(keys.clone(), options),
             Draft::Gap(what) => self.gap(what),
+            Draft::Stating(stated, draft) => match self.finish(draft) {
+                Line::Command(command, value) => {
+                    Line::Command(command, labelled(command, value, effect::label(*stated)))
+                }
+                comment => comment,
+            },
         }
     }
 

@@ -65,11 +65,15 @@ impl Log {
         self.met_prompt |= event.before.is_some_and(is_system_prompt);
         let translation = Translation::of(event);
         let mut drafts = self.scrolls.approach(&translation, self.resting.as_ref());
-        drafts.extend(match event.step {
+        let own = match event.step {
             Step::Act(Action::Launch { .. }) if is_opening => checks::arrival(event).into_iter().collect(),
             Step::Act(Action::Scroll(scrolling)) => scroll_within(scrolling, &translation),
             Step::Act(action) => translation.action(action),
             Step::Expect(expectation) => checks::expectation(expectation, event),
+        };
+        drafts.extend(match event.stated {
+            Some(stated) => Draft::stating(stated, own),
+            None => own,
         });
         let wandered_from = self.resting.as_ref().filter(|_| only_moves(event)).map(Screen::content_hash);
         // A step that seemed to do nothing and was tried again is meant to happen once.
@@ -145,6 +149,7 @@ fn may_work_unseen(event: &StepEvent) -> bool {
 
 fn only_moves(event: &StepEvent) -> bool {
     match event.step {
+        _ if event.stated.is_some() => false,
         Step::Act(Action::Tap { style: TapStyle::Single, .. }) => {
             event.subject.is_some_and(|(element, _)| element.navigates)
         }

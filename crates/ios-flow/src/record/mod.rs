@@ -23,9 +23,9 @@ use self::log::{Log, Opening};
 use self::value::{Map, Value};
 use self::yaml::Line;
 use crate::access::has_extension;
-use crate::file;
 use crate::report::count;
 use crate::syntax::FLOW_EXTENSIONS;
+use crate::{Output, file};
 
 /// Why a flow was not written.
 #[derive(Debug, thiserror::Error)]
@@ -122,7 +122,7 @@ impl Recorder {
     pub fn recording(&self, name: Option<&str>) -> Result<Recording, RecordError> {
         let log = self.watcher.log();
         let opening = log.opening.as_ref().ok_or(RecordError::Empty)?;
-        let redact = |text: &str| self.session.redact_reply(text).to_string();
+        let redact = |text: &str| self.session.redact_record(text).to_string();
         let mut finisher = Finisher { redact: &redact, variables: Default::default(), notes: Vec::new() };
         if opening.is_deep {
             finisher.notes.push(
@@ -152,10 +152,12 @@ impl Recorder {
         if !overwrite && path.symlink_metadata().is_ok() {
             return Err(RecordError::Exists(path.to_owned()));
         }
-        Ok(())
+        Output::Flow
+            .may_replace(path)
+            .map_err(|cause| RecordError::Unwritable { path: path.to_owned(), cause })
     }
 
-    /// Writes the flow so far. A file that is there is replaced only if `overwrite`.
+    /// Writes the flow so far. A file that is there is replaced only if `overwrite`, and only if it is a flow.
     pub fn save(&self, path: &Path, overwrite: bool) -> Result<Saved, RecordError> {
         Self::check_path(path, overwrite)?;
         let recording = self.recording(None)?;

@@ -11,6 +11,7 @@ use super::name::{Name, by_part_of_text, by_text};
 use super::naming::Namer;
 use super::value::{Map, Value};
 use super::{checks, stepper};
+use crate::run::is_secret;
 use crate::selector::State;
 
 /// Maestro's default, which is also plenty for a field that starts fuller on another day.
@@ -113,7 +114,7 @@ impl<'e> Translation<'e> {
             Action::OpenUrl(link) => vec![Draft::Given {
                 command: "openLink",
                 text: link.clone(),
-                is_password: false,
+                is_password: has_credentials(link),
                 field: "link".into(),
             }],
             Action::Device(change) => return device(change),
@@ -275,6 +276,12 @@ impl<'e> Translation<'e> {
             .flat_map(|from| ends.iter().map(move |to| Map::of("from", from).with("to", to)));
         vec![Draft::Either("drag", pairs.collect())]
     }
+}
+
+fn has_credentials(link: &str) -> bool {
+    reqwest::Url::parse(link).is_ok_and(|url| {
+        url.password().is_some() || url.query_pairs().any(|(name, value)| is_secret(&name, &value))
+    })
 }
 
 pub(super) fn is_on(switch: &Element) -> bool {

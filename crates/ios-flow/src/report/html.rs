@@ -6,7 +6,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::{FlowReport, Status, StepRecord, SuiteReport, Verdict, count, seconds};
 
 /// Should any text ever escape its escaping, it can neither run nor fetch.
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+pub(crate) const PAGE_POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 impl SuiteReport {
     /// The report as a self-contained page, with the flows that need attention first.
@@ -17,7 +17,7 @@ impl SuiteReport {
             (DOCTYPE)
             html lang="en" {
                 meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta http-equiv="Content-Security-Policy" content=(PAGE_POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (self) }
                 style { (PreEscaped(include_str!("report.css"))) }

@@ -10,8 +10,9 @@ use std::time::Duration;
 
 use ios_session::device::DeviceInfo;
 use ios_session::screen::one_line;
-use ios_session::{Code, Failure, SafeText};
+use ios_session::{Code, Failure, SafeText, Session};
 
+pub(crate) use self::html::PAGE_POLICY;
 use crate::{Flow, Place, Resume};
 
 /// What came of a step.
@@ -165,6 +166,21 @@ impl FlowReport {
         let mut properties = flow.properties.0.clone();
         properties.extend((!flow.tags.is_empty()).then(|| ("tags".into(), flow.tags.join(", "))));
         Self { name: one_line(&flow.name), file: flow.file.clone(), device, attempts: Vec::new(), properties }
+    }
+
+    /// Redacts it all again, since a value may have been shown before it was known to be a password.
+    pub(crate) fn redact_again(&mut self, session: &Session) {
+        let redact = |text: &mut SafeText| *text = session.redact_reply(text);
+        for Attempt { steps, failure, .. } in &mut self.attempts {
+            for StepRecord { title, notes, warnings, change, .. } in steps {
+                [title].into_iter().chain(notes).chain(warnings).chain(change).for_each(redact);
+            }
+            if let Some(FlowFailure { step, nearest, cause, .. }) = failure {
+                let Failure { message, hint, waited, screen, .. } = cause;
+                [step, message, hint, screen].into_iter().chain(nearest).for_each(redact);
+                waited.iter_mut().flat_map(|log| &mut log.saw).for_each(|seen| redact(&mut seen.what));
+            }
+        }
     }
 
     /// What came of it.

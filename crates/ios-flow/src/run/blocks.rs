@@ -109,7 +109,14 @@ impl Runner<'_> {
         self.records.push(StepRecord::new(step.place.clone(), self.open.len(), title));
         self.open.push((step.place.clone(), self.records.len() - 1));
         self.sought = None;
-        let result = match self.attempt_step(step).await {
+        // What a block says that it does goes for the steps inside it.
+        let outer = self.call.effects.clone();
+        if step.stated.is_some() {
+            self.call.effects = vec![step.stated];
+        }
+        let result = self.attempt_step(step).await;
+        self.call.effects = outer;
+        let result = match result {
             Ok(status) => Ok(status),
             Err(Stop::Here(cause)) => Err(Box::pin(self.explain(step, cause)).await),
             Err(Stop::Inside(stopped)) => Err(stopped),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ios_session::screen::{Answer, Doubt, Query, Rect, Screen};
+use ios_session::screen::{Rect, Screen};
 use ios_session::{Action, Call, Check, Code, Direction, Expectation, Failure, SafeText, Scrolling, Target};
 use tokio::time::Instant;
 
@@ -12,7 +12,7 @@ use crate::selector::{Item, Lookup, Scene, Selector};
 use crate::syntax::command::Condition;
 
 const REQUIRED_WAIT: Duration = Duration::from_secs(17);
-const OPTIONAL_WAIT: Duration = Duration::from_secs(7);
+pub(super) const OPTIONAL_WAIT: Duration = Duration::from_secs(7);
 /// The longest that a session waits in one call.
 const ONE_WAIT: Duration = Duration::from_secs(600);
 /// How long a list that has stopped is given to load more, and focus to arrive.
@@ -105,26 +105,6 @@ impl Runner<'_> {
         }
     }
 
-    /// Whether a `when` or `while` holds.
-    pub(super) async fn holds(&mut self, condition: &Condition) -> Result<bool, Failure> {
-        if !condition.holds_so_far() {
-            return Ok(false);
-        }
-        let deadline = Instant::now() + condition.timeout.unwrap_or(self.left_of(OPTIONAL_WAIT));
-        for (selector, to_show) in sightings(condition) {
-            let target = Target::Selector(self.lookup(selector, to_show, deadline).await?);
-            let query = Query { target: &target, check: &presence(to_show) };
-            let is_so = |screen: &Screen| meets_condition(query, screen);
-            let seen = self
-                .session
-                .inspect(deadline - Instant::now(), &self.call, |screen| is_so(screen).then_some(()));
-            if seen.await?.is_none() {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
     pub(super) async fn assert(&mut self, condition: &Condition, is_optional: bool) -> Result<(), Failure> {
         // Maestro takes these as true, though they come of a sum that went wrong or a result that nobody read.
         if !condition.holds_so_far() || matches!(condition.value.as_deref(), Some("NaN" | "[object Promise]"))
@@ -202,23 +182,12 @@ impl Runner<'_> {
     }
 }
 
-fn presence(to_show: bool) -> Check {
+pub(super) fn presence(to_show: bool) -> Check {
     if to_show { Check::Present } else { Check::Absent }
 }
 
-/// A condition only picks a branch, and must pick one. So what may be hidden counts as absent, unless it is seen
-/// under a cover, or the screen is half drawn and so lacks everything.
-fn meets_condition(query: Query, screen: &Screen) -> bool {
-    let is_so = match query.ask(screen) {
-        Answer::Holds(_) => true,
-        Answer::Fails(_) | Answer::CannotTell(Doubt::Unreadable(_) | Doubt::Covered(_)) => false,
-        Answer::CannotTell(_) => query.denies(),
-    };
-    is_so && !(query.denies() && (screen.is_blank() || screen.is_mid_transition()))
-}
-
 /// Each selector of a condition, and whether it should show.
-fn sightings(condition: &Condition) -> Vec<(&Selector, bool)> {
+pub(super) fn sightings(condition: &Condition) -> Vec<(&Selector, bool)> {
     let tests = [(&condition.visible, true), (&condition.not_visible, false)];
     tests.into_iter().filter_map(|(selector, to_show)| Some((selector.as_ref()?, to_show))).collect()
 }

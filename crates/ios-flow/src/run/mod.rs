@@ -2,6 +2,7 @@
 
 mod apps;
 mod blocks;
+mod conditions;
 mod likeness;
 mod limits;
 mod lookup;
@@ -22,7 +23,7 @@ use tokio::time::Instant;
 
 use self::limits::{LONGEST_LINE, Used};
 pub use self::resume::Resume;
-pub(crate) use self::variables::SECRET_PREFIX;
+pub(crate) use self::variables::{SECRET_PREFIX, is_secret};
 use crate::report::{Attempt, FlowFailure, FlowReport, StepRecord};
 use crate::script::{Engine, Project};
 use crate::selector::Lookup;
@@ -33,8 +34,6 @@ use crate::{Access, Flow, Place};
 pub struct RunOptions {
     /// Variables. As in Maestro, a flow's own `env` overrides them.
     pub env: BTreeMap<String, String>,
-    /// The variables whose values a resume command leaves to the environment, besides secrets.
-    pub inherited: Vec<String>,
     /// Who approves risky steps, where progress goes, and how the run is cancelled.
     pub call: Call,
     /// What the flow may reach. Under limits it writes only inside `output_dir`.
@@ -62,6 +61,7 @@ pub async fn run(flow: &Flow, session: &Session, options: &RunOptions) -> FlowRe
             attempt.failure.as_ref().is_some_and(|failure| may_pass_next_time(failure.cause.code));
         report.attempts.push(attempt);
         if !is_worth_repeating || report.attempts.len() > options.retries as usize {
+            report.redact_again(session);
             return report;
         }
     }
@@ -147,7 +147,8 @@ impl<'a> Runner<'a> {
             ("MAESTRO_SHARD_INDEX", "0"),
         ];
         let mut given = built_in.into_iter().chain(self.options.env.iter().map(|(k, v)| (&**k, &**v)));
-        let mut result = match given.try_for_each(|(name, value)| self.set(name, value.to_owned())) {
+        let ready = given.try_for_each(|(name, value)| self.set(name, value.to_owned()));
+        let mut result = match ready.and_then(|()| self.check_outputs(flow)) {
             Ok(()) => self.flow(flow).await,
             Err(cause) => Err(self.before_steps(flow, cause)),
         };

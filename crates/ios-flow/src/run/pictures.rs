@@ -1,12 +1,14 @@
 //! Screenshots, baselines and videos.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use image::codecs::jpeg::JpegEncoder;
-use image::{ImageFormat, ImageReader, ImageResult, RgbImage, imageops};
+use image::codecs::png::PngEncoder;
+use image::{ImageEncoder, ImageFormat, ImageReader, ImageResult, RgbImage, imageops};
 use ios_session::device::{DeviceKind, is_inside};
 use ios_session::screen::{Point, Rect};
 use ios_session::{Action, Call, Code, DeviceAction, Failure};
@@ -14,17 +16,45 @@ use ios_session::{Action, Call, Code, DeviceAction, Failure};
 use super::Runner;
 use super::likeness::{Difference, Screenshot};
 use crate::access::denied;
-use crate::syntax::command::Shot;
+use crate::syntax::command::{Command, Shot};
 use crate::syntax::{Step, baseline_paths, png_name};
-use crate::{Access, file};
+use crate::{Access, Flow, Output, file, output};
 
 const MAX_BASELINE_BYTES: usize = 64 << 20;
 /// An action ends when the tree shows its result, which a switch's knob is still sliding towards.
 const LAST_FRAME: Duration = Duration::from_millis(500);
 const REPORT_EDGE: u32 = 640;
 const REPORT_QUALITY: u8 = 70;
+/// Exif data with one tag, `Software`, by which a later run knows a picture for ours.
+const OUR_MARK: &[u8] = b"II*\0\x08\0\0\0\x01\0\x31\x01\x02\0\x0a\0\0\0\x1a\0\0\0\0\0\0\0ios-agent\0";
 
 impl Runner<'_> {
+    /// Fails before the first step if a picture or video with a fixed name would replace another kind of file.
+    pub(super) fn check_outputs(&self, flow: &Flow) -> Result<(), Failure> {
+        let (mut left, mut seen) = (flow.all_steps().collect::<Vec<_>>(), HashSet::new());
+        while let Some(step) = left.pop() {
+            // A file may be included many times over.
+            left.extend(step.children().into_iter().filter(|&inner| seen.insert(std::ptr::from_ref(inner))));
+            let (path, kind) = match step.command(&step.arguments) {
+                Ok(Command::TakeScreenshot(shot)) => (self.picture_path(&shot), Output::Picture),
+                Ok(Command::StartRecording(name)) => (self.video_path(&name), Output::Video),
+                _ => continue,
+            };
+            if self.admit_picture(&path, &self.output_access()).is_ok() {
+                kind.may_replace(&path).map_err(|error| self.file_failure(&path, &error))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn picture_path(&self, shot: &Shot) -> PathBuf {
+        self.options.output_dir.join(png_name(&shot.path))
+    }
+
+    fn video_path(&self, name: &str) -> PathBuf {
+        self.options.output_dir.join(format!("{name}.mp4"))
+    }
+
     /// Keeps a small picture of the step for the report. A run does not fail for want of one.
     pub(super) async fn keep_picture(&mut self) {
         if !self.used.has_room_for_pictures() {
@@ -43,7 +73,7 @@ impl Runner<'_> {
 
     pub(super) async fn take_screenshot(&mut self, shot: &Shot, is_optional: bool) -> Result<(), Failure> {
         let image = self.shoot(shot, is_optional).await?.image;
-        self.save(&image, &self.options.output_dir.join(png_name(&shot.path)), &self.output_access())
+        self.save(&image, &self.picture_path(shot), &self.output_access(), may_replace)
     }
 
     pub(super) async fn assert_screenshot(
@@ -60,7 +90,8 @@ impl Runner<'_> {
             .unwrap_or(&paths[0]);
         if options.update_baselines {
             self.warn("the baseline was written, and nothing was compared");
-            return self.save(&actual.image, path, &options.access);
+            return self
+                .save(&actual.image, path, &options.access, |path, _| Output::Picture.may_replace(path));
         }
         let unusable = |error: &dyn Display| {
             let message = format!("cannot use the baseline {}: {error}", path.display());
@@ -93,7 +124,7 @@ impl Runner<'_> {
         let diff = difference.picture();
         let diff_path =
             options.output_dir.join(format!("{}_diff.png", path.file_stem().unwrap_or_default().display()));
-        self.save(&diff, &diff_path, &self.output_access())?;
+        self.save(&diff, &diff_path, &self.output_access(), may_replace)?;
         if self.used.has_room_for_pictures()
             && let Ok(jpeg) = small_jpeg(diff)
         {
@@ -116,9 +147,10 @@ impl Runner<'_> {
     }
 
     pub(super) async fn start_recording(&mut self, name: &str) -> Result<(), Failure> {
-        let path = self.options.output_dir.join(format!("{name}.mp4"));
+        let path = self.video_path(name);
         let admitted = self.admit_picture(&path, &self.output_access());
         admitted
+            .and_then(|()| Output::Video.may_replace(&path))
             .and_then(|()| path.parent().map_or(Ok(()), std::fs::create_dir_all))
             .map_err(|error| self.file_failure(&path, &error))?;
         self.change(DeviceAction::StartVideo(path)).await?;
@@ -176,18 +208,44 @@ impl Runner<'_> {
         Ok(Screenshot { image, scale, origin: Point::new(points(left), points(top)), screen })
     }
 
-    fn save(&mut self, image: &RgbImage, path: &Path, access: &Access) -> Result<(), Failure> {
-        let saved = self.admit_picture(path, access).map_err(Into::into).and_then(|()| write(image, path));
+    fn save(
+        &mut self,
+        image: &RgbImage,
+        path: &Path,
+        access: &Access,
+        may_replace: fn(&Path, &RgbImage) -> std::io::Result<()>,
+    ) -> Result<(), Failure> {
+        let admitted = self.admit_picture(path, access).and_then(|()| may_replace(path, image));
+        let saved = admitted.map_err(Into::into).and_then(|()| write(image, path));
         saved.map_err(|error| self.file_failure(path, &error))?;
         self.note(&format!("wrote {}", path.display()));
         Ok(())
     }
 }
 
+/// An app's icon is a picture too. One without our mark is a screenshot only if it is of the new one's size, as Maestro's is.
+fn may_replace(path: &Path, new: &RgbImage) -> std::io::Result<()> {
+    let head = output::head(path)?;
+    let size = ImageReader::new(Cursor::new(&head)).with_guessed_format()?.into_dimensions();
+    let is_ours = head.windows(OUR_MARK.len()).any(|bytes| bytes == OUR_MARK);
+    if head.is_empty() || is_ours || size.is_ok_and(|size| size == new.dimensions()) {
+        return Ok(());
+    }
+    Err(output::in_the_way("an earlier screenshot"))
+}
+
 fn write(image: &RgbImage, path: &Path) -> ImageResult<()> {
-    let mut bytes = Cursor::new(Vec::new());
-    image.write_to(&mut bytes, ImageFormat::from_path(path)?)?;
-    Ok(file::replace(path, bytes.get_ref())?)
+    let mut bytes = Vec::new();
+    match ImageFormat::from_path(path)? {
+        ImageFormat::Jpeg => encode(image, JpegEncoder::new(&mut bytes))?,
+        _ => encode(image, PngEncoder::new(&mut bytes))?,
+    }
+    Ok(file::replace(path, &bytes)?)
+}
+
+fn encode(image: &RgbImage, mut encoder: impl ImageEncoder) -> ImageResult<()> {
+    encoder.set_exif_metadata(OUR_MARK.into()).map_err(image::ImageError::Unsupported)?;
+    image.write_with_encoder(encoder)
 }
 
 fn small_jpeg(image: RgbImage) -> ImageResult<Vec<u8>> {

@@ -50,20 +50,14 @@ impl fmt::Display for Resume {
 }
 
 impl Runner<'_> {
-    /// The shell command that goes on from the failed step. A value that may be private is left to the environment.
+    /// The shell command that goes on from the failed step. Any value may be private, so all are left to the environment.
     pub(super) fn resume_command(&self, flow: &Flow, failure: &FlowFailure) -> Option<String> {
         let (file, device) =
             (shell_word(&flow.file.to_string_lossy()), shell_word(&self.session.device().id));
         let mut command =
             format!("ios-agent test {file} --device {device} --from {}", failure.resume.as_ref()?);
-        for (name, value) in self.options.env.iter().filter(|(name, _)| !name.starts_with("MAESTRO_SHARD_")) {
-            let is_withheld = self.options.inherited.contains(name) || flow.typed.contains(name);
-            let is_public = !is_withheld && !self.concealed.contains(value) && *self.safe(value) == **value;
-            command += &if is_public {
-                format!(" -e {}", shell_word(&format!("{name}={value}")))
-            } else {
-                format!(" -e {}", shell_word(name))
-            };
+        for name in self.options.env.keys().filter(|name| !name.starts_with("MAESTRO_SHARD_")) {
+            command += &format!(" -e {}", shell_word(name));
         }
         Some(command)
     }

@@ -18,7 +18,7 @@ const SECRET_PARTS: [&str; 8] =
 const SECRET_WORDS: [&str; 7] = ["pass", "pw", "pwd", "pin", "otp", "cvv", "cvc"];
 
 /// Whether a variable's name says that its value is a secret. A flag such as `SHOW_PASSWORD=true` is none.
-fn is_secret(name: &str, value: &str) -> bool {
+pub(crate) fn is_secret(name: &str, value: &str) -> bool {
     let mut spaced = String::new();
     for (letter, previous) in name.chars().zip(std::iter::once(' ').chain(name.chars())) {
         spaced.extend((letter.is_uppercase() && previous.is_lowercase()).then_some(' '));

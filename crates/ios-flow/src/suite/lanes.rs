@@ -68,6 +68,10 @@ impl Suite {
             done.extend(crew.work_through(queue, lanes, false).await);
         }
         done.into_iter().for_each(|(place, report)| reports[place] = report);
+        // A later flow may have shown a value to be a password.
+        for report in &mut reports {
+            lanes.iter().for_each(|lane| report.redact_again(&lane.session));
+        }
         SuiteReport { flows: reports, duration: started.elapsed() }
     }
 }

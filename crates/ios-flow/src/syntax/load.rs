@@ -10,7 +10,7 @@ use super::fields::{Fields, FromNode};
 use super::shape::{Parts, body_keys, name_and_arguments, split, take_optional, title};
 use super::words::Platform;
 use super::yaml::Node;
-use super::{Body, Flow, Step, baseline_paths, beside, grammar, png_name, template, typed};
+use super::{Body, Flow, Step, baseline_paths, beside, effect, grammar, png_name, template};
 use crate::access::SCRIPT_EXTENSIONS;
 use crate::problem::{Parsed, cannot_read};
 use crate::script::Checker;
@@ -135,7 +135,6 @@ impl<'a> Loader<'a> {
             steps: self.steps(commands, file),
             on_complete: self.steps(fields.get("onFlowComplete")?.unwrap_or_default(), file),
             warnings: Vec::new(),
-            typed: Default::default(),
             height: 1,
         };
         for key in ["appId", "env"] {
@@ -143,7 +142,6 @@ impl<'a> Loader<'a> {
         }
         HEADER_KEYS.into_iter().try_for_each(|key| fields.ignore::<Node>(key))?;
         flow.warnings = [fields.ignored(file), self.warnings.split_off(outer_warnings)].concat();
-        flow.typed = typed::names(flow.all_steps(), &flow.env);
         flow.height += flow.all_steps().map(height).max().unwrap_or(0);
         Ok(flow)
     }
@@ -162,12 +160,19 @@ impl<'a> Loader<'a> {
         let label = arguments.take("label");
         let is_optional = take_optional(&mut arguments)?;
         let parts = Parts::take(&name, &mut arguments);
-        let title =
-            label.map_or_else(|| title(&name, &arguments, parts.file.as_ref()), |label| label.to_string());
+        let stated = label.as_ref().and_then(|label| effect::stated_in(label.text()));
+        let as_written = || title(&name, &arguments, parts.file.as_ref());
+        let title = match label {
+            None => as_written(),
+            Some(label) if stated.is_some_and(|stated| effect::label(stated) == label.text()) => {
+                format!("{} ({label})", as_written())
+            }
+            Some(label) => label.to_string(),
+        };
         let env = parts.env.as_ref().map(FromNode::from_node).transpose()?.unwrap_or_default();
         parts.env.iter().chain([&arguments]).try_for_each(|node| self.check_scripts(node, file))?;
         let place = Place { file: file.clone(), line: name.mark.line };
-        let mut step = Step { place, title, is_optional, arguments, reader, env, body: Body::None };
+        let mut step = Step { place, title, is_optional, stated, arguments, reader, env, body: Body::None };
         let command = self.command(&name, &step)?.within_limits(&step.arguments)?;
         self.check_condition(&command, &step)?;
         match command {

@@ -4,18 +4,19 @@
 //! `${…}` have been evaluated. So a [`Command`] holds plain values, and any scalar may be an expression.
 
 pub(crate) mod command;
+pub(crate) mod effect;
 pub(crate) mod fields;
 mod grammar;
 mod load;
 mod shape;
 pub(crate) mod template;
-mod typed;
 pub(crate) mod words;
 pub(crate) mod yaml;
 
-use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+
+use ios_session::Stated;
 
 use self::command::Command;
 use self::fields::{Fields, Named};
@@ -37,8 +38,6 @@ pub struct Flow {
     pub(crate) steps: Vec<Step>,
     pub(crate) on_complete: Vec<Step>,
     pub(crate) warnings: Vec<Problem>,
-    /// The variables that it, or anything it includes, may type.
-    pub(crate) typed: BTreeSet<String>,
     /// How many files deep its includes go, itself counted.
     height: usize,
 }
@@ -84,6 +83,8 @@ pub(crate) struct Step {
     /// Its label, or the command as written, so that it shows no variable's value.
     pub title: String,
     pub is_optional: bool,
+    /// What its label says that it does.
+    pub stated: Option<Stated>,
     pub arguments: Node,
     reader: grammar::Reader,
     pub env: Named<String>,

@@ -61,6 +61,8 @@ impl Applied {
         for entry in entries {
             let old = in_force.entry(entry.key.clone()).or_default();
             let (value, is_whole) = match class_of(&entry.key).unwrap_or(Class::NeedsTrust) {
+                // No source takes away another's restrictions, however far it is trusted.
+                Class::GuardsPhones(Tighter::More) => Tighter::More.take(old, &entry.value, project),
                 _ if entry.is_trusted || entry.value == *old => (entry.value.clone(), true),
                 Class::Harmless => (entry.value.clone(), true),
                 Class::GuardsPhones(_) if hardware == Hardware::Simulator => (entry.value.clone(), true),
@@ -81,7 +83,7 @@ impl Applied {
 
 impl Tighter {
     /// The value that results, and whether that is all that `new` asks for.
-    fn take(self, old: &Value, new: &Value, project: &Path) -> (Value, bool) {
+    pub fn take(self, old: &Value, new: &Value, project: &Path) -> (Value, bool) {
         let limit = |number: &Value| number.as_f64().filter(|&number| number > 0.0).unwrap_or(f64::INFINITY);
         let (old_items, new_items, text) = (items(old), items(new), new.as_str().unwrap_or_default());
         let is_tighter = match self {
@@ -114,7 +116,7 @@ impl Tighter {
     }
 }
 
-fn items(list: &Value) -> Vec<String> {
+pub(super) fn items(list: &Value) -> Vec<String> {
     serde_json::from_value(list.clone()).unwrap_or_default()
 }
 

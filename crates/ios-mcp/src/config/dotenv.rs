@@ -7,26 +7,47 @@ use std::collections::BTreeMap;
 
 use super::Variable;
 
-/// The assignments in a file. Other lines may be meant for other programs, and are passed over unless they name a setting of ours.
+/// The assignments in a file. Other lines may be meant for other programs, and are passed over unless they name or continue a setting of ours.
 pub(super) fn parse(text: &str) -> Result<Vec<(String, String)>, String> {
-    let mut assignments = Vec::new();
+    let mut assignments: Vec<(String, String)> = Vec::new();
     for (index, line) in text.lines().flat_map(|line| line.split('\r')).map(str::trim).enumerate() {
         let (name, value) = line.split_once('=').map_or((line, None), |(name, value)| (name, Some(value)));
         let words: Vec<_> = name.split_whitespace().collect();
         let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let is_ours = ["IOS_MCP_", "IOS_AGENT_"].iter().any(|prefix| name.to_uppercase().contains(prefix));
         match (&words[..], value) {
             ([name] | ["export", name], Some(value)) if is_name(name) => {
                 assignments.push(((*name).to_owned(), quoted(value.trim()).unwrap_or_else(|| bare(value))));
             }
+            _ if line.is_empty() || line.starts_with('#') => {}
             // The line is not quoted, since it may hold a secret.
-            _ if is_ours && !line.starts_with('#') => {
+            _ if is_ours(name) => {
                 return Err(format!("line {}: write it as NAME=value, or start it with #", index + 1));
+            }
+            _ if let Some((name, value)) = assignments.last()
+                && is_ours(name)
+                && continues(value, line) =>
+            {
+                return Err(format!(
+                    "line {}: this seems to continue {name}, but a value ends with its line; put it all on one",
+                    index + 1
+                ));
             }
             _ => {}
         }
     }
     Ok(assignments)
+}
+
+fn is_ours(name: &str) -> bool {
+    ["IOS_MCP_", "IOS_AGENT_"].iter().any(|prefix| name.to_uppercase().contains(prefix))
+}
+
+/// Whether a line that assigns nothing reads as more of the value above it, rather than as a shell's command.
+fn continues(value: &str, line: &str) -> bool {
+    let item = bare(line);
+    let is_unfinished =
+        value.is_empty() || value.ends_with([',', '\\', '[']) || value.starts_with(['"', '\'']);
+    is_unfinished || item.contains(',') || (item.contains('.') && !item.contains(' '))
 }
 
 /// A note for each of our settings and each key whose value other readers of the file would expand.

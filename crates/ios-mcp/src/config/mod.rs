@@ -3,21 +3,23 @@
 mod admit;
 mod class;
 mod dotenv;
+mod guards;
 mod keys;
 mod layers;
 mod trust;
 
 use std::collections::BTreeMap;
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use ios_session::device::{DeviceInfo, DeviceKind};
+use ios_session::device::{DeviceInfo, DeviceKind, is_inside};
 use ios_session::policy::Hardware;
 use ios_session::{Code, Failure, device, policy};
 use secrecy::SecretString;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use guards::Guards;
 #[cfg(feature = "server")]
 pub(crate) use keys::log_level;
 pub use keys::{FlowSettings, ServerSettings, ServerTransport};
@@ -30,6 +32,8 @@ use self::layers::{Entry, Layers};
 use crate::tools::Toolset;
 
 const STATE_DIR: &str = ".ios-mcp";
+/// The folder inside `artifacts_dir` for a client's flows.
+pub(crate) const FLOW_ARTIFACTS: &str = "flows";
 
 /// Everything that can be configured. `docs/settings.md` lists the keys.
 #[derive(Clone)]
@@ -56,6 +60,8 @@ pub struct Config {
     pub device_urls: Vec<String>,
     /// The working directory's settings files.
     pub project: Project,
+    /// How strict the settings were as they were read.
+    pub guards: Guards,
     /// How `ios-mcp serve` listens.
     pub server: ServerSettings,
     /// What flows may reach.
@@ -169,6 +175,7 @@ impl Config {
                 .filter_map(|entry| entry.value.as_str())
                 .map(|url| device::wda::Address::from(url).to_string())
                 .collect(),
+            guards: Guards::of([&simulator, &phone], project.folder.clone()),
             project,
             notes,
             ..Self::from_keys(keys, sources.home.clone(), variables)
@@ -176,11 +183,25 @@ impl Config {
     }
 
     /// Where a device's pictures are written. With none, it is where a phone's would be.
-    pub fn artifacts_dir_for(&self, device: Option<&DeviceInfo>) -> &Path {
-        match &self.phone_artifacts_dir {
-            Some(folder) if device.is_none_or(|device| device.kind == DeviceKind::Phone) => folder,
-            _ => &self.artifacts_dir,
+    pub fn artifacts_dir_for(&self, device: Option<&DeviceInfo>) -> PathBuf {
+        self.artifacts_dir_in(&self.project.folder, device)
+    }
+
+    /// The same for a command that runs in `working_dir`, which the result may be relative to.
+    ///
+    /// A link may have come with a clone. If one would take a phone's pictures out of the project, they go to the user's own folder.
+    pub fn artifacts_dir_in(&self, working_dir: &Path, device: Option<&DeviceInfo>) -> PathBuf {
+        if device.is_some_and(|device| device.kind != DeviceKind::Phone) {
+            return self.artifacts_dir.clone();
         }
+        let folder = self.phone_artifacts_dir.as_ref().unwrap_or(&self.artifacts_dir);
+        let here = Path::new(".").join(working_dir);
+        let is_meant_to_leave = folder.is_absolute() || folder.starts_with(Component::ParentDir);
+        let stays = |path: PathBuf| is_inside(&path, &here);
+        if is_meant_to_leave || (stays(here.join(folder)) && stays(here.join(folder).join(FLOW_ARTIFACTS))) {
+            return folder.clone();
+        }
+        self.state_dir.join("artifacts")
     }
 
     /// Reads another program's settings from the variables that start with `prefix`, such as `IOS_AGENT_`.
@@ -248,6 +269,7 @@ impl Config {
             phone_artifacts_dir: None,
             device_urls: Vec::new(),
             project: Project::default(),
+            guards: Guards::default(),
             server: keys.server,
             flows: keys.flows,
             notes: Vec::new(),

@@ -8,6 +8,7 @@ use ios_session::{Code, Failure, Session};
 use serde_json::{Map, Value, json};
 
 use super::{Access, Context, Job, Tool, arguments, invalid, tool};
+use crate::config::FLOW_ARTIFACTS;
 use crate::{Config, Reply, Toolbox};
 
 arguments! {
@@ -73,8 +74,11 @@ fn run_flow(RunFlow { path, yaml, env, from }: RunFlow, context: Context) -> Res
     };
     context.job(|toolbox, call| async move {
         let session = toolbox.session(&call).await?;
-        let options =
-            RunOptions { call: call.clone(), output_dir: toolbox.artifacts_dir().join("flows"), ..options };
+        let options = RunOptions {
+            call: call.clone(),
+            output_dir: toolbox.artifacts_dir().join(FLOW_ARTIFACTS),
+            ..options
+        };
         let work = |earlier| async {
             match earlier {
                 Some(Played { asked_at: Some(step), .. }) => {

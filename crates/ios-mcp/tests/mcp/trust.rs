@@ -151,9 +151,14 @@ fn trust_is_in_one_files_content_in_one_folder() {
 
 #[test]
 fn a_blocklist_as_people_type_it_blocks_or_names_its_mistake() {
-    for rest in
-        ["=com.a.b", " = COM.A.B , com.c.d,", "=\"com.a.b\"", "='[\"com.a.b\"]'", "=[\"com.a.*\"] # bank"]
-    {
+    for rest in [
+        "=com.a.b",
+        " = COM.A.B , com.c.d,",
+        "=\"com.a.b\"",
+        "='[\"com.a.b\"]'",
+        "=[\"com.a.*\"] # bank",
+        "=com.a.b\nsource ./other.env",
+    ] {
         let config = load(&[(DOTENV, &format!("export\tIOS_MCP_POLICY__APP_BLOCKLIST{rest}"))], &[]).unwrap();
         assert!(Gate::new(on_phone(&config), Hardware::Phone).may_enter("com.a.b").is_err(), "{rest}");
     }
@@ -162,7 +167,11 @@ fn a_blocklist_as_people_type_it_blocks_or_names_its_mistake() {
         ("=com.a.b com.c.d", "several ids"),
         ("=“com.a.b”", "quotation marks"),
         ("=['com.a.b']", "straight double quotes"),
-        ("=[\n\"com.a.b\"]", "expected a list"),
+        ("=[\n\"com.a.b\"]", "line 3: this seems to continue IOS_MCP_POLICY__APP_BLOCKLIST"),
+        ("=com.a.b,\n  com.c.d", "put it all on one"),
+        ("=com.a.b \\\n com.c.d", "put it all on one"),
+        ("=com.a.b\n# bank\ncom.c.d # mail", "line 4: this seems to continue"),
+        ("=\ncom.c.d", "put it all on one"),
         (": com.a.b", "line 2: write it as NAME=value"),
         (" com.a.b", "line 2: write it as NAME=value"),
     ] {
@@ -173,4 +182,50 @@ fn a_blocklist_as_people_type_it_blocks_or_names_its_mistake() {
     }
     assert_has(refusal(&[(DOTENV, "set IOS_MCP_POLICY__APP_BLOCKLIST=com.a.b")], &[]), "line 1");
     assert_has(refusal(&[(DOTENV, "I\0O\0S\0")], &[]), "save it as UTF-8");
+}
+
+#[test]
+fn restrictions_add_up_from_every_source_however_trusted() {
+    for key in ["app_blocklist", "destructive_labels", "person_labels", "redact_patterns"] {
+        let name = format!("IOS_MCP_POLICY__{}", key.to_uppercase());
+        let (own, project, dotenv) =
+            (format!("policy.{key} = ['com.a']"), format!("policy.{key} = []"), format!("{name}=com.b"));
+        let files = [(OWN, &*own), (PROJECT, &*project), (DOTENV, &*dotenv)];
+        for trust in ["0", "1"] {
+            let config = load(&files, &[("IOS_MCP_TRUST_PROJECT", trust), (&name, "com.c,com.a")]).unwrap();
+            for policy in [on_phone(&config), config.session.policy] {
+                assert_eq!(serde_json::json!(policy)[key], serde_json::json!(["com.a", "com.b", "com.c"]));
+            }
+        }
+    }
+}
+
+#[test]
+fn settings_are_looser_only_by_what_they_allow() {
+    let guards = |line| load(&[(OWN, line)], &[]).unwrap().guards;
+    for (loose, tight) in [
+        ("policy.enabled = false", ""),
+        ("policy.trusted_apps = ['com.a']", ""),
+        ("", "policy.app_blocklist = ['com.a']"),
+        ("", "policy.app_allowlist = ['com.a']"),
+        ("", "policy.approval_ttl_s = 5"),
+        ("flows.hosts = ['a', 'b']", "flows.hosts = ['a']"),
+        ("goios.binary = './x'", "digest.token_budget = 9"),
+        ("wda.base_url = 'http://example.com'", ""),
+    ] {
+        assert_eq!(guards(loose).looser_than(&guards(tight)).len(), 1, "{loose} {tight}");
+        assert_eq!(guards(tight).looser_than(&guards(loose)), [""; 0], "{loose} {tight}");
+    }
+}
+
+#[test]
+fn no_link_takes_a_phones_pictures_out_of_the_project() {
+    for link in [".artifacts", ".artifacts/flows"] {
+        let (home, config) = (tempfile::tempdir().unwrap(), Config::default());
+        let work = home.path().join("work");
+        fs::create_dir_all(work.join(link).parent().unwrap()).unwrap();
+        assert_eq!(config.artifacts_dir_in(&work, None), config.artifacts_dir);
+        std::os::unix::fs::symlink(home.path(), work.join(link)).unwrap();
+        assert_eq!(config.artifacts_dir_in(&work, None), config.state_dir.join("artifacts"));
+    }
 }

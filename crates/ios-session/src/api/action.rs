@@ -318,6 +318,16 @@ impl Action {
     }
 }
 
+/// A link without its credentials, or its query, which often carries a token.
+fn public_part(link: &str) -> String {
+    let link = match url::Url::parse(link) {
+        Ok(url) if url.username().is_empty() && url.password().is_none() => link.to_owned(),
+        Ok(url) => format!("{}://{}", url.scheme(), &url[url::Position::BeforeHost..]),
+        Err(_) => link.rsplit('@').next().unwrap_or_default().to_owned(),
+    };
+    link.split(['?', '#']).next().unwrap_or_default().to_owned()
+}
+
 /// Prints a unit variant under its wire name.
 fn wire_name(value: &impl Serialize, f: &mut fmt::Formatter) -> fmt::Result {
     value.serialize(f)
@@ -367,8 +377,7 @@ impl fmt::Display for Action {
             Self::AnswerAlert { accept: false, .. } => write!(f, "dismiss the alert"),
             Self::Launch { app, .. } => write!(f, "launch {app:?}"),
             Self::Terminate(bundle_id) => write!(f, "terminate {bundle_id:?}"),
-            // A query often carries a token.
-            Self::OpenUrl(link) => write!(f, "open {:?}", link.split(['?', '#']).next().unwrap_or_default()),
+            Self::OpenUrl(link) => write!(f, "open {:?}", public_part(link)),
             Self::Device(action) => action.fmt(f),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ios_policy::SafeText;
+use ios_policy::{SafeText, Stated};
 use ios_screen::{Element, Screen, Tier};
 
 use super::batch::Played;
@@ -25,6 +25,8 @@ pub trait Observer: Send + Sync {
 pub struct StepEvent<'a> {
     /// What was asked.
     pub step: &'a Step,
+    /// What the caller said that it does.
+    pub stated: Option<Stated>,
     /// What it did, or why it failed, in one line.
     pub summary: &'a SafeText,
     /// What came of it.

@@ -92,7 +92,7 @@ impl Audit {
         let name = subject.filter(|it| it.value.as_ref() != Some(&it.label)).map(Element::name);
         AuditEntry {
             app: screen.and_then(Screen::bundle_id).map(str::to_owned),
-            element: name.map(|name| self.redaction.seal(name).to_string()),
+            element: name.map(|name| self.redaction.seal_record(name).to_string()),
             tier: tier.map(|tier| tier.to_string()),
             ..self.entry(&what, fault)
         }
@@ -106,9 +106,9 @@ impl Audit {
         });
         AuditEntry {
             device: self.device.clone(),
-            what: self.redaction.seal(what).to_string(),
+            what: self.redaction.seal_record(what).to_string(),
             error: fault.map(|fault| fault.code),
-            refusal: refusal.map(|reason| self.redaction.seal(reason).to_string()),
+            refusal: refusal.map(|reason| self.redaction.seal_record(reason).to_string()),
             ..AuditEntry::default()
         }
     }

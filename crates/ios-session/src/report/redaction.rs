@@ -13,10 +13,14 @@ use crate::lock;
 const VIRTUAL_MARK: &str = "(virtual iPhone)";
 /// The most characters of screen text inside one of our sentences.
 const LONGEST_QUOTE: usize = 120;
+/// Anything shorter is in most texts.
+const SHORTEST_PASSWORD: usize = 3;
 
 /// The device's text is scrubbed of stored secrets as it comes in. All else is redacted on the way out.
 pub struct Redaction {
     rules: RwLock<Redactor>,
+    /// What the caller has typed into password fields. Replies keep it, or the password `admin` would hide that word on every screen.
+    passwords: Mutex<Redactor>,
     configured: BTreeMap<String, SecretString>,
     /// Those that this session has been given or has looked up, which come before the Keychain's.
     in_use: Mutex<BTreeMap<String, SecretString>>,
@@ -39,7 +43,13 @@ impl Redaction {
             rules.remember(name, secret);
             configured.insert(as_variable(name), secret.clone());
         }
-        Ok(Self { rules: RwLock::new(rules), configured, in_use: Mutex::default(), is_virtual })
+        Ok(Self {
+            rules: RwLock::new(rules),
+            passwords: Mutex::default(),
+            configured,
+            in_use: Mutex::default(),
+            is_virtual,
+        })
     }
 
     pub fn rules(&self) -> RwLockReadGuard<'_, Redactor> {
@@ -104,7 +114,20 @@ impl Redaction {
         self.rules().seal_reply(text)
     }
 
-    /// The same for a whole reply, which says so if the device is virtual.
+    /// Keeps the caller's own text out of the trail and of recordings.
+    pub fn note_password(&self, password: &str) {
+        if password.chars().count() >= SHORTEST_PASSWORD {
+            lock(&self.passwords).remember_callers("password", &password.into());
+        }
+    }
+
+    /// Such text, made fit to be stored.
+    pub fn seal_record(&self, text: &str) -> SafeText {
+        let sealed = self.seal(text);
+        lock(&self.passwords).seal_reply(&sealed)
+    }
+
+    /// [Seals](Self::seal) a whole reply, which says so if the device is virtual.
     pub fn reply(&self, text: &str) -> SafeText {
         if self.is_virtual {
             self.seal(format!("{}\n{VIRTUAL_MARK}", text.trim_end()).trim_start())

@@ -259,6 +259,11 @@ impl Session {
         self.oversight.redaction.seal(text)
     }
 
+    /// The same for such text that will be stored, which also hides what the caller has typed into password fields.
+    pub fn redact_record(&self, text: &str) -> SafeText {
+        self.oversight.redaction.seal_record(text)
+    }
+
     /// [Redacts](Self::redact_reply) a whole reply and, on the virtual iPhone, says that the device is virtual.
     pub fn reply(&self, text: &str) -> SafeText {
         self.oversight.redaction.reply(text)

@@ -75,6 +75,10 @@ pub async fn type_at(
         if index > 0 {
             focus = existing_focus(executor).await?;
         }
+        let is_password = focus.field.as_ref().is_some_and(|field| field.role == Role::SecureField);
+        if is_password && matches!(typing.text, Text::Plain(_)) {
+            executor.redaction().note_password(line);
+        }
         let quiet = if index + 1 == lines.len() { QUIET } else { BRIEF_QUIET };
         let unread = match &focus.field {
             Some(first) if is_box(&focus) => fill(executor, &focus.screen, first, line, quiet).await?,

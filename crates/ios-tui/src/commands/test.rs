@@ -10,7 +10,7 @@ use async_trait::async_trait;
 use futures::future::join_all;
 use ios_mcp::cli::{Exit, cannot, interrupted, progress, say, verdict, warn};
 use ios_mcp::device::{DeviceInfo, DeviceKind, is_inside};
-use ios_mcp::flow::{Access, Lane, Resume, RunOptions, Selection, Shard, Suite, SuiteReport, file};
+use ios_mcp::flow::{Access, Lane, Output, Resume, RunOptions, Selection, Shard, Suite, SuiteReport, file};
 use ios_mcp::{Answer, ApprovalRequest, Approver, Call, Code, Config, Devices, Failure};
 
 use super::{can_ask, confirm};
@@ -82,6 +82,15 @@ impl Args {
             return Ok(ExitCode::SUCCESS);
         }
         let page = self.report.as_ref().map(|folder| folder.join("index.html"));
+        for (path, kind) in [(&self.junit, Output::Junit), (&page, Output::Page)] {
+            let Some(path) = path else { continue };
+            kind.may_replace(path).map_err(|error| {
+                invalid(
+                    format!("cannot write {}: {error}", path.display()),
+                    "Name another path, or remove that file.",
+                )
+            })?;
+        }
         let junit = self.junit.as_deref().map(ReportFile::clear).transpose()?;
         let page = page.as_deref().map(ReportFile::clear).transpose()?;
 
@@ -125,11 +134,8 @@ impl Args {
                 "Copy the command that the failure gave.",
             ));
         }
-        let env = self.variables(config)?;
-        let is_inherited = |name: &&String| config.variable(name).is_some_and(|set| set.value == env[*name]);
         Ok(RunOptions {
-            inherited: env.keys().filter(is_inherited).cloned().collect(),
-            env,
+            env: self.variables(config)?,
             call: Call { progress: Some(progress()), ..Call::default() },
             access: Access::Everything,
             other_devices: config.device_urls.clone(),

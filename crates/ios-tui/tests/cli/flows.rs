@@ -36,8 +36,7 @@ fn a_suite_runs_on_several_devices_and_reports_its_failure() {
     home.write("flows/b.yaml", flow("- assertTrue: ${A === 'other'}"));
     let mut command = home.command("test flows -d virtual -d virtual -e A=x=y -e B --junit out/junit.xml");
     let output = finish(command.env("B", "b").env("MAESTRO_C", "c"), 1);
-    for part in ["passed a", "flows/b.yaml:3", "-e A=x=y -e B -e MAESTRO_C\n", "2 flows: 1 passed, 1 failed"]
-    {
+    for part in ["passed a", "flows/b.yaml:3", "-e A -e B -e MAESTRO_C\n", "2 flows: 1 passed, 1 failed"] {
         assert_has(&output, part);
     }
     assert_has(
@@ -75,18 +74,18 @@ fn a_script_that_is_stuck_in_a_built_in_ends_while_the_program_goes_on() {
 fn a_write_that_fails_leaves_the_old_baseline() {
     let home = Home::new();
     home.write("a.yaml", flow("- assertScreenshot: page"));
-    home.write("page.png", "old");
+    home.write("page.png", b"\x89PNG old");
     let full_disk = r#"trap '' XFSZ; ulimit -f 1; exec "$0" test a.yaml -d virtual --update-baselines"#;
     let mut shell = home.command_of("/bin/sh", "-c");
     assert_has(finish(shell.arg(full_disk).arg(home.command("").get_program()), 1), "cannot use page.png");
-    assert_eq!(fs::read(home.path("page.png")).unwrap(), b"old");
+    assert_eq!(fs::read(home.path("page.png")).unwrap(), b"\x89PNG old");
 }
 
 #[test]
 fn a_report_keeps_the_permissions_of_the_last_and_may_go_to_standard_output() {
     let home = Home::new();
     home.write("a.yaml", flow("- back"));
-    home.write("out/index.html", "old");
+    home.run("test a.yaml -d virtual --report out", 0);
     fs::set_permissions(home.path("out/index.html"), fs::Permissions::from_mode(0o600)).unwrap();
     assert_has(home.run("test a.yaml -d virtual --report out --junit /dev/stdout", 0), "</testsuites>");
     assert_has(fs::read_to_string(home.path("out/index.html")).unwrap(), "1 passed");
@@ -101,4 +100,25 @@ fn no_file_name_or_argument_commands_the_terminal() {
         let output = finish(home.command(line).args([odd, odd]).env("CLICOLOR_FORCE", "1"), exit);
         assert!(!output.contains(['\u{1b}', '\u{7}', '\u{9b}', '\r', '\u{202e}']), "{output:?}");
     }
+}
+
+#[test]
+fn a_report_replaces_only_an_earlier_report() {
+    let home = Home::new();
+    let mine = [("a.yaml", flow("- back")), ("b.yaml", flow("- back")), ("site/index.html", "<html>".into())];
+    mine.iter().for_each(|(name, text)| home.write(name, text));
+    home.write("out.xml", "");
+    for _ in 0..2 {
+        home.run("test a.yaml -d virtual --junit out.xml --report out", 0);
+    }
+    for options in ["--junit a.yaml", "--junit out/index.html", "--junit out.xml --report site"] {
+        assert_has(
+            home.run(&format!("test -d virtual {options} b.yaml"), 2),
+            "would replace a file that is not",
+        );
+    }
+    for (name, text) in mine {
+        assert_eq!(fs::read_to_string(home.path(name)).unwrap(), text);
+    }
+    assert!(home.path("out.xml").exists());
 }

@@ -92,7 +92,6 @@ fn open_replaces_a_process_of_another_build_or_with_other_settings() {
         assert_has(finish(home.command("do status").env(name, value), 0), "keeps the settings");
     }
     home.write("ios-mcp.toml", "policy.app_blocklist = ['com.apple.Preferences']");
-    assert_has(home.run("do observe", 0), "keeps the settings");
     assert_has(home.run("do open virtual --app com.apple.Preferences", 1), "app_not_allowed");
 
     // Another process makes the copy: a file that this one has open for writing could not be run.
@@ -246,4 +245,21 @@ fn after_its_process_ends_do_stays_on_the_device_and_repeats_no_key() {
     assert_has(run("do observe", 1), "device_unavailable");
     run("do close", 0);
     assert_has(run("do observe", 0), "virtual");
+}
+
+#[test]
+fn tighter_settings_hold_from_the_next_command() {
+    let Open(home) = &Open(Home::new());
+    home.write("ios-mcp.toml", "audit.enabled = false");
+    home.answer("trust", "y");
+    finish(home.command("do open virtual").env("IOS_MCP_POLICY__ENABLED", "false"), 0);
+    assert_has(home.run(CALL, 1), "ios-agent approve");
+    assert!(!home.path(".ios-mcp/audit").exists());
+
+    home.run("trust --revoke", 0);
+    let mixed = finish(home.command(CALL).env("IOS_MCP_POLICY__ENABLED", "false"), 1);
+    assert_has(mixed, "tighter in audit.enabled, and looser in policy.enabled");
+    assert_has(home.run("do observe", 0), "now tighter in audit.enabled");
+    assert!(home.path(".ios-mcp/audit").exists());
+    assert_has(finish(home.command(CALL).env("IOS_MCP_POLICY__ENABLED", "false"), 1), "keeps the settings");
 }

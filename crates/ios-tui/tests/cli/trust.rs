@@ -90,4 +90,11 @@ fn a_strangers_files_do_not_choose_where_a_phones_screen_goes() {
     assert_has(run("test flows", 2), "name it with --output");
     assert!(home.path("app/here.png").exists() && !home.path("public").exists());
     run(&format!("test flows --output {}", home.path("public").display()), 0);
+
+    std::fs::create_dir(home.path("shared")).unwrap();
+    std::os::unix::fs::symlink("../shared", home.path("app/.artifacts")).unwrap();
+    let shot = run("do screenshot", 0);
+    finish(home.command("do close").current_dir(home.path("app")), 0);
+    assert_has(shot, ".ios-mcp/artifacts/screen-");
+    assert_eq!(home.path("shared").read_dir().unwrap().count(), 0);
 }

@@ -294,3 +294,17 @@ async fn the_step_after_a_tap_sees_a_status_that_passes() {
     let rows = [Row::button("Keep").on_tap(download), Row::text("Downloading…").when("busy", "1")];
     Bench::showing(rows).await.passes("- tapOn: Keep\n- assertVisible: Downloading.*").await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_condition_that_cannot_be_told_takes_no_branch() {
+    let bench = Bench::showing([Row::text("Payment failed"), Row::switch("Flip", "flip")]).await;
+    bench.session.conceal("word", "Payment failed".into()).await;
+    for block in ["runFlow: {when: {notVisible", "runFlow: {when: {visible", "repeat: {while: {notVisible"] {
+        let failure = bench.fails(&format!("- {block}: Payment failed}}, commands: [tapOn: Flip]}}")).await;
+        assert_has(&failure, "cannot tell whether");
+        assert_has(&failure, "a secret is on the screen");
+    }
+    assert_eq!(bench.value("flip"), "0");
+    bench.passes("- runFlow: {when: {notVisible: {id: absent}}, commands: [tapOn: Flip]}").await;
+    assert_eq!(bench.value("flip"), "1");
+}

@@ -1,11 +1,12 @@
 use std::time::Duration;
 
-use ios_mcp::Action;
 use ios_mcp::flow::{Recorder, Recording};
 use ios_mcp::screen::Screen;
+use ios_mcp::session::Stated;
 use ios_mcp::tools::parse_step;
 use ios_mcp::virtual_phone::ui::{Effect, Row};
 use ios_mcp::virtual_phone::{Costs, Fault, Options, Timing, apps};
+use ios_mcp::{Action, Call};
 use tokio::time::Instant;
 
 use super::{APP, Bench};
@@ -251,4 +252,46 @@ async fn private_text_becomes_a_variable_and_gaps_are_told() {
     assert_eq!(recording.variables, ["SECRET_CARD", "SECRET_PIN"]);
     assert!(!recording.yaml.contains("918273") && !recording.yaml.contains("4242"), "{}", recording.yaml);
     assert_has(recording.notes.join("\n"), "not recorded: press siri");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stated_effect_is_asked_about_again_on_replay() {
+    let page = || {
+        let pay = || [Effect::set("paid", "1")];
+        Bench::showing([
+            Row::button("Blue").on_tap(pay()),
+            Row::field("Box", "box").on_return("Go", pay()),
+            Row::switch("Flip", "paid"),
+        ])
+    };
+    for step in ["tap Blue", "type 5 --target Box --submit", "set Flip on", "open_url https://example.com"] {
+        let bench = page().await;
+        let recorder = Recorder::attach(&bench.session);
+        let call = Call { effects: vec![Some(Stated::Pays)], ..bench.options.call.clone() };
+        bench.session.step(parse_step(step.into()).unwrap(), &call).await.unwrap();
+        let yaml = recorder.recording(None).unwrap().yaml;
+        assert_has(&yaml, r#"label: "effect: pays""#);
+
+        let mut unattended = page().await;
+        unattended.options.call.approver = None;
+        let report = unattended.play(&yaml).await;
+        assert!(
+            report.failure().is_some_and(|failure| failure.cause.code.is_unapproved()),
+            "{report}\n{yaml}"
+        );
+        assert_eq!(unattended.value("paid"), "0", "{yaml}");
+        assert!(page().await.play(&yaml).await.passed(), "{yaml}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_password_given_as_plain_text_is_in_no_recording_or_trail() {
+    let bench = Bench::showing([Row::field("Word", "word").secure(), Row::text("was {word}")]).await;
+    let steps = "type canary-1 --target Word; expect 'was canary-1'; set Word canary-two; expect 'was canary-two'; \
+        open_url https://u:canary@example.com/a; open_url https://example.com/?token=canary";
+    let yaml = record(&bench, steps).await.yaml;
+    bench.session.act(Action::OpenUrl("app://u:canary#1@h".into()), &bench.options.call).await.unwrap_err();
+    let trail = serde_json::to_string(&bench.session.trail()).unwrap();
+    assert_has(&trail, "https://example.com/a");
+    assert!(!yaml.contains("canary") && !trail.contains("canary"), "{yaml}\n{trail}");
 }

@@ -78,14 +78,12 @@ async fn a_password_is_in_no_artifact_whatever_its_name() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_resume_command_withholds_what_has_yet_to_be_typed() {
+async fn a_resume_command_holds_no_value() {
     let mut bench = Bench::new().await;
     bench.options.env =
         [("MODE", "a b"), ("P", "canary")].map(|(name, value)| (name.into(), value.into())).into();
-    bench.write("inner.yaml", "appId: x\n---\n- inputText: ${WORD}");
-    let failure =
-        bench.fails("- assertTrue: false\n- runFlow: {file: inner.yaml, env: {WORD: '${P}'}}").await;
-    assert!(failure.command.as_ref().unwrap().ends_with("--from 3 -e 'MODE=a b' -e P"), "{failure}");
+    let failure = bench.fails("- assertTrue: false").await;
+    assert!(failure.command.as_ref().unwrap().ends_with("--from 3 -e MODE -e P"), "{failure}");
 }
 
 #[tokio::test(start_paused = true)]
@@ -182,4 +180,42 @@ async fn a_sequence_that_stops_leaves_the_rest_marked_as_not_run() {
     );
     assert_has(report.junit(), r#"tests="2" skipped="1" failures="1""#);
     assert_has(report.junit(), r#"<skipped message="the run ended before its turn"/>"#);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_password_is_masked_where_it_was_shown_before_it_was_typed() {
+    let mut bench = Bench::showing([Row::field("Word", "word").secure()]).await;
+    bench.options.env = [("P".into(), "canary-123".into())].into();
+    let log = "- evalScript: ${console.log('using ' + P)}";
+    bench.write("a.yaml", &format!("appId: {APP}\n---\n{log}\n- assertTrue: ${{P}}\n- tapOn: ${{P}}"));
+    bench.write("b.yaml", &format!("appId: {APP}\n---\n{log}\n- tapOn: Word\n- inputText: ${{P}}"));
+    let suite = Suite::plan(&[bench.path("")], &Selection::default(), &Access::Everything).unwrap();
+    let lane = Lane { session: bench.session.clone(), approver: None };
+    let report = suite.run(&[lane], &bench.options, &|_| {}).await;
+    assert_has(report.html(), "using [secret P]");
+    assert!(!format!("{report:?}").contains("canary"), "{report:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_picture_replaces_only_an_earlier_screenshot() {
+    let bench = Bench::showing([Row::switch("Flip", "flip"), Row::text("State")]).await;
+    for name in ["page.png", "page.jpg"] {
+        bench
+            .passes(&format!("- takeScreenshot: {name}\n- takeScreenshot: {{path: {name}, cropOn: State}}"))
+            .await;
+    }
+    bench.write("notes.png", "mine");
+    bench.write("notes.mp4", "mine");
+    for command in ["takeScreenshot", "startRecording"] {
+        assert_has(bench.fails(&format!("- tapOn: Flip\n- {command}: notes")).await, "would replace a file");
+    }
+    assert_eq!(bench.value("flip"), "0");
+
+    let mut icon = std::fs::read(bench.path("page.jpg")).unwrap();
+    let mark = icon.windows(9).position(|bytes| bytes == b"ios-agent").unwrap();
+    icon[mark] = b'x';
+    std::fs::write(bench.path("icon.jpg"), &icon).unwrap();
+    assert_has(bench.fails("- takeScreenshot: icon.jpg").await, "not an earlier screenshot");
+    assert_eq!(std::fs::read(bench.path("icon.jpg")).unwrap(), icon);
+    bench.passes("- takeScreenshot: {path: icon.jpg, cropOn: State}").await;
 }

@@ -71,11 +71,18 @@ async fn a_saved_flow_runs_and_is_never_replaced_unasked() {
     assert!(!reply.is_error && reply.text.contains("virtual"), "{}", reply.text);
     assert_eq!(client.bench.value("count"), "2");
 
-    fs::write(&path, "mine").unwrap();
+    fs::write(&path, "appId: mine\n---\n- back").unwrap();
     assert_has(client.call("ios_save_flow", json!({"path": path})).await.text, "exists");
-    assert_eq!(fs::read_to_string(&path).unwrap(), "mine");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "appId: mine\n---\n- back");
     assert!(!client.call("ios_save_flow", json!({"path": path, "overwrite": true})).await.is_error);
     assert_has(fs::read_to_string(&path).unwrap(), "tapOn");
+
+    fs::write(&path, "on: push").unwrap();
+    assert_has(
+        client.call("ios_save_flow", json!({"path": path, "overwrite": true})).await.text,
+        "not a flow",
+    );
+    assert_eq!(fs::read_to_string(&path).unwrap(), "on: push");
 }
 
 #[tokio::test(start_paused = true)]

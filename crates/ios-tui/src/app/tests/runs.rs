@@ -208,10 +208,10 @@ async fn a_blocked_app_has_neither_digest_nor_picture() {
 async fn the_flow_and_the_audit_trail_are_saved_and_nothing_is_overwritten_unasked() {
     let bench = Bench::on(apps::SETTINGS).await;
     let (mut app, flow) = (bench.open(Mode::Manual, None).await, bench.folder.path().join("my flow.yaml"));
-    std::fs::write(&flow, "mine").unwrap();
+    std::fs::write(&flow, "appId: mine\n---\n- back").unwrap();
     app.finish(keys("tap General\n")).await;
     app.finish(keys(&format!("/save {}\n", flow.display()))).await;
-    assert_eq!(std::fs::read_to_string(&flow).unwrap(), "mine");
+    assert_eq!(std::fs::read_to_string(&flow).unwrap(), "appId: mine\n---\n- back");
     app.finish(keys(&format!("/save {} --overwrite\n", flow.display())).chain([control('s')])).await;
     assert!(std::fs::read_to_string(&flow).unwrap().contains("tapOn"));
 

@@ -8,7 +8,7 @@ use std::{fs, io, mem};
 
 use async_trait::async_trait;
 use ios_mcp::cli::{Exit, cannot, interrupted, say};
-use ios_mcp::{Answer, ApprovalRequest, Approver, Call, Config, Devices, Failure, Reply, Toolbox};
+use ios_mcp::{Answer, ApprovalRequest, Approver, Call, Config, Devices, Failure, Reply, Session, Toolbox};
 use tokio::net::UnixListener;
 use tokio::sync::{Mutex, mpsc};
 use tokio::task::JoinSet;
@@ -131,7 +131,9 @@ impl Holder {
                 break;
             }
         }
-        file_picture(last.unwrap_or_default(), &request.working_dir.join(self.toolbox.artifacts_dir()))
+        let (config, session) = (self.toolbox.devices().config(), self.toolbox.current());
+        let folder = config.artifacts_dir_in(&request.working_dir, session.as_ref().map(Session::device));
+        file_picture(last.unwrap_or_default(), &request.working_dir.join(folder))
     }
 
     async fn obey(&self, mut order: Order, is_alone: bool, call: &Call) -> Result<Reply, Failure> {

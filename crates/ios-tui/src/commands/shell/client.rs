@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{env, io};
 
 use ios_mcp::cli::{Globals, progress, warn};
-use ios_mcp::{Code, Config, Failure, Reply, private_dir};
+use ios_mcp::{Code, Config, Failure, Guards, Reply, private_dir};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::net::UnixStream;
 use tokio::process::Command;
@@ -19,7 +19,7 @@ use crate::commands::ask;
 
 /// Long enough for an old process to stop its runners first.
 const CONNECT_WAIT: Duration = Duration::from_secs(30);
-const OTHER_BUILD: io::ErrorKind = io::ErrorKind::InvalidData;
+const OUTDATED: io::ErrorKind = io::ErrorKind::InvalidData;
 
 pub(super) async fn send(
     request: &Request,
@@ -42,7 +42,7 @@ pub(super) async fn send(
 
 fn unreached(socket: &Path, error: io::Error) -> Failure {
     let hint = match error.kind() {
-        OTHER_BUILD => "Run `ios-agent do open`, which replaces it.",
+        OUTDATED => "Run `ios-agent do open`, which replaces it.",
         _ => {
             "If a sandbox bars that folder or its socket, ask the user to allow this command or to add the MCP server with `ios-agent init`."
         }
@@ -68,22 +68,41 @@ async fn connect(
         });
         // It was on its way out.
         let Ok(theirs) = connection.receive::<Greeting>().await else { continue };
-        let same_settings = theirs.settings == ours.settings;
-        if theirs.build == ours.build && (same_settings || !request.has("open_session")) {
-            if !same_settings && !request.has("close_session") {
-                warn(
-                    "note: this session keeps the settings that it was opened with; `do open` applies the present ones",
-                );
+        let (opens, closes) = (request.has("open_session"), request.has("close_session"));
+        if theirs.build == ours.build {
+            if theirs.settings == ours.settings
+                || closes
+                || (!opens && may_go_on(&theirs.guards, &ours.guards)?)
+            {
+                return Ok(connection);
             }
-            return Ok(connection);
-        }
-        if theirs.build != ours.build && !request.has("open_session") && !request.has("close_session") {
+        } else if !opens && !closes {
             // Starting afresh here would drop the session, and an older build leaves no record of its device.
-            return Err(io::Error::new(OTHER_BUILD, "it is from another build of ios-agent"));
+            return Err(io::Error::new(OUTDATED, "it is from another build of ios-agent"));
         }
         connection.send(&Opening::Stop).await?;
         connection.closed().await;
     }
+}
+
+/// Whether a session whose settings have changed may keep its own. If not, it is to be replaced.
+fn may_go_on(held: &Guards, present: &Guards) -> io::Result<bool> {
+    let (tightened, loosened) = (held.looser_than(present).join(", "), present.looser_than(held).join(", "));
+    if tightened.is_empty() {
+        warn(
+            "note: this session keeps the settings that it was opened with; `do open` applies the present ones",
+        );
+        return Ok(true);
+    }
+    if !loosened.is_empty() {
+        // Neither set is safe to choose unasked.
+        let cause = format!(
+            "the settings have changed since it began: tighter in {tightened}, and looser in {loosened}"
+        );
+        return Err(io::Error::new(OUTDATED, cause));
+    }
+    warn(format!("note: the session starts again, since the settings are now tighter in {tightened}"));
+    Ok(false)
 }
 
 async fn start(socket: &Path, globals: &Globals) -> io::Result<UnixStream> {

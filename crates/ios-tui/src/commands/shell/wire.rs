@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-use ios_mcp::{Config, Reply};
+use ios_mcp::{Config, Guards, Reply};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -18,13 +18,15 @@ use tokio::net::unix::{OwnedReadHalf, OwnedWriteHalf};
 pub(super) struct Greeting {
     pub build: String,
     pub settings: u64,
+    #[serde(default)]
+    pub guards: Guards,
 }
 
 impl Greeting {
     pub fn ours(config: &Config) -> io::Result<Self> {
         let program = fs::metadata(env::current_exe()?)?;
         let build = format!("{} {} {:?}", env!("CARGO_PKG_VERSION"), program.len(), program.modified()?);
-        Ok(Self { build, settings: super::settings_hash(config) })
+        Ok(Self { build, settings: super::settings_hash(config), guards: config.guards.clone() })
     }
 }
 
