@@ -57,7 +57,10 @@ impl Scene {
     pub(super) fn fixed_banners(&self, scroller: usize) -> impl Iterator<Item = Rect> {
         let is_fixed = move |cover: &&Cover| {
             let place = self.places[cover.node];
-            place.in_web && place.scroller == Some(scroller) && cover.kind != CoverKind::Control
+            place.in_web
+                && cover.node > scroller
+                && cover.kind != CoverKind::Control
+                && self.share(cover.rect) < PAGE
         };
         self.covers.iter().filter(is_fixed).map(|cover| cover.rect)
     }

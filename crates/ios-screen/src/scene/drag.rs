@@ -10,6 +10,8 @@ const LARGEST_FLOATER: f64 = 0.45;
 const TALLEST_BAR: f64 = 0.2;
 /// A container that fills this much of another's window is the same page to a person.
 const FILLS: f64 = 0.7;
+/// Each covered row asks for them, so their number is bounded.
+const MOST_FLOATERS: usize = 64;
 
 impl Scene {
     /// The frames on which a drag that starts would not move the container.
@@ -36,7 +38,7 @@ impl Scene {
         let (window, mut index) = (self.places[scroller].window, self.node(scroller).end);
         let mut frames: Vec<Rect> = self.fixed_banners(scroller).collect();
         // The rows of a container with nothing in it are its siblings.
-        while self.contents[scroller].is_some() && index < self.places.len() {
+        while self.contents[scroller].is_some() && index < self.places.len() && frames.len() < MOST_FLOATERS {
             let node = self.node(index);
             if node.rect.is_empty() || self.share(node.rect) > LARGEST_FLOATER {
                 index += 1;
@@ -57,7 +59,8 @@ impl Scene {
         let is_over = |bar: &Rect| {
             bar.contains(middle) && (bar.height <= self.bounds.height * TALLEST_BAR || bar.y <= window.y)
         };
-        let bar = self.floaters(scroller).into_iter().find(is_over)?;
+        let banner = self.fixed_banners(scroller).find(|banner| banner.contains(middle));
+        let bar = banner.or_else(|| self.floaters(scroller).into_iter().find(is_over))?;
         if bar.centre().y > window.centre().y {
             return Some(Rect { height: bar.y - window.y, ..window });
         }

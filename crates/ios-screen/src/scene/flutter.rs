@@ -22,7 +22,9 @@ pub(super) fn restore(tree: &mut Tree, screen: Rect) {
     while index < tree.nodes.len() {
         let is_root = is_group(tree, index, screen) && {
             let head = &tree.nodes[index + 1];
-            opens_a_view(tree, index, screen) || head.scrolls() || is_barrier(head, PAGE_DEPTH, screen)
+            opens_a_view(tree, index, screen)
+                || is_list(tree, index, screen)
+                || is_barrier(head, PAGE_DEPTH, screen)
         };
         if is_root {
             restore_view(tree, index, screen);
@@ -64,22 +66,32 @@ fn is_blank(node: &Node) -> bool {
     node.kind == Kind::Other && node.label.is_empty() && node.id.is_empty()
 }
 
+fn holds_only_groups(tree: &Tree, group: usize, screen: Rect) -> bool {
+    tree.children(group).all(|child| tree.nodes[child].end == child + 1 || is_group(tree, child, screen))
+}
+
 /// UIKit also puts a background before a page, but not at every level.
 fn opens_a_view(tree: &Tree, root: usize, screen: Rect) -> bool {
-    let holds_only_groups = |group: usize| {
-        let is_leaf = |child: usize| tree.nodes[child].end == child + 1;
-        tree.children(group).all(|child| is_leaf(child) || is_group(tree, child, screen))
-    };
     let is_level = |group: usize| {
         group < tree.nodes[root].end
             && is_group(tree, group, screen)
-            && tree.nodes[group + 1].rect.y == screen.y
-            && holds_only_groups(group)
+            && holds_only_groups(tree, group, screen)
     };
     is_level(root)
         && is_blank(&tree.nodes[root + 1])
         && is_level(root + 2)
-        && tree.children(root + 2).any(|page| is_group(tree, page, screen))
+        && tree.nodes[root + 3].rect.y == screen.y
+        && tree.children(root + 2).any(|page| is_level(page) && tree.nodes[page + 1].kind == Kind::Other)
+}
+
+/// Whether a group is a scroll view and its rows. UIKit's empty list has bars and buttons around it.
+fn is_list(tree: &Tree, group: usize, screen: Rect) -> bool {
+    let list = &tree.nodes[group + 1];
+    let is_inside =
+        |node: &Node| node.rect.is_empty() || node.rect == screen || list.rect.encloses(node.rect);
+    list.kind == Kind::ScrollView
+        && holds_only_groups(tree, group, screen)
+        && tree.nodes[tree.subtree(group)].iter().all(is_inside)
 }
 
 fn is_barrier(head: &Node, depth: usize, screen: Rect) -> bool {

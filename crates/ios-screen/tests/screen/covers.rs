@@ -72,7 +72,10 @@ fn a_row_is_scrolled_out_from_under_what_floats() {
     assert!(matches!(named(&screen, "Like 12").reach, Reach::Scroll { by, .. } if by.y < -62.0));
 
     let links = (0..20).map(|at| node("Link", [220, 140 + 60 * at, 60, 22]).label(&format!("Topic {at}")));
-    let screen = app([node("WebView", FULL).with(links).with([player()])]).flagged();
+    let notice = [text("Cookies", [16, 656, 370, 110]), button("Fine", [16, 790, 370, 44])];
+    let screen =
+        app([node("WebView", FULL).with(links).with([node("Other", [0, 640, 402, 234]).with(notice)])])
+            .flagged();
     assert!(matches!(named(&screen, "Topic 10").reach, Reach::Scroll { by, .. } if by.y < -42.0));
 }
 

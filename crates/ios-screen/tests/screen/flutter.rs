@@ -114,3 +114,11 @@ fn content_reported_at_a_third_of_its_size_is_put_back() {
     assert_eq!(named(&screen, "Title").rect, Rect::new(15.0, 358.0, 372.0, 60.0));
     assert_eq!(shows(&screen, "Title"), Some(true));
 }
+
+#[test]
+fn an_empty_list_of_uikits_does_not_take_in_the_views_around_it() {
+    for kind in ["ScrollView", "Table", "WebView"] {
+        let screen = app([node(kind, [0, 116, 402, 600]), button("Add", [20, 780, 362, 48])]).lean();
+        assert_eq!(body(&screen), ["button Add"]);
+    }
+}
