@@ -29,7 +29,7 @@ pub use halt::{Attempt, By, Halt};
 pub use intent::{Gesture, Intent};
 pub use reading::{Stance, is_done_word, stance};
 pub use red::is_destructive_red;
-pub use redact::{BadPattern, PART_OF_A_CARD, Redactor, SafeText, has_card};
+pub use redact::{BadPattern, PART_OF_A_CARD, Redactor, SafeText, has_card, hide_cards};
 pub use refusal::Refusal;
 pub use risk::Risk;
 pub use scope::allowed_by_both;

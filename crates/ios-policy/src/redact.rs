@@ -165,6 +165,13 @@ pub fn has_card(text: &str) -> bool {
     !card::masks(text).is_empty()
 }
 
+/// The text with its card numbers as replies show them, but for those that `is_known`.
+pub fn hide_cards(text: &str, is_known: impl Fn(&str) -> bool) -> String {
+    let mut masks = card::masks(text);
+    masks.retain(|(range, _)| !is_known(&text[range.clone()]));
+    apply(text, masks).unwrap_or_else(|| text.to_owned())
+}
+
 /// Overlapping masks hide all that any of them covers, under the marker of the first and longest.
 fn apply(text: &str, mut masks: Vec<Mask>) -> Option<String> {
     if masks.is_empty() {

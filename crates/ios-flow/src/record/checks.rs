@@ -1,15 +1,15 @@
-//! The assertions of a recording: those asked for, and those that prove a step did its work.
+//! The assertions that prove a step did its work.
 
 use std::collections::HashSet;
 
-use ios_session::screen::{Element, Role, Screen, fold, matching};
-use ios_session::{Check, Effect, Expectation, StepEvent, Target};
+use ios_session::screen::{Element, Role, Screen};
+use ios_session::{Effect, StepEvent};
 
 use super::draft::Draft;
-use super::name::{Name, by_id, by_part_of_text, by_text};
+use super::name::{Name, by_id, by_text};
 use super::naming::{Namer, has_back_button_place};
-use super::translate::{is_home, is_on, is_system_prompt};
-use crate::selector::{State, Term};
+use super::translate::{is_home, is_system_prompt};
+use crate::selector::State;
 
 /// Longer text is content, which changes.
 const LONGEST_SIGN: usize = 60;
@@ -93,79 +93,6 @@ fn signs<'s>(screen: &'s Screen, other: &'s Screen) -> impl Iterator<Item = Name
         namer.caption(element).into_iter().chain([element.label.as_str()]).chain(value).map(by_text)
     });
     titles.chain(captions).filter(|name| (1..=LONGEST_SIGN).contains(&name.texts.concat().len()))
-}
-
-/// The assertions that say what an expectation said, each tried on the screen where it held.
-pub(super) fn expectation(expectation: &Expectation, event: &StepEvent) -> Vec<Draft> {
-    let Some(screen) = event.after else { return vec![Draft::Gap(expectation.to_string())] };
-    let namer = Namer::of(screen);
-    let text = if let Target::Text { text, .. } = &expectation.target { Some(text.as_str()) } else { None };
-    let (whole, part) = (text.map(by_text), text.map(by_part_of_text));
-    let subject =
-        text.and_then(|text| control_named(text, screen)).or(event.subject.map(|(element, _)| element));
-    let names = subject.map(|element| namer.names(element)).unwrap_or_default();
-    let assert = |shows: bool, mut names: Vec<Name>| {
-        names.retain(|name| if shows { !namer.shown(name).is_empty() } else { namer.lacks(name) });
-        Draft::on(if shows { "assertVisible" } else { "assertNotVisible" }, &names)
-    };
-    match &expectation.check {
-        Check::Present => {
-            let said: Vec<_> = whole.into_iter().chain(part).collect();
-            // Other names would not check the text, so they serve only where the target was an id or a ref.
-            vec![assert(
-                true,
-                if said.iter().all(|name| namer.shown(name).is_empty()) { names } else { said },
-            )]
-        }
-        Check::Absent | Check::Count(0) => vec![assert(false, part.into_iter().chain(whole).collect())],
-        Check::Enabled(wanted) => vec![assert(true, namer.in_state(&names, State::Enabled, *wanted))],
-        Check::Selected(wanted) => vec![assert(true, namer.in_state(&names, State::Selected, *wanted))],
-        Check::Value(value) => {
-            vec![assert(
-                true,
-                subject.map(|element| holding(element, value, &names, &namer)).unwrap_or_default(),
-            )]
-        }
-        Check::Count(_) => {
-            let total = part.as_ref().map_or(0, |name| namer.shown(name).len());
-            let nth = |index| part.iter().map(|name| name.clone().nth(index)).collect();
-            vec![assert(true, nth(total.saturating_sub(1))), assert(false, nth(total))]
-        }
-    }
-}
-
-/// The control that a text names, rather than a heading that says the same.
-fn control_named<'s>(text: &str, screen: &'s Screen) -> Option<&'s Element> {
-    let rank = |element: &&Element| {
-        (
-            element.value.is_none() && !element.role.is_control(),
-            fold(element.name()) != fold(text),
-            element.value.is_none(),
-        )
-    };
-    // A field that is filled in no longer says its placeholder, but is still named by it.
-    let named = screen.visible().filter(|element| fold(element.name()) == fold(text));
-    named.chain(matching(screen, text)).min_by_key(rank)
-}
-
-/// Names that hold only while the element has this value.
-fn holding(element: &Element, value: &str, names: &[Name], namer: &Namer) -> Vec<Name> {
-    if element.role == Role::Switch {
-        return namer.in_state(names, State::Checked, is_on(element));
-    }
-    if let Some(part) = element.parts.iter().find(|part| part.selected) {
-        return namer.in_state(&namer.names_of_part(&part.label, element), State::Selected, true);
-    }
-    // These report a value in a form of their own, such as bullets or `7 o’clock`.
-    let has_own_form =
-        matches!(element.role, Role::Slider | Role::Wheel | Role::Stepper) || element.role.takes_text();
-    let shown = element.value.iter().chain([&element.label]).chain(&element.details);
-    let said = shown.filter(|text| fold(text).contains(&fold(value)));
-    let ids = names.iter().filter(|name| matches!(name.terms[..], [Term::Id(_)]));
-    let ways = |text: &String| {
-        ids.clone().map(|id| id.clone().and(by_text(text))).chain([by_text(text)]).collect::<Vec<_>>()
-    };
-    element.raw_value.iter().filter(|_| has_own_form).chain(said).flat_map(ways).collect()
 }
 
 #[cfg(test)]

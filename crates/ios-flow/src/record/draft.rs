@@ -7,7 +7,7 @@ use ios_session::{LaunchOptions, Stated};
 use super::name::Name;
 use super::value::{Map, Value};
 use super::yaml::Line;
-use crate::run::SECRET_PREFIX;
+use crate::run::{SECRET_PREFIX, is_redacted};
 use crate::syntax::effect;
 
 const OUR_COMMANDS: [&str; 2] = ["setValue", "drag"];
@@ -54,7 +54,7 @@ impl Draft {
     pub fn stating(stated: Stated, drafts: Vec<Self>) -> Vec<Self> {
         let typing = drafts.iter().position(|draft| matches!(draft, Self::Given { .. } | Self::Secret(_)));
         let state = |(index, draft)| match draft {
-            Self::Either("assertVisible" | "assertNotVisible", _) => draft,
+            Self::Either("assertVisible" | "assertNotVisible" | "extendedWaitUntil", _) => draft,
             _ if typing.is_some_and(|typing| index < typing) => draft,
             _ => Self::Stating(stated, Box::new(draft)),
         };
@@ -118,7 +118,8 @@ impl Finisher<'_> {
 
     fn first_public(&mut self, command: &'static str, ways: &[Map]) -> Line {
         let Some(keys) = ways.iter().find(|keys| keys.texts.iter().all(|text| self.is_public(text))) else {
-            return self.gap(&format!("{command} of something that is private or has no name"));
+            let why = if ways.is_empty() { "has no name" } else { "is private" };
+            return self.gap(&format!("{command} of something that {why}"));
         };
         if keys.only("point").is_some() {
             self.note(format!(
@@ -154,8 +155,7 @@ impl Finisher<'_> {
     }
 
     fn is_public(&self, text: &str) -> bool {
-        let text = text.replace(char::is_control, " ");
-        (self.redact)(&text) == text && !ios_session::screen::is_masked(&text)
+        !is_redacted(text, self.redact) && !ios_session::screen::is_masked(text)
     }
 
     fn variable(&mut self, key: String, hint: &str) -> Value {

@@ -1,14 +1,21 @@
 //! The steps worth keeping: no failures, no dead ends, and scrolls folded into what they led to.
 
-use ios_session::screen::Screen;
-use ios_session::{Action, Code, Effect, LaunchOptions, Scrolling, Step, StepEvent, TapStyle};
+use std::time::Duration;
 
-use super::checks;
+use ios_session::screen::Screen;
+use ios_session::{
+    Action, Code, Effect, Expectation, LaunchOptions, Scrolling, Step, StepEvent, TapStyle, Target,
+};
+
 use super::draft::Draft;
 use super::naming::has_back_button_place;
 use super::scrolls::{Scrolls, scroll_within};
 use super::translate::{Translation, is_home, is_system_prompt};
 use super::value::Value;
+use super::{checks, expectation};
+
+/// An expectation with no longer than this is a look, and not a wait.
+const A_LOOK: Duration = Duration::from_secs(2);
 
 struct Entry {
     drafts: Vec<Draft>,
@@ -35,6 +42,8 @@ pub(super) struct Log {
     /// The screen after the last step that was kept.
     resting: Option<Screen>,
     scrolls: Scrolls,
+    /// How long the waits since the last action may take. Maestro takes that off the next one.
+    waited: Duration,
 }
 
 impl Log {
@@ -69,12 +78,21 @@ impl Log {
             Step::Act(Action::Launch { .. }) if is_opening => checks::arrival(event).into_iter().collect(),
             Step::Act(Action::Scroll(scrolling)) => scroll_within(scrolling, &translation),
             Step::Act(action) => translation.action(action),
-            Step::Expect(expectation) => checks::expectation(expectation, event),
+            Step::Expect(expectation) => {
+                expectation::drafts(expectation, event, self.waited + expectation.timeout)
+            }
         };
         drafts.extend(match event.stated {
             Some(stated) => Draft::stating(stated, own),
             None => own,
         });
+        self.waited = match event.step {
+            Step::Act(_) => Duration::ZERO,
+            // A flow's own waits are counted from the last action already.
+            Step::Expect(Expectation { target: Target::Selector(_), .. }) => self.waited,
+            Step::Expect(wait) if wait.timeout > A_LOOK => self.waited + wait.timeout,
+            Step::Expect(_) => self.waited,
+        };
         let wandered_from = self.resting.as_ref().filter(|_| only_moves(event)).map(Screen::content_hash);
         // A step that seemed to do nothing and was tried again is meant to happen once.
         self.entries.pop_if(|last| last.seemed_idle && last.drafts.first() == drafts.first());

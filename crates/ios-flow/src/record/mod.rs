@@ -2,6 +2,7 @@
 
 mod checks;
 mod draft;
+mod expectation;
 mod log;
 mod name;
 mod naming;
@@ -9,6 +10,7 @@ mod scrolls;
 mod stepper;
 mod translate;
 mod value;
+mod wording;
 mod yaml;
 
 use std::fmt;

@@ -30,7 +30,37 @@ impl<'s> Namer<'s> {
 
     /// Whether `assertNotVisible` of a name would pass.
     pub fn lacks(&self, name: &Name) -> bool {
-        self.shown(name).is_empty() && self.scene.cover(&name.selector()).is_none()
+        self.caught(name).is_empty() && self.scene.cover(&name.selector().loosened()).is_none()
+    }
+
+    /// The nodes in view that would fail `assertNotVisible` of a name.
+    pub fn caught(&self, name: &Name) -> Vec<usize> {
+        self.scene.shown(&name.selector().loosened())
+    }
+
+    pub fn items(&self) -> &[Item<'s>] {
+        &self.scene.items
+    }
+
+    /// Names for `childOf` that take in the part of an element that `part` selects, and no other element's text.
+    pub fn scopes(&self, element: &Element, names: &[Name], part: &Name) -> Vec<Name> {
+        let (items, nodes) = (self.items(), self.nodes_of(element));
+        let Some(holder) = self.shown(part).into_iter().find(|node| nodes.contains(node)) else {
+            return Vec::new();
+        };
+        let parents = names.iter().map(|name| by_relation(Relation::ContainsChild, name.clone()));
+        // A caption may lie beside its field with nothing around the two.
+        let beside = [Relation::Below, Relation::RightOf]
+            .into_iter()
+            .filter_map(|side| self.counted(&by_relation(side, by_text(element.display_name())), &[holder]));
+        let is_tight = |scope: &Name| {
+            self.scene.find(&scope.selector()).first().is_some_and(|&top| {
+                let mut within = top..items[top].end;
+                within.contains(&holder)
+                    && within.all(|node| nodes.contains(&node) || items[node].texts().next().is_none())
+            })
+        };
+        names.iter().cloned().chain(parents).chain(self.rows(&nodes)).chain(beside).filter(is_tight).collect()
     }
 
     /// The names that pick this element and no other, sturdiest first.

@@ -60,7 +60,7 @@ fn quoted(text: &str) -> String {
         '"' | '\\' => format!("\\{c}"),
         '\n' => "\\n".into(),
         _ if c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') =>
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') =>
         {
             format!("\\u{:04x}", u32::from(c))
         }

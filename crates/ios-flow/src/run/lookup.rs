@@ -11,7 +11,7 @@ use super::Runner;
 use crate::selector::{Item, Lookup, Scene, Selector};
 use crate::syntax::command::Condition;
 
-const REQUIRED_WAIT: Duration = Duration::from_secs(17);
+pub(crate) const REQUIRED_WAIT: Duration = Duration::from_secs(17);
 pub(super) const OPTIONAL_WAIT: Duration = Duration::from_secs(7);
 /// The longest that a session waits in one call.
 const ONE_WAIT: Duration = Duration::from_secs(600);
@@ -126,7 +126,8 @@ impl Runner<'_> {
                 let message = format!("{selector} can match nothing: {flaw}");
                 return Err(self.failure(Code::ExpectationFailed, &message, "Correct it, or its variables."));
             }
-            let lookup = self.lookup(selector, to_show, deadline).await?;
+            let selector = if to_show { selector.clone() } else { selector.clone().loosened() };
+            let lookup = self.lookup(&selector, to_show, deadline).await?;
             let target = Target::Selector(lookup);
             let expectation = Expectation::new(target, presence(to_show));
             let outcome = loop {

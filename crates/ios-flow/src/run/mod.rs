@@ -22,7 +22,9 @@ use ios_session::{Call, Code, Failure, SafeText, Session};
 use tokio::time::Instant;
 
 use self::limits::{LONGEST_LINE, Used};
+pub(crate) use self::lookup::REQUIRED_WAIT;
 pub use self::resume::Resume;
+pub(crate) use self::typing::is_redacted;
 pub(crate) use self::variables::{SECRET_PREFIX, is_secret};
 use crate::report::{Attempt, FlowFailure, FlowReport, StepRecord};
 use crate::script::{Engine, Project};

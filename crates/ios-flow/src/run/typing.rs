@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ios_session::screen::{Element, Rect, Role, Screen, is_masked};
+use ios_session::screen::{Element, Rect, Role, Screen, is_masked, one_line};
 use ios_session::{Action, Code, Failure, Selector, Target, Text, Typing};
 use tokio::time::Instant;
 
@@ -100,8 +100,7 @@ impl Runner<'_> {
     }
 
     fn hides(&self, text: &str) -> bool {
-        let text = text.replace(char::is_control, " ");
-        *self.session.redact_reply(&text) != text
+        is_redacted(text, &|text| self.session.redact_reply(text).to_string())
     }
 
     /// Fails if the last action tapped one field and another still has the focus, where the keys would go.
@@ -132,6 +131,12 @@ impl Runner<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether `redact` hides any of a text. It also strips controls and bidi marks, which hides nothing.
+pub(crate) fn is_redacted(text: &str, redact: &dyn Fn(&str) -> String) -> bool {
+    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ");
+    one_line(&redact(&text)) != one_line(&text)
 }
 
 /// The step's last argument that holds an expression, as it is written.

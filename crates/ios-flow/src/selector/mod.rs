@@ -100,6 +100,18 @@ impl Selector {
             .ok_or_else(|| fields.lacks("nothing is selected; give text or id, indented under the command"))
     }
 
+    /// The same, also matching text that only reads the same. To say that such text is absent would pass a broken app.
+    pub fn loosened(mut self) -> Self {
+        self.text = self.text.map(Pattern::loosened);
+        self.relations = self.relations.into_iter().map(|(how, other)| (how, other.loosened())).collect();
+        self
+    }
+
+    /// Whether its pattern for text, or for an id, matches this.
+    pub fn has_match_in(&self, text: &str) -> bool {
+        self.text.iter().chain(&self.id).any(|pattern| pattern.matches(text))
+    }
+
     fn tests_the_node(&self) -> bool {
         self.text.is_some()
             || self.id.is_some()

@@ -2,6 +2,8 @@
 
 use std::sync::{LazyLock, OnceLock};
 
+use ios_session::policy::{has_card, hide_cards};
+use ios_session::screen::{fold, one_line};
 use regex::{Captures, Regex, RegexBuilder};
 use regex_syntax::ast::parse::Parser;
 use regex_syntax::ast::{Ast, ClassSet, ClassSetItem, RepetitionKind, RepetitionRange};
@@ -28,17 +30,36 @@ static JAVA_ONLY: LazyLock<Regex> = LazyLock::new(|| {
 static BARE_PRICE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(^|[^\\])\$(\d|\\d)").expect("a valid pattern"));
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\(.)").expect("a valid pattern"));
+/// What [`fold`] may change in a pattern, other than its case. None of it is syntax.
+static FOLDABLE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"[a-zA-Z]\p{M}+|[^\x00-\x7f]+|["`]"#).expect("a valid pattern"));
+static CARD_MARKER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\[card ending ([0-9]+)\]").expect("a valid pattern"));
 
 #[derive(Debug, Clone)]
 pub(crate) struct Pattern {
     pub source: String,
     /// Compiled at first use, so that checking a large flow compiles nothing.
     regex: OnceLock<Option<Regex>>,
+    /// The pattern for folded text, if that is to be tried too.
+    folded: Option<Box<Pattern>>,
 }
 
 impl Pattern {
     pub(super) fn new(source: String) -> Self {
-        Self { source, regex: OnceLock::new() }
+        Self { source, regex: OnceLock::new(), folded: None }
+    }
+
+    /// The same, whatever a text's invisible marks, composition, and kinds of space, quote and dash.
+    pub(super) fn loosened(self) -> Self {
+        // Folded text is in lower case.
+        if self.source.contains("(?-i") {
+            return self;
+        }
+        // The bars keep a space at either end from being trimmed.
+        let plain = |part: &Captures| regex::escape(fold(&format!("|{}|", &part[0])).trim_matches('|'));
+        let folded = Self::new(FOLDABLE.replace_all(&self.source, plain).into_owned());
+        Self { folded: Some(Box::new(folded)), ..self }
     }
 
     /// Whether it could match a text of which only the start and the end are known. Any pattern could.
@@ -47,6 +68,8 @@ impl Pattern {
             |(wanted, known): (char, char)| wanted == '.' || known == '\n' || same_letter(wanted, known);
         let source = || self.source.chars();
         !self.is_plain()
+            || holds_card(start)
+            || holds_card(end)
             || (source().count() > start.chars().count() + end.chars().count()
                 && source().zip(start.chars()).chain(source().rev().zip(end.chars().rev())).all(is_alike))
     }
@@ -63,8 +86,32 @@ impl Pattern {
             .then_some(r"`$` means the end of a line; write a dollar as `\$`")
     }
 
+    /// A card number is matched as replies show it, or patterns could read it out a digit at a time.
     pub fn matches(&self, text: &str) -> bool {
-        !text.is_empty() && (self.fits(text) || (text.contains('\n') && self.fits(&text.replace('\n', " "))))
+        if !holds_card(text) {
+            return self.matches_as_is(text);
+        }
+        let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
+        let spelled = digits(&self.source);
+        // A pattern with more digits than the text is a list of guesses.
+        let is_one_guess = spelled.len() <= digits(text).len();
+        let is_known = |number: &str| is_one_guess && spelled.contains(&digits(number));
+        let mut shown = hide_cards(text, is_known);
+        if hide_cards(&one_line(&shown), is_known) != one_line(&shown) {
+            shown = hide_cards(&one_line(&shown), is_known);
+        }
+        self.matches_as_is(&shown) || self.matches_as_is(&CARD_MARKER.replace_all(&shown, "•••• $1"))
+    }
+
+    fn matches_as_is(&self, text: &str) -> bool {
+        let fits_folded = |folded: &Self| {
+            let text = fold(text);
+            !text.is_empty() && (folded.fits(&text) || text == fold(&self.source))
+        };
+        !text.is_empty()
+            && (self.fits(text)
+                || (text.contains('\n') && self.fits(&text.replace('\n', " ")))
+                || self.folded.as_deref().is_some_and(fits_folded))
     }
 
     /// Most patterns are plain words or dotted ids, which are not worth compiling.
@@ -95,6 +142,11 @@ impl Pattern {
         self.source.chars().all(|wanted| letters.next().is_some_and(|found| is_alike(wanted, found)))
             && letters.next().is_none()
     }
+}
+
+/// Whether a reply would hide a card number in it. Invisible marks may split one.
+fn holds_card(text: &str) -> bool {
+    has_card(text) || (text.contains(char::is_numeric) && has_card(&one_line(text)))
 }
 
 fn same_letter(a: char, b: char) -> bool {
@@ -222,6 +274,43 @@ mod tests {
             assert!((MAX_SIZE - UNICODE_CLASS..=MAX_SIZE).contains(&pattern.size()), "{source}");
             assert!(pattern.matches(text), "{source}");
         }
+    }
+
+    #[test]
+    fn only_its_whole_number_tells_one_card_from_another_with_that_ending() {
+        let cards =
+            ["Visa 4539 1488 0343 6467", "Visa 4539\u{202a} 1488 0343 6467", "Visa 4000 0000 0005 6467"];
+        assert!(cards.iter().all(|card| holds_card(card)));
+        let matches = |source: &str| cards.map(|card| Pattern::new(source.into()).loosened().matches(card));
+        for source in [".*6467", "Visa.*", r"Visa \[card ending 6467\]"] {
+            assert_eq!(matches(source), [true; 3], "{source}");
+        }
+        let list = ".*(4539 1488 0343 6467|4242 4242 4242 4242)";
+        for source in
+            [".*4539.*", "Visa 4... .... .... ....", r".*\d{4} 6467", "4242424242424242|.* 45.*", list]
+        {
+            assert_eq!(matches(source), [false; 3], "{source}");
+        }
+        for source in ["Visa 4539 1488 0343 6467", r".*4539\s1488\s0343\s6467"] {
+            assert_eq!(matches(source), [true, true, false], "{source}");
+        }
+    }
+
+    #[test]
+    fn a_loosened_pattern_matches_what_reads_the_same() {
+        for (source, text) in [
+            ("Chats", "\u{200e}Chats"),
+            ("Sign in.*", "Sign\u{a0}in now"),
+            ("Sign\u{a0}in", "Sign in"),
+            ("Café", "Cafe\u{301}"),
+            ("Cafe\u{301}.*", "Café"),
+            (r"\D+ “a” – b…", "Say \"a\" - b..."),
+            ("Total (net)", "\u{200e}Total (net)"),
+        ] {
+            let pattern = Pattern::new(source.into());
+            assert!(!pattern.matches(text) && pattern.loosened().matches(text), "{source}");
+        }
+        assert!(!Pattern::new("Cafe".into()).loosened().matches("Cafe\u{301}"));
     }
 
     #[test]

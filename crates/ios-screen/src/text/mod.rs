@@ -23,8 +23,8 @@ pub use self::number::{fraction_in, number_in, quantity_in};
 pub use self::spelling::{most_alike, nearest};
 pub use self::state::on_or_off;
 pub(crate) use self::state::{Waiting, waiting};
-pub use self::words::has_words;
 pub(crate) use self::words::{Mention, NEGATIONS, contains, mention, occurrences, whole_words, words};
+pub use self::words::{has_words, says};
 
 /// Characters of one text that a digest shows.
 pub(crate) const USUAL_LENGTH: usize = 200;

@@ -128,6 +128,11 @@ pub fn has_words(text: &str, part: &str) -> bool {
     whole_words(&fold(text), &fold(part)).next().is_some()
 }
 
+/// Whether `text` [has the words](has_words) and does not deny them, as a check for them asks.
+pub fn says(text: &str, part: &str) -> bool {
+    mention(&fold(text), &fold(part)) == Some(Mention::Affirms)
+}
+
 /// How a text speaks of some words in it, from the least sure to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Mention {

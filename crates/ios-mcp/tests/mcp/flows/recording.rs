@@ -187,7 +187,7 @@ async fn a_row_is_not_named_by_its_chevron_nor_a_page_by_what_led_to_it() {
     let steps = "launch_app com.apple.Preferences; tap General; tap About; tap Name; expect Name --value 'Virtual iPhone'";
     let yaml = record(&Bench::new().await, steps).await.yaml;
     assert_has(&yaml, "- tapOn: \"Name\"\n- assertNotVisible:");
-    assert!(yaml.ends_with("- assertVisible: \"Virtual iPhone\"\n"), "{yaml}");
+    assert_has(&yaml, "- assertVisible:\n    text: \"Virtual iPhone\"\n    childOf: ");
 }
 
 #[tokio::test(start_paused = true)]
@@ -294,4 +294,36 @@ async fn a_password_given_as_plain_text_is_in_no_recording_or_trail() {
     let trail = serde_json::to_string(&bench.session.trail()).unwrap();
     assert_has(&trail, "https://example.com/a");
     assert!(!yaml.contains("canary") && !trail.contains("canary"), "{yaml}\n{trail}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn bidi_marks_are_not_taken_for_secrets() {
+    let page = || Bench::showing([Row::button("Chat with \u{2068}Bob\u{2069}"), Row::field("Name", "name")]);
+    let steps = "expect 'Chat with Bob'; tap 'Chat with Bob'; type \u{202a}555\u{202c} --target Name";
+    let Recording { yaml, variables, notes, .. } = record(&page().await, steps).await;
+    assert!(variables.is_empty() && notes.is_empty(), "{yaml}");
+    assert!(page().await.play(&yaml).await.passed(), "{yaml}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_long_wait_keeps_its_timeout_and_leaves_the_next_check_its_own() {
+    let page = || Bench::showing([Row::text("Ready").when("ready", "1"), Row::text("Job")]);
+    let (live, replay) = (page().await, page().await);
+    live.phone.set_value(APP, "ready", "1");
+    let yaml = record(&live, "wait_for Ready --timeout-s 40; expect Job").await.yaml;
+    assert_has(&yaml, "- extendedWaitUntil:\n    visible: \"Ready\"\n    timeout: 40000\n");
+    assert_has(&yaml, "visible: \"Job\"\n    timeout: 42000\n");
+    let late = async {
+        tokio::time::sleep(Duration::from_secs(24)).await;
+        replay.phone.set_value(APP, "ready", "1");
+    };
+    let (report, ()) = tokio::join!(replay.play(&yaml), late);
+    assert!(report.passed(), "{report}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn text_that_only_reads_the_same_is_not_absent() {
+    let bench = Bench::showing([Row::text("\u{200e}No\u{a0}cafe\u{301}")]).await;
+    assert!(!bench.run("- assertNotVisible: No café").await.passed());
+    bench.passes("- assertNotVisible: No cafe").await;
 }

@@ -134,5 +134,5 @@ async fn a_clients_flow_reaches_only_what_the_operator_lists() {
     ] {
         assert_has(reply.text, "outside the folders");
     }
-    assert_has(client.run("- copyTextFrom: 4242.*").await.text, "private data");
+    assert_has(client.run("- copyTextFrom: .*4242").await.text, "private data");
 }
