@@ -71,7 +71,7 @@ impl Turn {
                 let shown = self.shown(self.hands.reader.current());
                 let no_change = outcome.effect == Effect::NoChange;
                 let Observation { screen, elements } =
-                    self.replies.news(shown, trace.before.as_deref(), no_change);
+                    self.replies.news(shown, trace.started_on.as_deref(), no_change);
                 Ok(Outcome { screen, elements, ..outcome })
             }
             Err(failure) => Err(self.with_screen(failure)),
@@ -101,7 +101,7 @@ impl Turn {
             failure = result.err();
             self.pause_if_asked(request, failure.as_ref(), &reports);
             reports.push(report);
-            first_screen = first_screen.or(trace.before);
+            first_screen = first_screen.or(trace.started_on);
             has_sent |= trace.has_sent;
             if stop.is_some() {
                 break;

@@ -102,7 +102,9 @@ impl Scene {
             let extent = leaves.map(|index| self.node(index).rect).reduce(|a, b| a.union(b))?;
             Some(Rect { y: extent.y, height: extent.height, ..frame }).filter(is_narrow)
         };
-        Some(frame).filter(is_narrow).or_else(buttons)
+        // One that rides on the keyboard reaches down behind it.
+        let showing = self.keyboard.as_ref().map_or(frame, |keyboard| clear_of(frame, keyboard.rect, false));
+        if is_narrow(&showing) { Some(frame) } else { buttons() }
     }
 
     fn narrow(&self, window: Rect, scroller: usize, bar: &Bar) -> Rect {

@@ -84,6 +84,8 @@ pub struct Trace {
     /// The screens before and after it, unless they are a blocked app's.
     pub before: Option<Arc<Screen>>,
     pub after: Option<Arc<Screen>>,
+    /// The screen before any of its gestures.
+    pub started_on: Option<Arc<Screen>>,
     pub has_sent: bool,
     pub phases: Phases,
 }
@@ -306,6 +308,7 @@ impl<'a> Executor<'a> {
     pub fn record(self, result: Result<Effect, &Fault>) -> Trace {
         let admitted = |screen: Option<Arc<Screen>>| screen.filter(|screen| self.admit(screen).is_ok());
         let (before, after) = (admitted(self.progress.before.clone()), admitted(self.current()));
+        let started_on = admitted(self.progress.started_on.clone()).or(before.clone());
         let phases = self.stopwatch.phases(self.hands.link.driver().requests() - self.requests_before);
         self.hands.oversight.audit.finished(&self.audit_line(), result, phases);
 
@@ -324,7 +327,7 @@ impl<'a> Executor<'a> {
         }
         self.hands.reader.idle();
         let Progress { subject, tier, gestures, .. } = self.progress;
-        Trace { subject, tier, before, after, has_sent: gestures > 0, phases }
+        Trace { subject, tier, before, after, started_on, has_sent: gestures > 0, phases }
     }
 
     /// Names the element that the step is about.
@@ -457,6 +460,7 @@ impl<'a> Executor<'a> {
         self.hands.oversight.may_act()?;
         self.progress.sent_on = self.current();
         if !self.has_sent() {
+            self.progress.started_on = self.current();
             // What changed while the target was awaited is not this action's doing.
             if let Some(screen) = self.current() {
                 self.measure_from(screen);

@@ -22,6 +22,8 @@ pub(super) struct Progress {
     pub tier: Option<Tier>,
     /// The screen that the step's own effect is measured from.
     pub before: Option<Arc<Screen>>,
+    /// The screen that its first gesture was sent on, be that only a scroll towards its target.
+    pub started_on: Option<Arc<Screen>>,
     /// The last read of the call before, to tell what is moving.
     pub earlier: Option<Arc<Screen>>,
     /// How many gestures may have reached the device.

@@ -99,6 +99,9 @@ fn random_fault(random: &mut Rng) -> Option<Fault> {
         10 => Fault::CrashOnTap,
         11 => Fault::Lock,
         12 | 13 => Fault::Banner("Messages, Running late".into()),
+        14 => Fault::Autocorrect { from: "teh".into(), to: "the".into() },
+        15 => Fault::RussianKeyboard,
+        16 => Fault::KeyboardStuck,
         _ => return None,
     })
 }
@@ -125,6 +128,9 @@ fn random_move(random: &mut Rng, bench: &Bench, last_screen: &str) -> Move {
     let direction = random
         .choice([Direction::Up, Direction::Up, Direction::Down, Direction::Left, Direction::Right])
         .unwrap();
+    if last_screen.contains("Notification Center") && random.bool() {
+        return plain(Action::Press(Button::Home));
+    }
     if bench.phone.foreground() != APP && random.bool() {
         return plain(Action::launch(APP));
     }
@@ -161,6 +167,7 @@ fn random_move(random: &mut Rng, bench: &Bench, last_screen: &str) -> Move {
         }
         8 | 9 => {
             let text: String = (0..random.usize(1..9)).map(|_| random.alphanumeric()).collect();
+            let text = if random.u8(..4) == 0 { format!("{text} teh") } else { text };
             Move {
                 action: typing(Text::Plain(text.clone()), random.u8(..3) == 0),
                 control: Some(field),
@@ -253,12 +260,13 @@ fn resident_kb() -> Option<u64> {
     status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim().trim_end_matches(" kB").parse().ok()
 }
 
-/// `SOAK_ACTIONS=10000` makes this the long run; `SOAK_SEED` varies it.
+/// `SOAK_ACTIONS=10000` makes this the long run; `SOAK_SEED` varies it, and an even one has a phone's costs.
 #[tokio::test(start_paused = true)]
 async fn no_fault_makes_it_repeat_miss_lie_leak_or_act_unasked() {
     let setting = |name, default: u64| std::env::var(name).map_or(default, |value| value.parse().unwrap());
     let (actions, seed) = (setting("SOAK_ACTIONS", 300), setting("SOAK_SEED", 1));
-    let options = Options { costs: Costs::simulator(), timing: Timing::random(seed) };
+    let costs = if seed % 2 == 0 { Costs::phone() } else { Costs::simulator() };
+    let options = Options { costs, timing: Timing::random(seed) };
     let (folder, mut setup) = (tempfile::tempdir().unwrap(), Setup { options, ..Setup::default() });
     setup.settings.audit_dir = Some(folder.path().into());
     let bench = Bench::open(playground(), setup).await;
@@ -272,6 +280,16 @@ async fn no_fault_makes_it_repeat_miss_lie_leak_or_act_unasked() {
         let made = random_move(&mut random, &bench, &last_screen);
         if step == actions / 2 {
             bench.session.conceal("label", SECRET_LABEL.into()).await;
+        }
+        bench.freeze_stream(false);
+        if random.u8(..60) == 0 {
+            // It is noticed by a live picture that moves while the tree does not.
+            let observe = async || bench.session.observe(&bench.session.view(), &call).await;
+            drop(observe().await);
+            think().await;
+            bench.phone.inject(Fault::NotificationCenter);
+            think().await;
+            last_screen = observe().await.map_or(last_screen, |screen| screen.to_string());
         }
         bench.freeze_stream(random.u8(..6) == 0);
         if random.u8(..8) == 0 {

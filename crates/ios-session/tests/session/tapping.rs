@@ -177,3 +177,13 @@ async fn a_drag_needs_both_ends_in_view_and_asks_before_the_bin() {
     bench.ok(drag("Folder".into())).await;
     assert!(bench.phone.events().len() == 1 && bench.taps().is_empty());
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_result_behind_a_search_bar_that_rides_on_the_keyboard_is_scrolled_clear() {
+    let bench = Bench::with([]).await;
+    bench.ok(Action::launch("Contacts")).await;
+    bench.ok(Action::type_into("Search", "Walker")).await;
+    let outcome = bench.ok(Action::tap("Omar Walker")).await;
+    assert_eq!(bench.taps().last().unwrap(), "Omar Walker", "{outcome}");
+    assert!(!outcome.screen.contains("since the last reply"), "{outcome}");
+}
