@@ -84,6 +84,9 @@ pub enum Doubt {
     /// The device's `visible` flag and the frames disagree about the target.
     #[error("the device's flag and the frames disagree on whether it shows")]
     Disputed,
+    /// Notification Center is open, and the app's page is not in the tree.
+    #[error("Notification Center covers the page")]
+    UnderCoverSheet,
     /// The words show only soon after a denial, as in "No files were deleted".
     #[error("those words follow a denial, which may be of them")]
     Denial,
@@ -142,8 +145,8 @@ impl Query<'_> {
             Check::Absent => self.count(screen, 0, 0),
             Check::Count(count) => self.count(screen, *count, *count),
             Check::Value(value) => self.test(screen, |element| holds_value(element, value)),
-            Check::Enabled(enabled) => self.test(screen, |element| element.enabled == *enabled),
-            Check::Selected(selected) => self.test(screen, |element| element.selected == *selected),
+            Check::Enabled(enabled) => self.test(screen, |element| is_enabled(element, screen) == *enabled),
+            Check::Selected(selected) => self.test(screen, |element| is_selected(element) == *selected),
         }
     }
 
@@ -212,6 +215,9 @@ impl Query<'_> {
         if screen.is_cut_short() {
             return Some(Doubt::CutShort);
         }
+        if screen.has_cover_sheet() {
+            return Some(Doubt::UnderCoverSheet);
+        }
         if screen.is_busy() && !screen.is_full_page() {
             return Some(Doubt::Loading);
         }
@@ -243,6 +249,18 @@ impl Query<'_> {
         };
         screen.visible().any(hides_a_match).then_some(Doubt::Secret)
     }
+}
+
+/// An app's own button is often a plain view that is disabled, around a text that is not.
+fn is_enabled(element: &Element, screen: &Screen) -> bool {
+    let mut around = screen.tree().lineage(element.node).take(3).map(|node| screen.scene.node(node));
+    element.enabled && (element.role.is_control() || around.all(|node| node.enabled))
+}
+
+/// A switch or a checkbox says it by its value.
+fn is_selected(element: &Element) -> bool {
+    let state = element.value.as_deref().and_then(|value| value.rsplit(", ").next());
+    element.selected || !element.role.takes_text() && matches!(state, Some("on" | "checked"))
 }
 
 impl fmt::Display for Query<'_> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::text::{Mention, fold, mention};
+use crate::text::{Mention, fold, mention, says_nothing_found};
 use crate::{Cover, Element, Point, Ref, Role, Screen, one_line};
 
 /// An element or a place.
@@ -115,7 +115,13 @@ fn saying<'s>(screen: &'s Screen, text: &str, least: Mention) -> Vec<&'s Element
         let texts = [&element.label].into_iter().chain(&element.value).chain(hint).chain(&element.details);
         // A segmented control's value is its segment's label, which is an element already.
         let mut texts = texts.take(if element.role == Role::Segments { 1 } else { usize::MAX });
-        texts.any(|text| says(&fold(text), &wanted))
+        // A denial does not reach past the end of its line.
+        let is_on_a_line = |text: &str| {
+            text.contains('\n')
+                && mention(&fold(text), &wanted) == Some(Mention::MayDeny)
+                && text.lines().any(|line| says(&fold(line), &wanted))
+        };
+        texts.any(|text| says(&fold(text), &wanted) || is_on_a_line(text))
             || element.id.iter().any(|id| says(id, text))
             || element.inner_ids.iter().any(|id| id == text)
     };
@@ -139,9 +145,9 @@ fn drop_echoes(found: &mut Vec<&Element>, text: &str) {
     if query.contains(&text) {
         found.retain(|element| {
             let label = fold(&element.label);
-            !is_search_box(element)
-                && !quoted.iter().any(|echo| label.contains(echo))
-                && mention(&label, &query) != Some(Mention::MayDeny)
+            // A result's own title may have the words in quotes.
+            let is_quoted = element.role == Role::Text && quoted.iter().any(|echo| label.contains(echo));
+            !(is_search_box(element) || is_quoted || says_nothing_found(&label.replacen(&query, "", 1)))
         });
     }
 }

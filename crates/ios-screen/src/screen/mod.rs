@@ -156,6 +156,11 @@ impl Screen {
         self.bundle_id() == Some(crate::SPRINGBOARD)
     }
 
+    /// Whether Notification Center or the lock screen is in front.
+    pub fn has_cover_sheet(&self) -> bool {
+        self.is_springboard() && self.nodes().any(|node| node.id == "SBCoverSheetWindow")
+    }
+
     /// The app's name; empty for the home screen.
     pub fn app_name(&self) -> &str {
         let root = self.scene.node(0);

@@ -23,7 +23,9 @@ pub use self::number::{fraction_in, number_in, quantity_in};
 pub use self::spelling::{most_alike, nearest};
 pub use self::state::on_or_off;
 pub(crate) use self::state::{Waiting, waiting};
-pub(crate) use self::words::{Mention, NEGATIONS, contains, mention, occurrences, whole_words, words};
+pub(crate) use self::words::{
+    Mention, NEGATIONS, contains, mention, occurrences, says_nothing_found, whole_words, words,
+};
 pub use self::words::{has_words, says};
 
 /// Characters of one text that a digest shows.

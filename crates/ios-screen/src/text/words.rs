@@ -115,6 +115,7 @@ pub(crate) fn whole_words<'a>(whole: &'a str, part: &'a str) -> impl Iterator<It
         !joined(before.chars().next_back(), part.chars().next())
             && !joined(part.chars().next_back(), after.chars().next())
             && !amount_began(before, part)
+            && !cuts_a_token(before, part, after)
     })
 }
 
@@ -165,6 +166,9 @@ fn mention_between(before: &str, part: &str, after: &str) -> Mention {
         "no" if earlier.first() == Some(word) && part.starts_with(char::is_numeric) => false,
         word => DENIALS.contains(&word),
     };
+    // "Non-stop" denies only the stop.
+    let reaches_on =
+        |word: &&str| (is_denial(word) || FAILURES.contains(word)) && !clause.contains(&format!("{word}-"));
     // In Portuguese "no" also means "in the".
     let is_plain = |word: &&str| !(TWO_FACED.contains(word) || *word == "no" && earlier.len() > 1);
     let next_word = after.strip_prefix(' ').and_then(|rest| rest.split([' ', '.', ',', '!']).next());
@@ -174,16 +178,40 @@ fn mention_between(before: &str, part: &str, after: &str) -> Mention {
         || JOINED_LATE_DENIALS.iter().any(|denial| after.starts_with(denial))
     {
         Mention::Denies
-    } else if earlier.iter().any(|word| is_denial(word) || FAILURES.contains(word)) {
+    } else if earlier.iter().any(reaches_on) {
         Mention::MayDeny
     } else {
         Mention::Affirms
     }
 }
 
+/// Whether `part` is only some of an address, of a word such as "can't", or of an amount such as "$5K".
+fn cuts_a_token(before: &str, part: &str, after: &str) -> bool {
+    fn goes_on(mut rest: impl Iterator<Item = char>, joints: &str) -> bool {
+        rest.next().is_some_and(|c| joints.contains(c)) && rest.next().is_some_and(char::is_alphanumeric)
+    }
+    let (first, last) = (part.split(' ').next().unwrap_or(part), part.rsplit(' ').next().unwrap_or(part));
+    let is_amount = last.starts_with(is_currency) && last.ends_with(char::is_numeric);
+    first.contains('@') && goes_on(before.chars().rev(), "._+-")
+        || last.contains('@') && goes_on(after.chars(), ".-")
+        || last.ends_with('n') && after.starts_with("'t")
+        || is_amount && after.starts_with(is_spaced_letter)
+}
+
+fn is_currency(c: char) -> bool {
+    matches!(c, '$' | '£' | '¥' | '\u{20a0}'..='\u{20cf}')
+}
+
+/// Whether folded text says that a search found nothing.
+pub(crate) fn says_nothing_found(text: &str) -> bool {
+    const FINDS: [&str; 8] =
+        ["result", "résultat", "risultat", "ergebnis", "match", "found", "find", "результат"];
+    let denies = words(text).any(|word| word == "0" || DENIALS.contains(&word) || FAILURES.contains(&word));
+    denies && FINDS.iter().any(|find| text.contains(find))
+}
+
 /// Whether a number that starts `part` began earlier: at a sign before its currency, a bare point, a fraction or a group of digits.
 fn amount_began(before: &str, part: &str) -> bool {
-    let is_currency = |c: char| matches!(c, '$' | '£' | '¥' | '\u{20a0}'..='\u{20cf}');
     let amount = part.trim_start_matches(is_currency);
     let digits = amount.chars().take_while(|c| c.is_numeric()).count();
     let unsigned = before.trim_end_matches(is_currency);
@@ -196,7 +224,12 @@ fn amount_began(before: &str, part: &str) -> bool {
             Some('.') => back.next().is_none_or(|c| c == ' ' || is_currency(c)),
             Some('/') => follows_digit,
             Some(' ' | '\'') => {
-                digits == 3 && follows_digit && back.take_while(|c| c.is_numeric()).count() <= 3
+                // A phone number's groups are not all of three.
+                let groups = amount
+                    .split([' ', '\''])
+                    .map(|group| group.chars().take_while(|c| c.is_numeric()).count());
+                let is_thousands = groups.take_while(|&length| length > 0).all(|length| length == 3);
+                is_thousands && follows_digit && back.take_while(|c| c.is_numeric()).count() <= 3
             }
             _ => false,
         }

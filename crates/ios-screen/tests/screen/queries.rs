@@ -53,7 +53,12 @@ fn words_soon_after_a_denial_are_neither_there_nor_absent() {
         }
         assert!(ask(&screen, line, Check::Present).holds(), "{line}");
     }
-    for (line, words) in [("Invoice no 42", "42"), ("Not sent but saved", "saved")] {
+    for (line, words) in [
+        ("Invoice no 42", "42"),
+        ("Not sent but saved", "saved"),
+        ("No fees\nPayment sent", "Payment sent"),
+        ("Non-stop flight booked", "booked"),
+    ] {
         assert!(ask(&saying(line), words, Check::Present).holds(), "{line}");
     }
 }
@@ -67,7 +72,32 @@ fn text_in_a_row_is_text_and_a_search_does_not_find_itself() {
 }
 
 #[test]
-fn an_amount_is_whole_with_its_sign_and_its_groups() {
+fn a_search_that_found_nothing_is_no_hit_and_a_result_that_quotes_it_is_one() {
+    for (line, is_hit) in [
+        ("0 results for Dune", false),
+        ("Dune was not found", false),
+        ("Review: “Dune” is a triumph", true),
+        ("Dune: No Way Home", true),
+    ] {
+        let screen = list("Films", [field("Search", "Dune"), cell([caption(line)])]);
+        let answers = [Check::Present, Check::Absent].map(|check| ask(&screen, "Dune", check).holds());
+        assert_eq!(answers, [is_hit, !is_hit], "{line}");
+    }
+}
+
+#[test]
+fn a_switch_that_is_on_is_selected_and_a_text_in_a_disabled_view_is_disabled() {
+    let next = node("Other", [20, 700, 362, 50])
+        .id("next")
+        .set("enabled", "false")
+        .with([text("Continue", [150, 715, 100, 20])]);
+    let screen = app([page("Setup", [switch("Sync", "1")]), next]).lean();
+    assert!(ask(&screen, "Sync", Check::Selected(true)).holds());
+    assert!(ask(&screen, "Continue", Check::Enabled(false)).holds());
+}
+
+#[test]
+fn an_amount_an_address_and_a_contraction_are_each_one_word() {
     for (text, part) in [
         ("Balance -$50.00", "$50.00"),
         ("-£5", "5"),
@@ -75,9 +105,14 @@ fn an_amount_is_whole_with_its_sign_and_its_groups() {
         ("1'250 CHF", "250 CHF"),
         ("$.99", "99"),
         ("1/2 cup", "2 cup"),
+        ("Raised $5K", "Raised $5"),
+        ("john.smith@corp.com", "smith@corp.com"),
+        ("sam@example.co.uk", "sam@example.co"),
+        ("You won’t be charged", "You won"),
     ] {
         assert!(!has_words(text, part) && has_words(text, text), "{text}");
     }
+    assert!(has_words("Call +1 415 555 0199", "415 555 0199") && has_words("Sent to a@b.co.", "a@b.co"));
     assert!(has_words("Tea - $5", "$5") && has_words("No. 5", "5") && has_words("Jan 2024 250 km", "250 km"));
 }
 

@@ -13,9 +13,9 @@ use crate::wait::{APP_SWITCH, POLL, Wait};
 
 /// On an iPad this has the home screen's place, and nothing in it.
 const DOCK: &str = "com.apple.DocumentManager.DockFolderViewService";
+/// A snapshot that failed does not show that Notification Center has closed.
+const SHADE_TRIES: u32 = 3;
 const BANNER: &str = "NotificationShortLookView";
-/// The window of Notification Center and of the lock screen.
-const COVER_SHEET: &str = "SBCoverSheetWindow";
 
 /// A notification that lies over the app.
 #[derive(Clone)]
@@ -109,9 +109,16 @@ impl Front {
 
     /// SpringBoard's tree, if Notification Center is open. The app's own tree does not show that.
     pub async fn find_shade(&mut self, sources: &mut Sources) -> Result<Option<Source>, Fault> {
-        let source = self.read_named(SPRINGBOARD, sources).await?;
-        let screen = Screen::new(source.tree.clone());
-        self.is_shade_open = screen.is_springboard() && has_cover_sheet(&screen);
+        let mut tries = if self.is_shade_open { SHADE_TRIES } else { 1 };
+        let (source, screen) = loop {
+            let source = self.read_named(SPRINGBOARD, sources).await?;
+            let screen = Screen::new(source.tree.clone());
+            tries -= 1;
+            if tries == 0 || !screen.has_failed() {
+                break (source, screen);
+            }
+        };
+        self.is_shade_open = screen.has_cover_sheet();
         if !self.is_shade_open {
             self.link.driver().name_app(None);
         }
@@ -120,11 +127,13 @@ impl Front {
 
     /// A banner makes SpringBoard the app that is read, while the app beneath is still shown and takes touches.
     async fn beneath_banner(
-        &self,
+        &mut self,
         source: Source,
         sources: &mut Sources,
     ) -> Result<(Source, Option<Banner>), Fault> {
         let screen = Screen::new(source.tree.clone());
+        // It stays open when an app is launched beneath it.
+        self.is_shade_open = screen.has_cover_sheet();
         let Some(banner) = banner_on(&screen) else { return Ok((source, None)) };
         let apps = self.apps().await?.unwrap_or_else(|| apps_of_cards(&screen));
         let Some(app) = apps.iter().find(|app| is_ordinary(app)) else { return Ok((source, None)) };
@@ -146,18 +155,13 @@ pub fn is_ordinary(app: &str) -> bool {
     app != SPRINGBOARD && !is_service
 }
 
-/// Whether Notification Center or the lock screen is in front.
-pub fn has_cover_sheet(screen: &Screen) -> bool {
-    screen.nodes().any(|node| node.id == COVER_SHEET)
-}
-
 /// A phone that was locked before its runner started does not say so. Its tree is then only empty scroll views.
 pub fn looks_locked(screen: &Screen) -> bool {
     screen.is_springboard() && screen.elements().is_empty() && screen.scroll_area(None).is_some()
 }
 
 fn banner_on(screen: &Screen) -> Option<Banner> {
-    if screen.dialog().is_some() || has_cover_sheet(screen) {
+    if screen.dialog().is_some() || screen.has_cover_sheet() {
         return None;
     }
     let (index, banner) = screen.nodes().enumerate().find(|(_, node)| node.id == BANNER)?;

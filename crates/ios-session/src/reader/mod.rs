@@ -22,7 +22,6 @@ use ios_screen::{Refs, Screen, Tree};
 use tokio::time::Instant;
 
 use self::frames::{FrameWatch, Motion};
-pub use self::front::has_cover_sheet;
 use self::front::{Banner, Front, is_ordinary, looks_locked};
 use self::picture_words::PictureWords;
 use self::prompt::{Prompts, Suspicion};
@@ -80,6 +79,8 @@ pub struct Reader {
     is_outdated: bool,
     /// When the latest gesture was answered.
     acted_at: Instant,
+    /// Until when the picture's movement is accounted for: by a gesture, a change in the tree, or a look for what is over it.
+    explained_until: Instant,
     /// What the latest lean read took.
     read_cost: Duration,
     /// The latest layout, and when it was first read.
@@ -114,6 +115,7 @@ impl Reader {
             last: None,
             is_outdated: false,
             acted_at: Instant::now(),
+            explained_until: Instant::now(),
             read_cost: Duration::ZERO,
             layout: None,
             app: None,
@@ -253,6 +255,11 @@ impl Reader {
                 && !is_in_doubt
                 && draft.banner.is_none(),
         };
+        if self.current().is_none_or(|last| last.lean_source != reading.lean_source) {
+            self.explained_until = reading.ended + ANIMATION_TAIL;
+        } else if suspects_prompt {
+            self.explained_until = self.explained_until.max(reading.began);
+        }
         self.is_outdated = false;
         Ok(self.last.insert(reading).clone())
     }
@@ -423,7 +430,8 @@ impl Reader {
 
     /// Looks for Notification Center, unless the live picture shows that nothing has come since the last read.
     async fn finds_shade_over(&mut self, draft: &Draft) -> Result<bool, Fault> {
-        let is_unmoved = self.current().zip(self.motion()).is_some_and(|(last, now)| now.moved <= last.ended);
+        let is_unmoved = self.current().is_some()
+            && self.motion().is_some_and(|motion| motion.moved <= self.explained_until);
         if is_unmoved
             || draft.screen.is_springboard()
             || draft.banner.is_some()
@@ -438,7 +446,8 @@ impl Reader {
         let caveats = [
             is_in_doubt.then(|| "judged by frames alone: asking what is covered would take too long".into()),
             has_banner.then(|| "a notification is showing at the top".into()),
-            has_cover_sheet(screen)
+            screen
+                .has_cover_sheet()
                 .then(|| "Notification Center or the lock screen is in front; home closes it".into()),
             self.sources.why_unread().map(|why| format!("left unread for a minute: {why}")),
             screen.is_cut_short().then(|| "deeper content is missing: the device reads no further".into()),
@@ -447,15 +456,15 @@ impl Reader {
         caveats.into_iter().flatten().collect()
     }
 
-    /// Whether the picture has changed and come to rest since the last read, as under a prompt that the tree lacks.
+    /// Whether the picture has changed and come to rest with no reason in the tree, as under a prompt that the tree lacks.
     fn picture_moved_alone(&self) -> bool {
         let (Some(last), Some(motion)) = (&self.last, self.motion()) else { return false };
         let has_rested = if last.is_playing {
             motion.still_for() >= VIDEO_STOPPED
         } else {
-            motion.rested > Some(last.ended)
+            motion.rested > Some(self.explained_until)
         };
-        motion.moved > last.ended + ANIMATION_TAIL && has_rested
+        motion.moved > self.explained_until && has_rested
     }
 
     /// Whether the picture moves after any animation of the last gesture, or did so on this page and has not stopped.

@@ -51,7 +51,11 @@ pub fn step_line(result: Result<&Outcome, &Failure>) -> String {
 /// What a person would call the page or dialog in front, if it has a name.
 pub fn page_name(screen: &Screen) -> Option<&str> {
     let asked = screen.dialog().and_then(|dialog| dialog.text.lines().next());
-    let home = if screen.is_springboard() { "Home Screen" } else { "" };
+    let home = match (screen.has_cover_sheet(), screen.is_springboard()) {
+        (true, _) => "Notification Center",
+        (false, true) => "Home Screen",
+        (false, false) => "",
+    };
     asked.into_iter().chain(screen.title()).chain([screen.app_name(), home]).find(|name| !name.is_empty())
 }
 

@@ -10,7 +10,7 @@ use super::focus::{Focus, existing_focus};
 use super::stroke::drag_content;
 use crate::api::{Button, Code, Done, Effect, Fault, TapStyle, Verb};
 use crate::executor::{Executor, Gesture, Watch, touch_point};
-use crate::reader::{Keys, has_cover_sheet};
+use crate::reader::Keys;
 use crate::wait::{BRIEF_QUIET, KEYBOARD_LEAVES, QUIET};
 
 pub const KEYS_PER_SECOND: u32 = 60;
@@ -72,7 +72,7 @@ async fn press_volume(
 }
 
 async fn go_home(executor: &mut Executor<'_>) -> Result<Done, Fault> {
-    if let Some(screen) = executor.current().filter(|screen| has_cover_sheet(screen)) {
+    if let Some(screen) = executor.current().filter(|screen| screen.has_cover_sheet()) {
         executor.perform(Gesture::lift_cover_sheet(screen.bounds()), Watch::ANYTHING).await?;
     }
     let after =

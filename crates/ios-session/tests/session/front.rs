@@ -107,6 +107,19 @@ async fn no_tap_lands_on_notification_center_and_home_closes_it() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn notification_center_is_noticed_during_a_wait_and_proves_nothing_absent() {
+    let bench = Bench::with([Row::text("Upload failed")]).await;
+    let (absence, call) =
+        (Expectation::new("Upload failed", Check::Absent).within(ms(3000)), Call::default());
+    let opening = async {
+        tokio::time::sleep(ms(1000)).await;
+        bench.phone.inject(Fault::NotificationCenter);
+    };
+    let failure = tokio::join!(bench.session.expect(absence, &call), opening).0.unwrap_err();
+    assert!(failure.cannot_tell && failure.message.contains("Notification Center"), "{failure}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_ipads_home_screen_is_read_and_an_app_is_launched_by_its_icon() {
     let bench = Bench::with(filler(8)).await;
     bench.phone.inject(Fault::DockService);

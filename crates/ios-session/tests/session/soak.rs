@@ -285,6 +285,8 @@ async fn no_fault_makes_it_repeat_miss_lie_leak_or_act_unasked() {
         if random.u8(..60) == 0 {
             // It is noticed by a live picture that moves while the tree does not.
             let observe = async || bench.session.observe(&bench.session.view(), &call).await;
+            bench.phone.clear_faults();
+            tokio::time::sleep(ms(6000)).await;
             drop(observe().await);
             think().await;
             bench.phone.inject(Fault::NotificationCenter);
@@ -319,7 +321,7 @@ async fn no_fault_makes_it_repeat_miss_lie_leak_or_act_unasked() {
         let reply = result.as_ref().map_or_else(ToString::to_string, ToString::to_string);
         if let Some(kind) = judge(&bench, &made, &result, &record) {
             wrong.push(format!(
-                "step {step}: {kind}: {} under {fault:?}\n{reply}\n{:?}",
+                "step {step}: {kind}: {} under {fault:?}, on\n{last_screen}\n\n{reply}\n{:?}",
                 made.action, record.events
             ));
         }
