@@ -94,9 +94,9 @@ impl Device for VirtualDevice {
     async fn shutdown(&self) {}
 
     fn supports(&self, capability: Capability) -> Result<()> {
-        use Capability::{CrashReports, ListApps, Logs, Permissions, ResetApp};
+        use Capability::{CrashReports, ListApps, Logs, Permissions, Push, ResetApp};
         match capability {
-            ListApps | ResetApp | Permissions | Logs | CrashReports => Ok(()),
+            ListApps | ResetApp | Permissions | Push | Logs | CrashReports => Ok(()),
             _ => Err(capability.missing_on(&self.info)),
         }
     }
@@ -117,6 +117,23 @@ impl Device for VirtualDevice {
 
     async fn set_permission(&self, bundle_id: &str, service: &str, grant: bool) -> Result<()> {
         require_installed(self.phone.set_permission(bundle_id, service, Some(grant)), bundle_id)
+    }
+
+    /// As on iOS, the app in front gets no banner.
+    async fn push(&self, bundle_id: &str, payload: &serde_json::Value) -> Result<()> {
+        require_installed(self.phone.installed_apps().iter().any(|app| app.bundle == bundle_id), bundle_id)?;
+        let Some(aps) = payload["aps"].as_object() else {
+            let remedy = r#"Give one such as {"aps": {"alert": "Hello"}}."#;
+            return Err(ErrorKind::InvalidArgument.because("a push payload has an `aps` object", remedy));
+        };
+        let alert = aps.get("alert").unwrap_or_default();
+        let text = [alert, &alert["body"], &alert["title"]].into_iter().find_map(|text| text.as_str());
+        if let Some(text) = text
+            && self.phone.foreground() != bundle_id
+        {
+            self.phone.inject(Fault::Banner(text.into()));
+        }
+        Ok(())
     }
 
     /// A predicate is plain text here, which a line must contain.

@@ -2,21 +2,41 @@
 
 use std::time::Duration;
 
-use ios_session::screen::{Ref, Role, Screen};
+use ios_session::device::wda::{Stroke, Wda};
+use ios_session::screen::{Point, Rect, Ref, Role, Screen};
 use ios_session::{Action, Check, Direction, Effect, Expectation, Failure, Scrolling, Target};
+use tokio::time::Instant;
 
-use super::{Trial, unmet};
+use super::{SETTINGS_APP, Trial, unmet};
 
 const SWITCH: &str = "Bold Text";
 /// Longer than a fling takes to show.
 const GLIDE: Duration = Duration::from_secs(1);
+const TAP: Duration = Duration::from_millis(50);
+/// A snapshot's cost at which any touch is sent at depth 0.
+const DEAR_SNAPSHOT: Duration = Duration::from_secs(3600);
+/// More than the 512 bytes at which a page source cuts a value.
+const LONG_VALUE: usize = 600;
+
+/// A tap on the General row, which is safe to send past the session: no row near it changes anything.
+pub(super) struct BareTap {
+    pub wda: Wda,
+    at: Point,
+    window: Rect,
+}
+
+impl BareTap {
+    pub async fn send(&self, snapshot_cost: Duration) -> Result<(), Failure> {
+        self.wda.touch(&[Stroke::at(self.at).hold(TAP)], self.window, snapshot_cost).await.map_err(unmet)
+    }
+}
 
 impl Trial<'_> {
     /// Acts, requires that something moved, and records what it cost.
     async fn timed(&mut self, name: &str, action: Action) -> Result<(), Failure> {
         let outcome = self.session.act(action, self.call).await?;
-        self.costs_ms.push((format!("{name}: gesture"), outcome.phases.perform_ms));
-        self.costs_ms.push((format!("{name}: settling"), outcome.phases.settle_ms));
+        self.found.costs_ms.push((format!("{name}: gesture"), outcome.phases.perform_ms));
+        self.found.costs_ms.push((format!("{name}: settling"), outcome.phases.settle_ms));
         if outcome.effect == Effect::NoChange {
             Err(unmet(format!("the {name} changed nothing")))
         } else {
@@ -48,13 +68,36 @@ impl Trial<'_> {
     }
 
     pub(super) async fn taps_land(&mut self) -> Result<String, Failure> {
-        self.restart_settings().await?;
+        self.restart(SETTINGS_APP).await?;
         for (row, leads_to) in [("Accessibility", "Display & Text Size"), ("Display & Text Size", SWITCH)] {
             self.session.act(Action::scroll_to(row), self.call).await?;
             self.timed("tap", Action::tap(row)).await?;
             self.session.expect(Expectation::new(leads_to, Check::Present), self.call).await?;
         }
         Ok("two rows each opened their page".into())
+    }
+
+    pub(super) async fn aim_at_general(&self) -> Result<BareTap, Failure> {
+        self.restart(SETTINGS_APP).await?;
+        self.session.act(Action::scroll_to("General"), self.call).await?;
+        let place = |screen: &Screen| {
+            Some((screen.visible().find(|row| row.label == "General")?.rect.centre(), screen.bounds()))
+        };
+        let ((at, window), wda) = (self.seen(place).await?, self.wda());
+        wda.prepare().await.map_err(unmet)?;
+        Ok(BareTap { wda, at, window })
+    }
+
+    pub(super) async fn general_opened(&self) -> Result<(), Failure> {
+        self.session.expect(Expectation::new("About", Check::Present), self.call).await.map(drop)
+    }
+
+    /// On heavy screens every gesture is sent this way.
+    pub(super) async fn shallow_tap_lands(&mut self) -> Result<String, Failure> {
+        let (tap, began) = (self.aim_at_general().await?, Instant::now());
+        tap.send(DEAR_SNAPSHOT).await?;
+        self.cost("bare tap at depth 0", began);
+        self.general_opened().await.map(|()| "the row opened its page".into())
     }
 
     pub(super) async fn switch_reads_back(&mut self) -> Result<String, Failure> {
@@ -73,10 +116,27 @@ impl Trial<'_> {
     }
 
     pub(super) async fn typing_reads_back(&mut self) -> Result<String, Failure> {
-        self.restart_settings().await?;
-        let search = Target::Text { text: "Search".into(), role: Some(Role::SearchField) };
-        self.timed("typing", Action::type_into(search, "Zürich 42")).await?;
+        self.restart(SETTINGS_APP).await?;
+        self.timed("typing", Action::type_into(search_field(), "Zürich 42")).await?;
         self.session.act(Action::Erase(9), self.call).await?;
         Ok("text was typed, read back and cleared".into())
     }
+
+    pub(super) async fn long_value_reads_whole(&mut self) -> Result<String, Failure> {
+        self.restart(SETTINGS_APP).await?;
+        let text: String = ('a'..='z').cycle().take(LONG_VALUE).collect();
+        self.session.act(Action::type_into(search_field(), &text), self.call).await?;
+        let wda = self.wda();
+        let field = wda.focused().await.map_err(unmet)?.ok_or_else(|| unmet("no field has the focus"))?;
+        match wda.value_of(&field).await.map_err(unmet)?.unwrap_or_default() {
+            value if value.eq_ignore_ascii_case(&text) => {
+                Ok(format!("all {LONG_VALUE} bytes were read back"))
+            }
+            value => Err(unmet(format!("{LONG_VALUE} bytes were typed, and {} read back", value.len()))),
+        }
+    }
+}
+
+fn search_field() -> Target {
+    Target::Text { text: "Search".into(), role: Some(Role::SearchField) }
 }

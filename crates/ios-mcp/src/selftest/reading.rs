@@ -3,21 +3,30 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use ios_session::device::Check;
-use ios_session::device::wda::Detail;
+use ios_session::device::wda::{Detail, Wda};
 use ios_session::screen::{Screen, Tree};
 use ios_session::{Failure, PictureOptions};
-use tokio::time::{Instant, timeout};
+use tokio::time::Instant;
 
 use super::{Trial, unmet};
 
 const READS: usize = 3;
-const FIRST_FRAME_WITHIN: Duration = Duration::from_secs(3);
+
+/// The median time of a few reads, and the last one's source.
+pub(super) async fn median_read(wda: &Wda, detail: Detail) -> Result<(Duration, String), Failure> {
+    wda.prepare().await.map_err(unmet)?;
+    let (mut times, mut source) = (Vec::new(), String::new());
+    for _ in 0..READS {
+        let began = Instant::now();
+        source = wda.source(detail).await.map_err(unmet)?;
+        times.push(began.elapsed());
+    }
+    times.sort_unstable();
+    Ok((times[READS / 2], source))
+}
 
 impl Trial<'_> {
     /// Compares what geometry says is visible with what the device says.
-    ///
-    /// These reads take WebDriverAgent's one session, so the checks after them also prove that a lost one is replaced.
     pub(super) async fn lean_reads_agree(&mut self) -> Result<String, Failure> {
         let lean = self.timed_read(Detail::Lean, "lean read").await?;
         let full = self.timed_read(Detail::Visibility, "read with visibility").await?;
@@ -36,15 +45,9 @@ impl Trial<'_> {
     }
 
     async fn timed_read(&mut self, detail: Detail, name: &str) -> Result<Screen, Failure> {
-        let (mut times, mut source) = (Vec::new(), String::new());
-        for _ in 0..READS {
-            let began = Instant::now();
-            source = self.wda.source(detail).await.map_err(|error| unmet(error.to_string()))?;
-            times.push(began.elapsed().as_millis() as u64);
-        }
-        let tree = Tree::parse(&source).map_err(|error| unmet(error.to_string()))?;
-        times.sort_unstable();
-        self.costs_ms.push((format!("{name}, {} nodes", tree.node_count()), times[READS / 2]));
+        let (took, source) = median_read(&self.wda(), detail).await?;
+        let tree = Tree::parse(&source).map_err(unmet)?;
+        self.found.costs_ms.push((format!("{name}, {} nodes", tree.node_count()), took.as_millis() as u64));
         Ok(Screen::new(tree))
     }
 
@@ -52,22 +55,10 @@ impl Trial<'_> {
         let bounds = self.session.inspect(Duration::ZERO, self.call, |screen| Some(screen.bounds())).await?;
         let (bounds, began) = (bounds.unwrap_or_default(), Instant::now());
         let picture = self.session.screenshot(PictureOptions::default(), self.call).await?;
-        self.costs_ms.push(("screenshot, masked and fitted".into(), began.elapsed().as_millis() as u64));
+        self.cost("screenshot, masked and fitted", began);
         let sizes =
             format!("{}x{} px for {}x{} points", picture.width, picture.height, bounds.width, bounds.height);
         let stretch = f64::from(picture.width) * bounds.height / (f64::from(picture.height) * bounds.width);
         if (0.98..=1.02).contains(&stretch) { Ok(sizes) } else { Err(unmet(sizes)) }
-    }
-
-    pub(super) async fn video_streams(&mut self) {
-        let first_frame = async { self.wda.frames().await?.next().await };
-        self.checks.push(match timeout(FIRST_FRAME_WITHIN, first_frame).await {
-            Ok(Some(_)) => Check::pass("video", "frames arrive"),
-            _ => Check::warn(
-                "video",
-                "no frames, so each action costs a read more",
-                "Set IOS_MCP_WDA__MJPEG_URL.",
-            ),
-        });
     }
 }

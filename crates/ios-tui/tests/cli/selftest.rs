@@ -3,8 +3,10 @@ use ios_mcp::virtual_phone::{Fault, Options, VirtualPhone};
 use crate::home::{Home, assert_has};
 
 #[test]
-fn the_virtual_iphone_passes() {
-    assert_has(Home::new().run("selftest --device virtual", 0), "lean read");
+fn the_virtual_iphone_passes_and_its_trees_can_be_digested() {
+    let home = Home::new();
+    assert_has(home.run("selftest --device virtual --save-trees trees", 0), "lean read");
+    assert_has(home.run("digest trees/alert-showing.xml", 0), "Discard Changes");
 }
 
 #[test]

@@ -78,7 +78,12 @@ fn new_contact() -> Page {
         Effect::back(),
         Effect::append(Row::value("{new_name}", "").found_by("search")),
     ];
+    let discard = Dialog::sheet("Are you sure you want to discard this new contact?")
+        .button("Discard Changes", [Effect::back()])
+        .button("Keep Editing", []);
+    let cancelled = Effect::branch("new_name", "", [Effect::back()], [Effect::show(discard)]);
     Page::new("New Contact")
         .rows([Row::field("Name", "new_name"), Row::field("Phone", "new_phone").mask("(###) ###-####")])
         .action(Row::button("Done").disabled_when("new_name", "").on_tap(saved))
+        .action(Row::button("Cancel").on_tap([cancelled]))
 }
