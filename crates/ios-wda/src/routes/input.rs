@@ -44,8 +44,15 @@ impl Wda {
             .enumerate()
             .map(|(finger, stroke)| stroke.to_source(finger, origin.as_ref()))
             .collect();
-        let request = Request::post("/actions", json!({"actions": sources})).lasting(playback);
-        self.call_at::<IgnoredAny>(if dear { 0 } else { self.depth() }, request).await.map(drop)
+        let request = || Request::post("/actions", json!({"actions": sources})).lasting(playback);
+        if dear {
+            match self.call_at::<IgnoredAny>(0, request()).await {
+                // With a second display WDA counts from a window, which depth 0 leaves out. Nothing was touched.
+                Err(WdaError::Failed(why)) if why.contains("available as a coordinate anchor") => {}
+                touched => return touched.map(drop),
+            }
+        }
+        self.call::<IgnoredAny>(request()).await.map(drop)
     }
 
     /// The app's own element, if it is known not to fill the screen.

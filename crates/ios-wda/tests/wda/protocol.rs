@@ -130,6 +130,15 @@ async fn dear_snapshots_are_cut_for_a_gesture_and_restored_for_the_next_read() {
 }
 
 #[tokio::test]
+async fn a_shallow_touch_that_finds_no_window_on_a_second_display_goes_at_full_depth() {
+    let refusal = "No non-empty application window on display 1 is available as a coordinate anchor";
+    let (wda, transport) = client([error(500, "unknown error", refusal), Ok((200, Value::Null))]);
+    tap(&wda, Duration::from_secs(60)).await.unwrap();
+    assert_eq!(transport.paths()[2..], ["/actions", "/appium/settings", "/actions"]);
+    assert_eq!(transport.body(3)["settings"]["snapshotMaxDepth"], 60);
+}
+
+#[tokio::test]
 async fn an_error_does_not_carry_the_tree_that_wda_quotes() {
     let (wda, _) = client([error(404, "stale element reference", "gone\nButton, label: 'Balance 912.40'")]);
     assert!(!wda.source(Detail::Lean).await.unwrap_err().to_string().contains("912"));
