@@ -132,7 +132,7 @@ impl Scene {
 }
 
 /// The window without a bar that spans it, and without all between that bar and its edge.
-fn clear_of(window: Rect, bar: Rect, at_top: bool) -> Rect {
+pub(super) fn clear_of(window: Rect, bar: Rect, at_top: bool) -> Rect {
     if window.clipped(bar).width < window.width / 2.0 {
         window
     } else if at_top {

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::bars::clear_of;
 use super::doubt::LARGE;
 use super::layers::Held;
+use super::web::WebBar;
 use super::{Mask, Scene};
 use crate::Rect;
 use crate::text::{USUAL_LENGTH, contains, fold};
@@ -11,12 +13,13 @@ use crate::tree::Kind;
 
 /// No real screen has more, and each is tried against every node.
 const MAX_COVERS: usize = 48;
+const MAX_WEB_BARS: usize = 6;
 /// From this share of the screen a view is a page, which may as well lie behind what comes before it in the tree.
-const PAGE: f64 = 0.4;
+pub(super) const PAGE: f64 = 0.4;
 /// How far a panel reaches above and below what it holds. A taller view only positions its contents.
 const MARGIN: f64 = 48.0;
 /// Neighbours' frames overlap by this much.
-const SEAM: f64 = 4.0;
+pub(super) const SEAM: f64 = 4.0;
 
 /// A view that takes the touches meant for what is beneath it.
 #[derive(Debug, Clone)]
@@ -36,13 +39,20 @@ enum CoverKind {
     Container,
     /// A view whose contents stand in the same place as those beneath.
     Opaque,
+    /// A web page's fixed header or bottom panel, which may come before what it lies over.
+    WebBar,
 }
 
 impl Scene {
     pub(super) fn find_covers(&mut self, held: &[Held]) {
         let candidates = self.views_over_content(held);
         let front = &candidates[candidates.len().saturating_sub(MAX_COVERS)..];
-        self.covers = front.iter().filter_map(|&node| self.cover(node, held)).collect();
+        let bars = self.web_bars(held).into_iter().take(MAX_WEB_BARS);
+        let cover =
+            |WebBar { node, over }| Cover { node, rect: self.clear(node), over, kind: CoverKind::WebBar };
+        self.covers = bars.map(cover).collect();
+        let others: Vec<Cover> = front.iter().filter_map(|&node| self.cover(node, held)).collect();
+        self.covers.extend(others);
         if !self.covers.is_empty() {
             self.hide_what_is_covered();
         }
@@ -55,14 +65,28 @@ impl Scene {
 
     /// The banners that stay put over a web page, though they are in its tree with the rest.
     pub(super) fn fixed_banners(&self, scroller: usize) -> impl Iterator<Item = Rect> {
+        let is_under_a_bar = |cover: &Cover| {
+            self.bar_covers().any(|bar| bar.node < cover.node && self.lies_over(bar, cover.node))
+        };
         let is_fixed = move |cover: &&Cover| {
             let place = self.places[cover.node];
             place.in_web
                 && cover.node > scroller
                 && cover.kind != CoverKind::Control
-                && self.share(cover.rect) < PAGE
+                && (cover.kind == CoverKind::WebBar
+                    || self.share(cover.rect) < PAGE && !is_under_a_bar(cover))
         };
         self.covers.iter().filter(is_fixed).map(|cover| cover.rect)
+    }
+
+    /// What a web page's bars leave of a window for a node that passes under them.
+    pub(super) fn between_web_bars(&self, index: usize, window: Rect) -> Rect {
+        let bars = self.bar_covers().filter(|bar| self.lies_over(bar, index));
+        bars.fold(window, |left, bar| clear_of(left, bar.rect, bar.rect.centre().y < window.centre().y))
+    }
+
+    fn bar_covers(&self) -> impl Iterator<Item = &Cover> {
+        self.covers.iter().take_while(|cover| cover.kind == CoverKind::WebBar)
     }
 
     /// A link in running text that goes over a line's end. Its frame takes in other words.
@@ -94,6 +118,17 @@ impl Scene {
     fn lies_over(&self, cover: &Cover, index: usize) -> bool {
         let (node, front) = (self.node(index), self.node(cover.node));
         if index < cover.over.start || node.end > cover.over.end || self.places[index].input {
+            return false;
+        }
+        let is_in = |outer: usize, inner: usize| self.tree.subtree(outer).contains(&inner);
+        if cover.kind == CoverKind::WebBar {
+            return !is_in(cover.node, index) && !is_in(index, cover.node);
+        }
+        // What passes under a bar does not cover it, though it comes later.
+        let is_above = |bar: &Cover| {
+            is_in(bar.node, index) && !is_in(bar.node, cover.node) && bar.over.contains(&cover.node)
+        };
+        if self.bar_covers().any(is_above) {
             return false;
         }
         if cover.kind != CoverKind::Control {
@@ -254,6 +289,7 @@ impl Scene {
             let hides = |cover: &&Cover| match cover.kind {
                 CoverKind::Control => self.is_pressable(index),
                 CoverKind::Container => false,
+                CoverKind::WebBar => !node.scrolls(),
                 // A list goes on beside what floats over it.
                 CoverKind::Opaque => !node.scrolls() || self.share(cover.rect) >= PAGE,
             };

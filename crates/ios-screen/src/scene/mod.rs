@@ -14,6 +14,7 @@ mod order;
 mod repair;
 mod scroll;
 mod slide;
+mod web;
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -154,6 +154,7 @@ impl Scene {
         for scroller in outwards {
             let (frame, window) = (self.scroll_frame(scroller), self.touchable(scroller));
             let clear = self.clear_of_floater(scroller, window, target).unwrap_or(window);
+            let clear = self.between_web_bars(index, clear);
             let outermost = self.places[scroller].scroller.is_none();
             let overflows =
                 self.contents[scroller].is_some_and(|content| content.height > frame.height + ROUNDING);

@@ -15,3 +15,4 @@ mod scrolling;
 mod seen;
 mod settling;
 mod visibility;
+mod web;
