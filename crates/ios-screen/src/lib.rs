@@ -37,8 +37,8 @@ pub use render::{Redact, View, changes, digest, find, full_text, line};
 pub use scene::{Key, Keyboard, ScrollArea};
 pub use screen::{Dialog, DialogKind, NodeInfo, Screen, Unreadable};
 pub use text::{
-    Clock, PART_OF_A_SECRET, day_in, fold, fraction_in, has_amount, has_price, has_time, has_words, hash,
-    is_masked, most_alike, nearest, number_in, on_or_off, one_line, quantity_in, says, secret_marker,
+    Clock, PART_OF_A_SECRET, Reading, day_in, fold, fraction_in, has_amount, has_price, has_time, has_words,
+    hash, is_masked, most_alike, nearest, number_in, on_or_off, one_line, quantity_in, says, secret_marker,
     split_at_masks, typed,
 };
 pub use tree::{CutValue, REST_UNREAD, Tree, TreeError};

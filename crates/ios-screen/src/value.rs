@@ -1,6 +1,8 @@
 //! What a control holds, and whether that is what a caller asked for.
 
-use crate::text::{fold, fraction_in, is_same_day, number_in, on_or_off, quantity_in, typed};
+use crate::text::{
+    Reading, fold, fraction_in, is_same_day, number_in, on_or_off, quantity_in, typed, without_scale,
+};
 use crate::{Element, Part, Role};
 
 /// How near a slider must come, since a finger cannot place it exactly.
@@ -18,7 +20,9 @@ pub fn holds_value(element: &Element, wanted: &str) -> bool {
         Role::Wheel => {
             fold(value) == fold(wanted)
                 || is_same_day(value, wanted)
-                || wanted.trim().parse().is_ok_and(|number: f64| number_in(value) == Some(number))
+                || (wanted.trim().parse::<f64>().is_ok()
+                    && value == without_scale(value)
+                    && says(value, wanted))
         }
         Role::SecureField => value.chars().count() == wanted.chars().count(),
         role if role.takes_text() => {
@@ -39,14 +43,18 @@ pub fn holds_value(element: &Element, wanted: &str) -> bool {
 fn slider_reads(slider: &Element, value: &str, wanted: &str) -> bool {
     let percent = |text: &str| fraction_in(text).or(quantity_in(text).map(|percent| percent / 100.0));
     let is_near = |(a, b): (f64, f64)| (a - b).abs() <= SLIDER_TOLERANCE + 1e-9;
-    if value.contains('%') {
+    if value.contains('%') && Reading::of("0%").is_one_number_like(&Reading::of(wanted)) {
         percent(wanted).zip(quantity_in(value).map(|percent| percent / 100.0)).is_some_and(is_near)
-    } else if wanted.contains('%') {
+    } else if wanted.contains('%') && !value.contains('%') {
         // A bare `1` is as likely the bottom of a scale as the top.
         value.trim() != "1" && fraction_in(wanted).zip(slider.slider_position()).is_some_and(is_near)
     } else {
-        fold(value) == fold(wanted) || quantity_in(wanted).is_some_and(|it| quantity_in(value) == Some(it))
+        fold(value) == fold(wanted) || says(value, wanted)
     }
+}
+
+fn says(value: &str, wanted: &str) -> bool {
+    Reading::of(value).says(&Reading::of(wanted))
 }
 
 impl Element {
@@ -57,7 +65,7 @@ impl Element {
         let share = match amounts[..] {
             [percent] if value.contains('%') => percent / 100.0,
             [share] if value.trim().parse::<f64>().is_ok() => share,
-            [part, whole] => part / whole,
+            [part, whole] if value.contains('/') || value != without_scale(value) => part / whole,
             _ => return None,
         };
         (0.0..=1.0).contains(&share).then_some(share)

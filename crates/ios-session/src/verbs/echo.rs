@@ -138,7 +138,7 @@ fn shown_instead(
         Some((_, now)) => {
             let message =
                 format!("the page shows {}, which lacks some keys", executor.redaction().quote(now));
-            Err(Fault::new(Code::TextMismatch, message, "Delete what arrived before typing again."))
+            Err(Fault::new(Code::TextMismatch, message, "Look at what the app took before typing any more."))
         }
         None => Ok(None),
     }

@@ -51,7 +51,12 @@ pub async fn clear(executor: &mut Executor<'_>, mut focus: Focus) -> Result<Focu
             break;
         }
         if tries == CLEAR_TRIES {
-            return Err(mismatch(executor, field, "nothing, as it should after clearing"));
+            let mut fault = mismatch(executor, field, "nothing, as it should after clearing");
+            fault.hint =
+                "The app keeps this text or puts it back. If it is a prefix, type only what follows it, \
+                without clearing. Otherwise use the page's own buttons."
+                    .into();
+            return Err(fault);
         }
         // Backspace and forward delete together, since the caret may be anywhere.
         let keys = "\u{8}\u{7f}".repeat(held.chars().count());

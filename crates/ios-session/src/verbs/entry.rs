@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ios_screen::{Element, Role, Screen, typed};
+use ios_screen::{Element, Role, Screen, fold, typed};
 
 use super::echo::{Echo, has_changed, is_password, read_back};
 use super::editing::{backspace, clear, mismatch};
@@ -16,6 +16,8 @@ use crate::wait::KEYS_SHOW;
 const CAREFUL_KEYS_PER_SECOND: [u32; 2] = [20, 6];
 /// What would take longer to type again is left as it is.
 const MOST_SECONDS_MENDING: usize = 30;
+/// An app may try a code as soon as it has this many digits, and show nothing of it.
+const SHORTEST_CODE: usize = 4;
 
 struct Entry<'a> {
     focus: &'a Focus,
@@ -51,10 +53,17 @@ pub async fn enter(
                 .into();
             return Err(fault);
         }
+        if entry.may_be_used(executor, &field, &now) {
+            fault.hint = "The app may have used part of the text, as a tag or as a try at a code. \
+                Look at what it took before typing any more."
+                .into();
+            return Err(fault);
+        }
         // The same result twice is the field's own doing.
         if last_try.replace(now.clone()).is_none_or(|last| last != now)
             && let Some(pace) = paces.next()
-            && entry.only_dropped_keys(executor, &field, &now)
+            && typed::lost_keys(text, entry.added(&now))
+            && !executor.reply_was_lost()
             && let Some((field, rest)) = entry.take_back(executor, &field, &now, pace).await?
         {
             echo = entry.send(executor, Some(&field), rest, pace).await?;
@@ -82,24 +91,31 @@ impl<'a> Entry<'a> {
         read_back(executor, self.focus, &self.held, self.text, &after)
     }
 
-    /// Whether typing again is harmless. A field that has emptied may already have used the text: a code spends a
-    /// try. So may one that lacks the start of it, on a page that has gained something, such as a tag.
-    fn only_dropped_keys(&self, executor: &Executor, field: &Element, now: &str) -> bool {
-        let added = now.strip_prefix(&self.held).unwrap_or(now);
-        let is_remnant =
-            if is_password(field, now) { !added.is_empty() } else { typed::lost_keys(self.text, added) };
-        let has_its_start = typed::intact_start(self.text, added).is_some_and(|intact| intact > 0)
-            && !self.text.ends_with(added);
-        // Focus brings buttons and a keyboard of its own.
-        let is_new = |screen: &Screen, element: &Element| {
-            self.focus.screen.get(element.reference).is_none()
-                && element.reference != field.reference
-                && screen.keyboard().is_none_or(|keyboard| element.rect.centre().y < keyboard.rect.y)
-        };
-        let gained = executor.current().is_none_or(|screen| {
-            screen.visible().any(|element| element.role != Role::Button && is_new(&screen, element))
-        });
-        is_remnant && (has_its_start || !gained) && !executor.reply_was_lost()
+    fn added<'n>(&self, now: &'n str) -> &'n str {
+        now.strip_prefix(&self.held).unwrap_or(now)
+    }
+
+    /// Whether the app may have taken the keys that the field lacks, so that typing them again would repeat something.
+    fn may_be_used(&self, executor: &Executor, field: &Element, now: &str) -> bool {
+        if now.is_empty() || is_password(field, now) || is_pin(field) {
+            return true;
+        }
+        if !typed::lost_keys(self.text, self.added(now)) {
+            return false;
+        }
+        let Some(screen) = executor.current() else { return true };
+        let (text, added) = (fold(self.text), fold(self.added(now)));
+        let (before, after) =
+            (page_around(&self.focus.screen, field, &text), page_around(&screen, field, &text));
+        if typed::intact_start(&text, &added).is_some_and(|intact| intact > 0) && !text.ends_with(&added) {
+            // What is left may only happen to start as the text does.
+            let is_tag = |said: &String| said.len() > 1 && *said != text && text.starts_with(said);
+            return after
+                .iter()
+                .any(|said| is_tag(said) && !added.starts_with(said) && !before.contains(said));
+        }
+        let digits = |text: &str| text.matches(char::is_numeric).count();
+        before != after || digits(&text) >= digits(&added) + SHORTEST_CODE
     }
 
     /// Removes what is wrong, if that can be done without touching what was there before. Gives what is left to type.
@@ -115,8 +131,8 @@ impl<'a> Entry<'a> {
         let (kept, rest) = self.text.split_at(intact.unwrap_or(0));
         let is_quick = rest.chars().count() <= pace as usize * MOST_SECONDS_MENDING;
         let is_cleared = self.held.is_empty() && kept.is_empty();
-        // A password empties itself when it is edited, and a mask's own characters cannot be counted.
-        let is_countable = !is_password(field, now) && intact.is_some();
+        // A mask's own characters cannot be counted.
+        let is_countable = intact.is_some();
         // A lone newline would be judged as the return key.
         if !is_quick || !(is_cleared || is_countable) || rest == "\n" {
             return Ok(None);
@@ -131,6 +147,22 @@ impl<'a> Entry<'a> {
         };
         Ok(focus.field.map(|field| (field, rest)))
     }
+}
+
+fn is_pin(field: &Element) -> bool {
+    let name = fold(field.name());
+    name.split(|c: char| !c.is_alphabetic()).any(|word| matches!(word, "pin" | "passcode" | "password"))
+}
+
+/// What a page says apart from the field, the keyboard, and the clear button that any text brings.
+fn page_around(screen: &Screen, field: &Element, text: &str) -> Vec<String> {
+    let is_of_typing = |it: &Element| {
+        let is_in_field = it.role == Role::Button && field.rect.contains(it.rect.centre());
+        it.reference == field.reference
+            || screen.is_keyboard_accessory(it)
+            || (is_in_field && !fold(&it.label).split([' ', ',']).any(|word| text.starts_with(word)))
+    };
+    screen.elements().iter().filter(|it| !is_of_typing(it)).flat_map(Element::texts).map(fold).collect()
 }
 
 /// Whether the keyboard has letters, and none in the script of the text's.

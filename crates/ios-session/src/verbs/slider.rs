@@ -1,7 +1,7 @@
 //! Moving a slider until it reads as asked. A finger sets a position, and the reading is on the app's own scale.
 
 use ios_device::driver::{Adjustable, RemoteElement};
-use ios_screen::{Point, fraction_in, holds_value, quantity_in};
+use ios_screen::{Point, Reading, fraction_in, holds_value};
 
 use super::setting::Setting;
 use crate::api::Fault;
@@ -48,23 +48,35 @@ struct Slider<'a, 's, 'e> {
 impl Slider<'_, '_, '_> {
     async fn seek(&mut self, wanted: &str) -> Result<bool, Fault> {
         let share = fraction_in(wanted).filter(|_| self.track.is_percent);
-        let Some(goal) = share.map(|share| share * 100.0).or(quantity_in(wanted)) else { return Ok(false) };
+        let asked = Reading::of(wanted);
+        let Some(goal) = share.map(|share| share * 100.0).or(asked.size_beside(&self.reading())) else {
+            return Ok(false);
+        };
         for moves in 0..=MAX_MOVES {
-            let Some(now) = quantity_in(&self.setting.value()) else { break };
+            let Some(now) = self.reading().size() else { break };
             // A finger cannot do better than a point of the track.
             let finest = slope(&self.track.samples).unwrap_or_default() / self.setting.control().rect.width;
-            if holds_value(self.setting.control(), wanted) || (goal - now).abs() <= finest {
+            let is_nearest = (goal - now).abs() <= finest && self.reading().is_one_number_like(&asked);
+            if holds_value(self.setting.control(), wanted) || is_nearest {
                 return Ok(true);
+            }
+            // The number is right and the rest is not.
+            if goal == now {
+                break;
             }
             let Some(position) = self.track.aim(now, goal).filter(|_| moves < MAX_MOVES) else { break };
             self.move_to(position).await?;
-            let Some(reading) = quantity_in(&self.setting.value()) else { break };
+            let Some(reading) = self.reading().size() else { break };
             self.track.samples.push(Sample { position, reading, rose: goal > now });
             if self.track.is_dead(now) {
                 break;
             }
         }
         Ok(false)
+    }
+
+    fn reading(&self) -> Reading {
+        Reading::of(&self.setting.value())
     }
 
     async fn move_to(&mut self, position: f64) -> Result<(), Fault> {

@@ -162,7 +162,7 @@ fn title_for(wanted: &str, current: &str) -> String {
         (digits.to_owned(), unit.trim().trim_end_matches('s').to_owned())
     };
     let ((digits, unit), (current_digits, current_unit)) = (split(wanted), split(current));
-    if digits.is_empty() || !(unit.is_empty() || unit == current_unit) {
+    if digits.is_empty() || unit.contains(char::is_numeric) || !(unit.is_empty() || unit == current_unit) {
         return wanted.trim().to_owned();
     }
     let width = if current_digits.starts_with('0') { current_digits.len() } else { 0 };
@@ -177,6 +177,7 @@ mod tests {
     fn the_title_drops_the_spoken_unit() {
         assert_eq!(title_for("8 o'clock", "5 o’clock"), "8");
         assert_eq!(title_for("5", "00 minutes"), "05");
+        assert_eq!(title_for("9 1/2", "10 1/2"), "9 1/2");
         assert_eq!(title_for("3 Musketeers", "7 Up"), "3 Musketeers");
     }
 }

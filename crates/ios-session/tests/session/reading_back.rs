@@ -159,13 +159,32 @@ async fn one_hidden_input_follows_another() {
 
 #[tokio::test(start_paused = true)]
 async fn a_field_that_turns_secure_is_judged_by_length() {
-    for dropped in [0, 1] {
-        let bench =
-            Bench::with([Row::field("Email", "email"), Row::field("Word", "word").turns_secure()]).await;
-        bench.phone.inject(Fault::DropKeys(dropped));
-        let outcome = bench.ok(secret("demo", "Word")).await;
-        assert!(outcome.notes.is_empty() && outcome.phases.settle_ms < 1500, "{outcome}");
-        assert_eq!(bench.value("word"), SECRET);
+    let open = || Bench::with([Row::field("Email", "email"), Row::field("Word", "word").turns_secure()]);
+    let bench = open().await;
+    let outcome = bench.ok(secret("demo", "Word")).await;
+    assert!(outcome.notes.is_empty() && outcome.phases.settle_ms < 1500, "{outcome}");
+    assert_eq!(bench.value("word"), SECRET);
+
+    let bench = open().await;
+    bench.phone.inject(Fault::DropKeys(1));
+    bench.fails(secret("demo", "Word"), Code::TextMismatch).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn text_that_the_app_may_have_used_is_not_typed_again() {
+    let chip = || vec![Row::button("red").unless("it", "")];
+    for (field, others, text, taken) in [
+        (Row::field("Tags", "it"), chip(), "red,blue", 4),
+        (Row::field("Tags", "it"), chip(), "red,rose", 4),
+        (Row::field("Code", "it"), vec![], "123456", 4),
+        (Row::field("PIN", "it"), vec![], "1234", 3),
+        (Row::field("Word", "it").secure(), vec![], "123456", 4),
+    ] {
+        let bench = Bench::with([field.id("it")].into_iter().chain(others)).await;
+        bench.phone.inject(Fault::DropKeys(taken));
+        let failure = bench.fails(Action::type_into("it", text), Code::TextMismatch).await;
+        assert!(failure.hint.contains("may have used") && !failure.hint.contains("clear_first"), "{failure}");
+        assert_eq!(bench.keys().len(), 1, "{text}");
     }
 }
 

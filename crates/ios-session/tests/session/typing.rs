@@ -48,8 +48,8 @@ async fn dropped_keys_are_mended_or_else_reported() {
     bench.phone.inject(Fault::DropKeys(1));
     bench.ok(Action::type_into("City", " Centre")).await;
     bench.phone.inject(Fault::DropKeys(1));
-    bench.ok(Action::type_into("Password", "hunter2")).await;
-    assert_eq!([bench.value("city"), bench.value("password")], ["Lisbon Centre", "hunter2"]);
+    bench.fails(Action::type_into("Password", "hunter2"), Code::TextMismatch).await;
+    assert_eq!([bench.value("city"), bench.value("password")], ["Lisbon Centre", "unter2"]);
     bench.phone.inject(Fault::DropKeys(100));
     bench.fails(Action::type_into("City", "!"), Code::TextMismatch).await;
 }

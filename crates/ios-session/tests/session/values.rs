@@ -169,3 +169,23 @@ async fn a_title_is_found_with_its_padding_or_its_capital() {
     }
     assert_eq!(bench.taps().len(), 2);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_slider_is_set_in_the_unit_that_was_given() {
+    let bench = Bench::with([Row::slider("Timer", "timer").scale(0.0, 240.0, 15.0, " min")]).await;
+    assert_eq!(bench.ok(Action::set("Timer", "1 hr 15 min")).await.value.as_deref(), Some("75 min"));
+    for wanted in ["75 hours", "75 km", "75 lux"] {
+        let failure = bench.fails(Action::set("Timer", wanted), Code::ValueMismatch).await;
+        assert!(failure.message.contains("reads \"75 min\""), "{failure}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_bare_number_is_not_a_row_with_a_fraction() {
+    let sizes = Wheel::new("size", ["9", "9 1/2", "10", "10 1/2"]);
+    let bench = Bench::with([Row::wheels([sizes]).id("size")]).await;
+    for wanted in ["9 1/2", "9", "10 1/2", "10"] {
+        bench.ok(Action::set("size", wanted)).await;
+        assert_eq!(bench.value("size"), wanted);
+    }
+}
