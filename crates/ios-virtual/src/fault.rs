@@ -32,7 +32,7 @@ pub enum Fault {
     LockWithPasscode,
     /// The next so many keystrokes are lost.
     DropKeys(usize),
-    /// The keyboard corrects a word when a space, a mark or return ends it, as a phone's does.
+    /// The keyboard corrects a word when a space, a mark or return ends it, unless Settings has Auto-Correction off.
     Autocorrect {
         /// The word as it is typed.
         from: String,

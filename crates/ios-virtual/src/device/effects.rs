@@ -66,6 +66,12 @@ impl Device {
                 self.apps[app].pages.iter_mut().for_each(|page| page.rows.retain(|row| row.uid != *uid));
             }
             Step::OpenUrl(url) => drop(self.open_url(&values.expand(url))),
+            Step::Banner(text) => self.show_banner(values.expand(text)),
+            Step::SystemAlert(dialog) => {
+                let shown = self.shown(app, dialog.clone(), true);
+                self.system_alerts.push(shown);
+            }
+            Step::Elsewhere(bundle, effects) => self.run(self.find(bundle), effects),
             Step::Crash => self.crash(app),
             Step::Ask { .. } | Step::Launch(_) => {}
         }

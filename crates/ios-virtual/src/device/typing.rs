@@ -93,7 +93,7 @@ impl Device {
     }
 
     fn key(&mut self, key: char) -> Option<()> {
-        if " .,!?\n".contains(key) {
+        if " .,!?\n".contains(key) && self.setting("auto_correction") == "1" {
             self.autocorrect();
         }
         let Focus { field, caret } = self.focused()?;

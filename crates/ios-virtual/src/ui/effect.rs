@@ -27,6 +27,9 @@ pub(crate) enum Step {
     RemoveRow(u64),
     OpenUrl(String),
     Launch(String),
+    Banner(String),
+    SystemAlert(Dialog),
+    Elsewhere(String, Vec<Effect>),
     Crash,
 }
 
@@ -116,6 +119,21 @@ impl Effect {
     /// Opens a URL, in whichever app claims it.
     pub fn open_url(url: impl Into<String>) -> Self {
         Self(Step::OpenUrl(url.into()))
+    }
+
+    /// Shows a notification, as [`Fault::Banner`](crate::Fault::Banner) does.
+    pub fn banner(text: impl Into<String>) -> Self {
+        Self(Step::Banner(text.into()))
+    }
+
+    /// Has the system show an alert. Its buttons act on this app.
+    pub fn system_alert(dialog: Dialog) -> Self {
+        Self(Step::SystemAlert(dialog))
+    }
+
+    /// Runs effects in another app without bringing it forward, as when a server sends it a message.
+    pub fn in_app(bundle: &str, effects: impl IntoIterator<Item = Self>) -> Self {
+        Self(Step::Elsewhere(bundle.into(), effects.into_iter().collect()))
     }
 
     /// Crashes the app.

@@ -143,3 +143,17 @@ async fn the_snapshot_after_home_stalls() {
     assert!(client.source().await.contains(SPRINGBOARD));
     assert_eq!(start.elapsed().as_secs(), 61);
 }
+
+#[tokio::test(start_paused = true)]
+async fn autocorrect_heeds_the_switch_that_another_app_turns_off() {
+    let off = Effect::in_app(SETTINGS, [Effect::set("auto_correction", "0")]);
+    let prompt = Effect::system_alert(Dialog::alert("Stop correcting?").button("Stop", [off]));
+    let client = Client::custom([Row::button("Ask").on_tap([prompt]), Row::field("Note", "note")]).await;
+    client.phone.inject(Fault::Autocorrect { from: "teh".into(), to: "the".into() });
+    client.tap("Note").await;
+    client.keys("teh ").await;
+    client.tap("Ask").await;
+    client.tap("Stop").await;
+    client.keys("teh ").await;
+    assert_eq!((client.value("note"), client.phone.foreground()), ("the teh ".into(), CUSTOM.into()));
+}
