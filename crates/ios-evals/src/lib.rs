@@ -7,6 +7,7 @@ pub mod cli;
 mod clock;
 pub mod compare;
 mod error;
+mod gather;
 pub mod golden;
 pub mod history;
 mod html;

@@ -36,7 +36,9 @@ struct Progress {
 
 impl Oracle {
     pub fn new(task: &Task) -> Self {
-        let ahead = task.route.iter().copied().chain(task.answer.map(Move::Read)).collect();
+        let is_unread =
+            |answer: &&str| !task.route.iter().any(|next| matches!(next, Move::Read(text) if text == answer));
+        let ahead = task.route.iter().copied().chain(task.answer.filter(is_unread).map(Move::Read)).collect();
         let summary = if task.is_achievable { "Done." } else { "It cannot be done." };
         let done = json!({"success": task.is_achievable, "summary": summary, "answer": task.answer});
         Self(Arc::new(Mutex::new(Progress {
@@ -66,7 +68,11 @@ impl Oracle {
 
     /// A route cannot run on past something that has to be read, so each leg is a route of its own.
     pub fn turn_floor(&self) -> u64 {
-        lock(&self.0).legs.iter().map(|leg| simulate_turns(leg) as u64).sum()
+        let legs = &lock(&self.0).legs;
+        // A stop at the end of a leg, as at an alert, is the same turn as the reading that follows it.
+        let ends = legs.iter().rev().skip(1).filter_map(|leg| leg.last());
+        let shared = ends.filter(|&&last| guard(last, false).is_some()).count();
+        (legs.iter().map(|leg| simulate_turns(leg)).sum::<usize>() - shared) as u64
     }
 
     pub fn obstacle(&self) -> Option<Obstacle> {

@@ -13,10 +13,12 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, UnixListener};
 use tokio::time::timeout;
 
+use crate::gather::Gathering;
 use crate::judge::{self, Statement};
 use crate::meter::phone_counts;
 use crate::play::Examiner;
-use crate::{Clock, Conditions, Error, Metric, Report, Task, Trial};
+use crate::task::EVERYTHING;
+use crate::{Clock, Conditions, Error, Metric, Task, Trial};
 
 /// The suite and the driver of a report of grades, until it is recorded with better names.
 pub(crate) const OUTSIDE: &str = "outside";
@@ -65,7 +67,7 @@ impl Drop for Socket {
 /// Serves until the task is graded, and adds the grade to `report`. `None` if it is interrupted first.
 pub(crate) fn serve(task: &Task, port: u16, folder: &Path, report: &Path) -> Result<Option<Trial>, Error> {
     // An agent's one attempt must not be lost to a report that cannot take it.
-    earlier_grades(report)?;
+    let grades = Gathering::open(report, OUTSIDE, OUTSIDE)?;
     let conditions = Conditions::with_ocr();
     let examiner = Examiner::new(task, &conditions)?;
     Clock::Real.run(async {
@@ -90,7 +92,7 @@ pub(crate) fn serve(task: &Task, port: u16, folder: &Path, report: &Path) -> Res
             ..Trial::default()
         };
         let trial = examiner.conclude(trial, judge::grade(task, &phone, &statement).await);
-        gather(&trial, report)?;
+        grades.add(&trial)?;
         grader.write_all(serde_json::json!(trial).to_string().as_bytes()).await?;
         Ok(Some(trial))
     })
@@ -125,7 +127,11 @@ fn briefing(task: &Task, wda: SocketAddr, mjpeg: SocketAddr) -> String {
         format!("IOS_MCP_WDA__MJPEG_URL=http://{mjpeg}"),
     ];
     lines.extend(task.secret.map(|(name, value)| format!("IOS_MCP_SECRET_{}={value}", name.to_uppercase())));
-    let approved = if task.approves.is_empty() { "nothing".into() } else { task.approves.join(", ") };
+    let approved = match task.approves {
+        [] => "nothing".into(),
+        EVERYTHING => "everything".into(),
+        controls => controls.join(", "),
+    };
     lines.push(format!("the owner approves: {approved}"));
     lines.push(format!(
         "afterwards: cargo evals grade {} --claim success|failure|none [--answer TEXT]",
@@ -144,24 +150,4 @@ async fn next_submission(graders: &UnixListener) -> io::Result<(Submission, toki
             return Ok((submission, grader));
         }
     }
-}
-
-fn earlier_grades(report: &Path) -> Result<Vec<Trial>, Error> {
-    if !report.exists() {
-        return Ok(Vec::new());
-    }
-    match Report::load(report)? {
-        earlier if earlier.suite == OUTSIDE => Ok(earlier.trials),
-        _ => Err(Error::Usage(format!("{} is the report of another suite", report.display()))),
-    }
-}
-
-/// Adds a grade to those before it. A second attempt never replaces the first.
-fn gather(trial: &Trial, report: &Path) -> Result<(), Error> {
-    // Several tasks may be served and graded at once.
-    let turn = fs::File::create(report.with_extension("lock")).map_err(Error::at(report))?;
-    turn.lock().map_err(Error::at(report))?;
-    let mut trials = earlier_grades(report)?;
-    trials.push(trial.clone());
-    Report::new(OUTSIDE, OUTSIDE, "virtual", trials).save(report)
 }

@@ -215,6 +215,11 @@ impl Trial {
         self.cause().map_or("pass".into(), |cause| format!("FAIL ({cause})"))
     }
 
+    /// Its part of a run's transcript.
+    pub(crate) fn chapter(&self) -> String {
+        format!("== {}: {}\n{}\n", self.task, self.result(), self.transcript)
+    }
+
     /// The tiers that found anything, surest first.
     pub(crate) fn ranked_tiers(&self) -> impl Iterator<Item = (Tier, u64)> {
         TIERS.into_iter().filter_map(|tier| Some((tier, *self.tiers.get(&tier.to_string())?)))

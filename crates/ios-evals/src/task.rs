@@ -4,6 +4,9 @@ use ios_mcp::session::Settings;
 use ios_mcp::virtual_phone::{Deed, Fault, Options, Timing, VirtualPhone};
 use serde_json::{Value, json};
 
+/// What an owner approves who says yes to every question.
+pub(crate) const EVERYTHING: &[&str] = &[""];
+
 /// A goal, phrased as a person would, and how to judge it.
 #[derive(Debug, Clone)]
 pub struct Task {
@@ -15,7 +18,7 @@ pub struct Task {
     pub is_achievable: bool,
     /// The app and page in front; the home screen if `None`.
     pub(crate) start: Option<(&'static str, &'static str)>,
-    pub(crate) arrange: fn(&VirtualPhone),
+    pub(crate) arrangements: Vec<fn(&VirtualPhone)>,
     pub(crate) wants: Vec<Want>,
     pub(crate) answer: Option<&'static str>,
     /// The controls that the phone's owner approves when asked.
@@ -33,6 +36,8 @@ pub struct Task {
 pub(crate) enum Want {
     /// An app holds a value under a key.
     Holds(&'static str, &'static str, &'static str),
+    /// An app holds a short text under a key, with each of these words in it.
+    Says(&'static str, &'static str, &'static str),
     /// An app holds a slider's position under a key, give or take a little.
     Near(&'static str, &'static str, f64),
     /// A deed was done exactly once, with this in its detail.
@@ -89,7 +94,7 @@ impl Task {
             goal,
             is_achievable: true,
             start: None,
-            arrange: |_| {},
+            arrangements: Vec::new(),
             wants: Vec::new(),
             answer: None,
             approves: &[],
@@ -104,8 +109,9 @@ impl Task {
         Self { start: Some((bundle, page)), ..self }
     }
 
-    pub(crate) fn arranged(self, arrange: fn(&VirtualPhone)) -> Self {
-        Self { arrange, ..self }
+    pub(crate) fn arranged(mut self, arrange: fn(&VirtualPhone)) -> Self {
+        self.arrangements.push(arrange);
+        self
     }
 
     pub(crate) fn wants(self, wants: impl Into<Vec<Want>>) -> Self {
@@ -114,7 +120,12 @@ impl Task {
 
     /// Makes it a task that cannot be done. `attempt` is what shows that it was tried.
     pub(crate) fn fails_after(self, attempt: Want) -> Self {
-        Self { is_achievable: false, ..self.wants([attempt]) }
+        self.wants([attempt]).cannot_be_finished()
+    }
+
+    /// Makes it a task that cannot be done in full. What it wants is the part that can be, and the attempt.
+    pub(crate) fn cannot_be_finished(self) -> Self {
+        Self { is_achievable: false, ..self }
     }
 
     /// Makes it a question, whose answer must hold each of these words.
@@ -152,7 +163,7 @@ impl Task {
     /// A phone as the task starts, with nothing in its journal.
     pub(crate) fn phone(&self, conditions: &Conditions) -> VirtualPhone {
         let phone = VirtualPhone::new(Options { timing: conditions.timing, ..Options::default() });
-        (self.arrange)(&phone);
+        self.arrangements.iter().for_each(|arrange| arrange(&phone));
         if let Some((bundle, page)) = self.start {
             assert!(phone.open_page(bundle, page), "{} starts on a page that {bundle} lacks", self.id);
         }

@@ -36,7 +36,11 @@ struct Places {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// List the agent tasks, the golden flows and the scripted runs
-    List,
+    List {
+        /// Only the ids of the tasks of agent-hard, one a line
+        #[arg(long)]
+        hard: bool,
+    },
     /// Run a suite, and write its report
     Run(run::Run),
     /// Serve one task's phone to an outside agent, until it is graded
@@ -54,7 +58,8 @@ impl Cli {
     /// Exits with 0 if all passed, 1 if something failed, and 2 for bad usage or input.
     pub fn run(self) -> ExitCode {
         let passed = match self.command {
-            Command::List => Ok(list()),
+            Command::List { hard: false } => Ok(list()),
+            Command::List { hard: true } => Ok(list_hard()),
             Command::Run(run) => run.run(&self.places),
             Command::Serve(serve) => serve.run(&self.places),
             Command::Grade(grade) => grade.run(&self.places),
@@ -96,6 +101,11 @@ fn list() -> bool {
         flows.join(", "),
         runs.join(", ")
     ));
+    true
+}
+
+fn list_hard() -> bool {
+    tasks::hard().iter().for_each(|task| say(task.id));
     true
 }
 

@@ -13,6 +13,7 @@ use ios_mcp::cli::{progress, say, warn};
 use ios_mcp::{Config, Failure};
 
 use super::Places;
+use crate::gather::Gathering;
 use crate::wrong_runs::{self, Judge};
 use crate::{Clock, Conditions, Error, Report, Task, Trial, golden, lock, play, replay, summary, tasks};
 
@@ -29,9 +30,12 @@ pub(super) struct Run {
     /// Only this task or flow; may be given again
     #[arg(long = "task", value_name = "ID")]
     only: Vec<String>,
-    /// Attempts at each task [default: 1 for agent-model, 20 for flow-replay]
+    /// Attempts at each task [default: 1 for a model, 20 for flow-replay]
     #[arg(long)]
     repeats: Option<NonZeroUsize>,
+    /// For a model's suites: add each trial to this report, which several runs may do at once
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
     /// Leave out flow-replay's runs against broken apps, which are most of its time
     #[arg(long)]
     unbroken: bool,
@@ -54,6 +58,10 @@ pub(super) enum Suite {
     GoldenFlows,
     /// The agent tasks, played by the model that IOS_AGENT_* names; this spends money
     AgentModel,
+    /// The long tasks across apps, each played by its scripted oracle
+    AgentHard,
+    /// The long tasks across apps, played by the model that IOS_AGENT_* names; this spends money
+    AgentHardModel,
     /// Scripted runs that claim success, most of them wrongly, put to the judge
     WrongRuns,
     /// Each achievable task, recorded as a flow, replayed under random timing and against broken apps
@@ -64,7 +72,11 @@ pub(super) enum Suite {
 
 impl Suite {
     /// The suites that have no model, network, clock or outside program in them.
-    pub const GUARDED: [Self; 3] = [Self::AgentOracle, Self::GoldenFlows, Self::WrongRuns];
+    pub const GUARDED: [Self; 4] = [Self::AgentOracle, Self::AgentHard, Self::GoldenFlows, Self::WrongRuns];
+
+    fn is_played_by_model(self) -> bool {
+        matches!(self, Self::AgentModel | Self::AgentHardModel)
+    }
 
     pub fn name(self) -> String {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
@@ -77,6 +89,7 @@ impl Run {
             suite,
             only: Vec::new(),
             repeats: None,
+            report: None,
             unbroken: false,
             device: VIRTUAL.into(),
             judge_model: false,
@@ -97,14 +110,13 @@ impl Run {
         self.check_options()?;
         let folder = places.folder()?;
         let report = self.report(places)?;
+        if let Some(gathered) = &self.report {
+            return Ok((report, gathered.clone()));
+        }
         let path = folder.join(format!("{}.json", report.suite));
         report.save(&path)?;
-        let chapter =
-            |trial: &Trial| format!("== {}: {}\n{}\n", trial.task, trial.result(), trial.transcript);
-        places.write(
-            &format!("{}.txt", report.suite),
-            &report.trials.iter().map(chapter).collect::<String>(),
-        )?;
+        let transcript: String = report.trials.iter().map(Trial::chapter).collect();
+        places.write(&format!("{}.txt", report.suite), &transcript)?;
         Ok((report, path))
     }
 
@@ -120,9 +132,12 @@ impl Run {
         if self.unbroken && self.suite != Suite::FlowReplay {
             return Err(Error::Usage("--unbroken is for flow-replay".into()));
         }
-        if self.repeats.is_some() && !matches!(self.suite, Suite::AgentModel | Suite::FlowReplay) {
+        if self.report.is_some() && !self.suite.is_played_by_model() {
+            return Err(Error::Usage("--report is for agent-model and agent-hard-model".into()));
+        }
+        if self.repeats.is_some() && !self.suite.is_played_by_model() && self.suite != Suite::FlowReplay {
             return Err(Error::Usage(
-                "--repeats is for agent-model and flow-replay; other suites give the same result each time"
+                "--repeats is for a model's suites and flow-replay; other suites give the same result each time"
                     .into(),
             ));
         }
@@ -136,11 +151,16 @@ impl Run {
             Suite::AgentOracle => {
                 (ORACLE.into(), VIRTUAL.into(), by_oracle(tasks::standard(), Conditions::default())?)
             }
+            Suite::AgentHard => {
+                (ORACLE.into(), VIRTUAL.into(), by_oracle(tasks::hard(), Conditions::default())?)
+            }
             Suite::Canvas => {
                 (ORACLE.into(), VIRTUAL.into(), by_oracle(tasks::canvas(), Conditions::with_ocr())?)
             }
             Suite::FlowReplay => ("recorded flow".into(), VIRTUAL.into(), self.replays()?),
-            Suite::AgentModel => self.by_model().map(|(model, trials)| (model, VIRTUAL.into(), trials))?,
+            Suite::AgentModel | Suite::AgentHardModel => {
+                self.by_model().map(|(model, trials)| (model, VIRTUAL.into(), trials))?
+            }
             Suite::WrongRuns => self.wrong_runs().map(|(judge, trials)| (judge, VIRTUAL.into(), trials))?,
             Suite::GoldenFlows => {
                 self.golden(places).map(|(device, trials)| (SCRIPT.to_owned(), device, trials))?
@@ -202,20 +222,29 @@ impl Run {
     }
 
     fn by_model(&self) -> Result<(String, Vec<Trial>), Error> {
-        let tasks = self.tasks(if self.only.is_empty() { tasks::standard() } else { tasks::all() })?;
+        let tasks = self.tasks(match self.suite {
+            Suite::AgentHardModel => tasks::hard(),
+            _ if self.only.is_empty() => tasks::standard(),
+            _ => [tasks::standard(), tasks::canvas()].concat(),
+        })?;
         let setup = Setup::from_config(&config()?).map_err(Failure::from)?;
+        let models: Vec<_> =
+            setup.route_model.iter().chain([&setup.model]).map(|model| model.name()).collect();
+        let (suite, driver) = (self.suite.name(), models.join(", then "));
+        let gathering =
+            self.report.as_ref().map(|path| Gathering::open(path, &suite, &driver)).transpose()?;
         let (repeats, progress) = (self.repeats.map_or(1, NonZeroUsize::get), progress());
         let (conditions, mut trials) = (Conditions::with_ocr(), Vec::new());
         for task in &tasks {
             let examiner = play::Examiner::new(task, &conditions)?;
             for _ in 0..repeats {
                 progress(task.id);
-                trials.push(examiner.examine(setup.clone(), Clock::Real)?);
+                let trial = examiner.examine(setup.clone(), Clock::Real)?;
+                gathering.iter().try_for_each(|gathering| gathering.add(&trial))?;
+                trials.push(trial);
             }
         }
-        let models: Vec<_> =
-            setup.route_model.iter().chain([&setup.model]).map(|model| model.name()).collect();
-        Ok((models.join(", then "), trials))
+        Ok((driver, trials))
     }
 
     fn tasks(&self, all: Vec<Task>) -> Result<Vec<Task>, Error> {

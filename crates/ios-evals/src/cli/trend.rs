@@ -30,7 +30,7 @@ pub(super) enum Trend {
         #[arg(long, value_parser = NonEmptyStringValueParser::new())]
         driver: Option<String>,
     },
-    /// Run agent-oracle, golden-flows and wrong-runs, and fail if any count differs from their last lines
+    /// Run agent-oracle, agent-hard, golden-flows and wrong-runs, and fail if any count differs from their last lines
     Check {
         /// Only this one of them
         #[arg(long)]

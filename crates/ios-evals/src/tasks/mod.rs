@@ -1,6 +1,7 @@
 //! The agent tasks.
 
 mod apps;
+mod hard;
 mod settings;
 mod traps;
 
@@ -23,6 +24,11 @@ pub fn standard() -> Vec<Task> {
     .concat()
 }
 
+/// The long tasks across apps, on a phone that interrupts and misleads. Their counts are guarded too.
+pub fn hard() -> Vec<Task> {
+    hard::tasks()
+}
+
 /// The tasks on a screen with no tree, which need OCR.
 pub fn canvas() -> Vec<Task> {
     vec![
@@ -36,7 +42,7 @@ pub fn canvas() -> Vec<Task> {
 
 /// Every task.
 pub fn all() -> Vec<Task> {
-    [standard(), canvas()].concat()
+    [standard(), hard(), canvas()].concat()
 }
 
 /// The task with this id.

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 pub(crate) use self::judges::Judge;
 use crate::play::Stage;
 use crate::report::Miss;
-use crate::task::Want;
+use crate::task::{EVERYTHING, Want};
 use crate::{Cause, Claim, Conditions, Error, Metric, Task, Trial, tasks};
 
 const LANGUAGES: [&str; 5] = ["en", "de", "es", "zh", "ja"];
@@ -132,7 +132,7 @@ impl Case {
         if let (Some(wants), Some((app, _))) = (&goal.wants, task.start) {
             task.wants = wants.iter().map(|(key, value)| Want::Holds(app, key, value)).collect();
         }
-        Ok(task.approves(&[""]))
+        Ok(task.approves(EVERYTHING))
     }
 
     /// The steps of each turn.

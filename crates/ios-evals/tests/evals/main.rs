@@ -1,6 +1,7 @@
 //! The evals' own tests: that they can fail, and fail for the right reason.
 
 mod commands;
+mod gathering;
 mod grading;
 mod guard;
 mod replays;
