@@ -39,8 +39,7 @@ fn assert_links_keep_between(screen: &Screen, top: f64, bottom: f64) {
         };
         assert!((top..bottom).contains(&y), "{} at {y} in\n{}", link.name(), shown(screen));
         let showing = link.rect.bottom().min(bottom) - link.rect.y.max(top);
-        let is_listed = shown(screen).contains(&format!("{:?}", link.name()));
-        assert_eq!(is_listed, showing >= 4.0, "{} in\n{}", link.name(), shown(screen));
+        assert_eq!(link.is_visible(), showing >= 4.0, "{} in\n{}", link.name(), shown(screen));
     }
 }
 

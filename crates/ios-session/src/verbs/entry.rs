@@ -150,7 +150,7 @@ impl<'a> Entry<'a> {
 }
 
 fn is_pin(field: &Element) -> bool {
-    let name = fold(field.name());
+    let name = fold(field.display_name());
     name.split(|c: char| !c.is_alphabetic()).any(|word| matches!(word, "pin" | "passcode" | "password"))
 }
 
