@@ -13,7 +13,7 @@ use crate::api::{
 use crate::executor::{Executor, Hands, Trace};
 use crate::oversight::Oversight;
 use crate::reader::{Freshness, Reading};
-use crate::report::{Replies, Shown, wording};
+use crate::report::{Replies, Shown, ValuesSet, wording};
 use crate::verbs;
 
 /// All that one call at a time may use.
@@ -84,6 +84,7 @@ impl Turn {
         let resumed = self.paused.take_if(|paused| paused.request == request);
         let mut reports = resumed.map(|paused| paused.done).unwrap_or_default();
         let (mut stop, mut failure, mut first_screen, mut has_sent) = (None, None, None, !reports.is_empty());
+        let mut values = ValuesSet::default();
         for (index, step) in steps.iter().enumerate().skip(reports.len()) {
             call.report(&self.oversight.redaction.seal(&format!(
                 "step {} of {}: {step}",
@@ -92,6 +93,13 @@ impl Turn {
             )));
             let Finished { result, report, trace } =
                 self.play(step, call.effects.get(index).copied().flatten(), call).await;
+            if let Some(after) = &trace.after {
+                let redaction = &self.oversight.redaction;
+                for (set_by, now) in values.undone(index, step, &report, after) {
+                    let line = &mut reports[set_by].summary;
+                    *line = redaction.seal(&wording::undone(line, now, redaction));
+                }
+            }
             let next = steps.get(index + 1);
             if next.is_some() || result.is_err() {
                 let is_addressed =

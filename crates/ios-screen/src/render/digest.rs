@@ -232,6 +232,7 @@ fn notes(screen: &Screen, pen: Pen) -> Vec<String> {
     } else if screen.is_blank() {
         notes.push("no content".to_owned());
     }
+    notes.extend(screen.banner().map(|banner| format!("{} is a notification", banner.reference)));
     notes.extend(more(screen));
     notes.extend(screen.keyboard().map(|keyboard| match &keyboard.return_key {
         Some(key) => format!("keyboard up, return key: {}", pen.text(&key.label)),
@@ -240,7 +241,7 @@ fn notes(screen: &Screen, pen: Pen) -> Vec<String> {
     notes
 }
 
-/// Which ways the page goes on.
+/// Which ways the page and its carousels go on.
 fn more(screen: &Screen) -> Option<String> {
     let ScrollArea { more_above, more_below, more_left, more_right, .. } = screen.scroll_area(None)?;
     let sides = [
@@ -249,7 +250,9 @@ fn more(screen: &Screen) -> Option<String> {
         (more_left, "more left"),
         (more_right, "more right"),
     ];
-    let sides: Vec<&str> = sides.into_iter().filter_map(|(more, side)| more.then_some(side)).collect();
+    let sides = sides.into_iter().filter(|(more, _)| *more).map(|(_, side)| side.to_owned());
+    let carousels = screen.carousel_ends().map(|(side, card)| format!("more {side} of {}", card.reference));
+    let sides: Vec<String> = sides.chain(carousels).collect();
     (!sides.is_empty()).then(|| sides.join(", "))
 }
 

@@ -71,6 +71,7 @@ pub struct Screen {
     dialog: Option<Dialog>,
     /// Whether a prompt from outside the tree covers it all.
     prompted: bool,
+    banner: Option<Rect>,
     is_cut_short: bool,
     standings: OnceLock<Vec<nodes::Standing>>,
 }
@@ -90,6 +91,7 @@ impl Screen {
             titles,
             dialog,
             prompted: false,
+            banner: None,
             is_cut_short: false,
             standings: OnceLock::new(),
         }
@@ -213,7 +215,7 @@ impl Screen {
     pub fn twin_of(&self, element: &Element, other: &Screen) -> Option<&Element> {
         match (&element.reach, element.role) {
             (Reach::ByName, _) => self.all.get(other.all.iter().position(|known| known == element)?),
-            (_, Role::Seen) => self.pictured().find(|twin| twin.rect == element.rect),
+            (_, Role::Seen) => self.beside_the_tree().find(|twin| twin.rect == element.rect),
             _ => self.element_for(element.node),
         }
     }

@@ -95,6 +95,20 @@ impl Screen {
         })
     }
 
+    /// For each carousel inside the page that has more to show, that side and the last card in view there.
+    pub(crate) fn carousel_ends(&self) -> impl Iterator<Item = (&'static str, &Element)> {
+        let (scene, page) = (&self.scene, self.scene.scroller(None));
+        self.scrollers().filter(move |&inner| Some(inner) != page).filter_map(move |carousel| {
+            let area = Some(scene.area(carousel)).filter(ScrollArea::runs_sideways)?;
+            let cards = self.visible().filter(|card| scene.places[card.node].scroller == Some(carousel));
+            let across = |a: &&Element, b: &&Element| a.rect.x.total_cmp(&b.rect.x);
+            match area.more_right {
+                true => Some(("right", cards.max_by(across)?)),
+                false => Some(("left", cards.min_by(across)?)),
+            }
+        })
+    }
+
     /// Whether a touch here lands on a web page.
     pub fn is_web_at(&self, point: Point) -> bool {
         let scene = &self.scene;

@@ -28,8 +28,21 @@ impl Screen {
         self.numbered()
     }
 
+    /// Adds a notification that lies over the app, and is not in its tree.
+    pub fn with_banner(self, text: String, rect: Rect) -> Screen {
+        Screen { banner: Some(rect), ..self.with_seen([(text, rect)]) }
+    }
+
     /// The elements that were read from a picture.
     pub(crate) fn pictured(&self) -> impl Iterator<Item = &Element> {
+        self.beside_the_tree().filter(|element| Some(element.rect) != self.banner)
+    }
+
+    pub(crate) fn banner(&self) -> Option<&Element> {
+        self.beside_the_tree().find(|element| Some(element.rect) == self.banner)
+    }
+
+    pub(super) fn beside_the_tree(&self) -> impl Iterator<Item = &Element> {
         self.elements().iter().filter(|element| element.role == Role::Seen)
     }
 

@@ -100,6 +100,8 @@ fn a_carousel_is_brought_into_view_before_it_is_turned() {
     let screen = at(400);
     assert!(screen.scroll_area(Some(named(&screen, "First"))).unwrap().more_right);
     assert!(!screen.scroll_area(None).unwrap().more_right);
+    let note = format!("more right of {}", named(&screen, "First").reference);
+    assert_eq!(shown(&screen).lines().last(), Some(note.as_str()));
 }
 
 #[test]

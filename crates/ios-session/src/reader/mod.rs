@@ -223,12 +223,15 @@ impl Reader {
             truth = Some(truth.unwrap_or_else(|| screen.clone()).with_system_alert(text, buttons));
             screen = screen.with_system_alert(&self.redaction.scrub(text), &masked);
         }
-        let mut phrases = self.words.read(&screen, may_picture).await?.to_vec();
-        phrases.extend(draft.banner.clone().map(|Banner { text, rect }| Phrase { text, rect }));
+        let phrases = self.words.read(&screen, may_picture).await?.to_vec();
         if !phrases.is_empty() {
             let lines = || phrases.iter().map(|Phrase { text, rect }| (text.clone(), *rect));
             truth = Some(truth.unwrap_or_else(|| screen.clone()).with_seen(lines()));
             screen = screen.with_seen(lines().map(|(text, rect)| (self.redaction.scrub(&text), rect)));
+        }
+        if let Some(Banner { text, rect }) = &draft.banner {
+            truth = Some(truth.unwrap_or_else(|| screen.clone()).with_banner(text.clone(), *rect));
+            screen = screen.with_banner(self.redaction.scrub(text), *rect);
         }
 
         self.refs.assign(&mut screen);

@@ -48,6 +48,11 @@ pub fn step_line(result: Result<&Outcome, &Failure>) -> String {
     }
 }
 
+/// A step's line, once the control that it set has changed again.
+pub fn undone(line: &str, control: &Element, redaction: &Redaction) -> String {
+    format!("{line}; it later read {}", redaction.quote(control.value.as_deref().unwrap_or_default()))
+}
+
 /// What a person would call the page or dialog in front, if it has a name.
 pub fn page_name(screen: &Screen) -> Option<&str> {
     let asked = screen.dialog().and_then(|dialog| dialog.text.lines().next());

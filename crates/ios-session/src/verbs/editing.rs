@@ -92,11 +92,9 @@ pub fn mismatch(executor: &Executor, field: &Element, wanted: &str) -> Fault {
     let redaction = executor.redaction();
     let holds = redaction.quote(field.value.as_deref().unwrap_or_default());
     let message = format!("{} holds {holds}, not {wanted}", redaction.name(field));
-    Fault::new(
-        Code::TextMismatch,
-        message,
-        "The field may limit its text, or the keyboard correct it. Retype with clear_first.",
-    )
+    let hint = "If keys were lost, retype with clear_first. If the field limits its text, type what it takes. \
+        If the keyboard corrected a word, turn off Auto-Correction in Settings > General > Keyboard.";
+    Fault::new(Code::TextMismatch, message, hint)
 }
 
 /// What a masked field keeps however often it is cleared: its brackets and zeros, or a dialling code.

@@ -89,6 +89,8 @@ async fn a_touch_waits_for_a_banner_that_covers_it_and_a_later_prompt_is_still_s
 async fn a_banner_can_be_tapped_by_its_words() {
     let bench = Bench::with(filler(3)).await;
     bench.phone.inject(banner());
+    let screen = bench.observe().await;
+    assert!(screen.contains("is a notification") && !screen.contains("picture"), "{screen}");
     bench.ok(Action::tap("Messages, Running late")).await;
     assert_eq!(bench.taps(), ["Messages, Running late"]);
 }

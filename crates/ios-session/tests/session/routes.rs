@@ -2,7 +2,7 @@ use ios_session::batch::{Stop, simulate_turns};
 use ios_session::{Action, Answer, Call, Check, Code, Expectation, RouteReport, Step};
 use ios_virtual::ui::{Dialog, Effect, Page, Row};
 
-use crate::bench::{Bench, Person, Setup, app, filler};
+use crate::bench::{Bench, Person, Setup, app, filler, ms};
 
 async fn run(steps: impl IntoIterator<Item = Step>) -> (Bench, RouteReport) {
     let notice = Effect::show(Dialog::alert("A new version is ready").button("Later", []));
@@ -107,4 +107,25 @@ async fn each_line_names_what_was_touched_and_the_page_reached() {
     let (_, report) = run([tap("Display"), Action::set("Bold", "on").into()]).await;
     let lines: Vec<_> = report.steps.iter().map(|step| step.summary.to_string()).collect();
     assert_eq!(lines, [r#"tapped button "Display"; now on "Display""#, r#"set switch "Bold" to on"#]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_value_that_the_app_turns_back_during_a_route_is_reported() {
+    let undone = [Effect::set("locked", "0"), Effect::set("failed", "1")];
+    let bench = Bench::with([
+        Row::switch("Lights", "lights"),
+        Row::switch("Lock", "locked").on_tap([Effect::after(ms(1500), undone)]),
+        Row::text("No answer").when("failed", "1"),
+    ])
+    .await;
+    let steps = vec![
+        Action::set("Lights", "on").into(),
+        Action::set("Lights", "off").into(),
+        Action::set("Lock", "on").into(),
+        Expectation::new("No answer", Check::Present).into(),
+    ];
+    let report = bench.session.route(steps, &Call::default()).await.unwrap();
+    let says_so = report.steps.iter().map(|step| step.summary.contains("it later read \"off\""));
+    assert_eq!(says_so.collect::<Vec<_>>(), [false, false, true, false], "{report}");
+    assert_eq!(report.to_string().matches("later").count(), 1, "{report}");
 }
