@@ -106,6 +106,8 @@ pub(crate) struct Fault {
 pub(crate) enum FaultDetail {
     /// A gesture provably never ran, because of this.
     NeverSent(DriverError),
+    /// The device failed to answer, which says nothing of what it did before.
+    DeviceFailed,
     /// The gate's question was not answered with a yes. Unlike the message, this holds none of the caller's text.
     Unapproved { reason: String },
     /// A check could be neither proved nor disproved.
@@ -194,13 +196,13 @@ impl From<DriverError> for Fault {
                 (Code::WdaError, "Look at the screen before trying again.")
             }
         };
-        Self::new(code, ios_screen::one_line(&error.message), hint)
+        Self::new(code, ios_screen::one_line(&error.message), hint).with(FaultDetail::DeviceFailed)
     }
 }
 
 impl From<DeviceError> for Fault {
     fn from(error: DeviceError) -> Self {
-        Self::new(error.kind().into(), error.to_string(), error.remedy())
+        Self::new(error.kind().into(), error.to_string(), error.remedy()).with(FaultDetail::DeviceFailed)
     }
 }
 

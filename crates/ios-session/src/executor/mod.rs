@@ -214,6 +214,7 @@ impl<'a> Executor<'a> {
         self.note_sending()?;
         let sent = self.deliver(&gesture.means).await;
         self.hands.reader.gesture_ended();
+        self.progress.has_acted |= !gesture.is_preparation && matches!(sent, Ok(Sent::Accepted));
         sent
     }
 
@@ -278,11 +279,13 @@ impl<'a> Executor<'a> {
     /// Adds to an action's fault what the caller must know of gestures already sent.
     pub async fn qualify(&mut self, mut fault: Fault) -> Fault {
         // The last gesture may still be taking effect, and the next action starts from what is read here.
-        let mut is_unseen = false;
+        let mut is_unseen = self.progress.has_acted
+            && (matches!(fault.detail, Some(FaultDetail::DeviceFailed | FaultDetail::NeverSent(_)))
+                || fault.code == Code::DeviceLocked);
         if self.has_sent() && self.current().is_none() {
             match self.settle(Watch::ANYTHING).await {
                 Err(crash) if crash.code == Code::AppCrashed => fault = crash,
-                result => is_unseen = result.is_err(),
+                result => is_unseen |= result.is_err(),
             }
         }
         if matches!(

@@ -30,6 +30,8 @@ pub(super) struct Progress {
     pub gestures: u32,
     /// The screen that the last one was sent on, if that had been read.
     pub sent_on: Option<Arc<Screen>>,
+    /// Whether a gesture that does more than prepare another has reached the device.
+    pub has_acted: bool,
     /// Whether keys have reached the device, after which the step cannot start over.
     pub has_typed: bool,
     /// Whether it has started over once, after waiting for something to pass.

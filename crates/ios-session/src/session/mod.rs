@@ -282,7 +282,8 @@ impl Session {
     }
 
     async fn claim(&self, request: u64, call: &Call) -> Result<Option<Claim>, Failure> {
-        let Some(key) = &call.idem_key else { return Ok(None) };
+        // Some clients send every optional argument, empty.
+        let Some(key) = call.idem_key.as_ref().filter(|key| !key.is_empty()) else { return Ok(None) };
         let claim = call.cancel.run_until_cancelled(self.replays.claim(key, request)).await;
         claim.unwrap_or_else(|| Err(Fault::cancelled())).map(Some).map_err(|fault| self.refuse(&fault))
     }

@@ -207,3 +207,31 @@ async fn an_action_that_stops_part_way_still_waits_for_the_screen_that_it_led_to
     let failure = bench.fails(Action::type_into("Name", "Ada"), Code::OutcomeUnknown).await;
     assert!(failure.screen.contains("keyboard up"), "{failure}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_tap_after_which_the_device_is_away_for_a_while_is_never_a_plain_failure() {
+    for seconds in [3, 5, 7, 9, 12, 20] {
+        let bench = Bench::with(counter()).await;
+        let mut fault = Some(Fault::RestartRunner(Duration::from_secs(seconds)));
+        bench.meddle(move |phone, _, _| {
+            let has_tapped = phone.value(APP, "count").is_some_and(|count| count == "1");
+            fault.take_if(|_| has_tapped).into_iter().for_each(|fault| phone.inject(fault));
+            None
+        });
+        let result = bench.call(Action::tap("Add One"), &Call::default()).await;
+        assert!(
+            result.as_ref().err().is_none_or(|it| it.code == Code::OutcomeUnknown),
+            "{seconds}: {result:?}"
+        );
+        assert_eq!(bench.value("count"), "1");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_empty_key_is_no_key() {
+    let bench = Bench::with(counter()).await;
+    for _ in 0..2 {
+        bench.call(Action::tap("Add One"), &keyed("")).await.unwrap();
+    }
+    assert_eq!(bench.value("count"), "2");
+}
