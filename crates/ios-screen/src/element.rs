@@ -224,6 +224,11 @@ pub struct Element {
 }
 
 impl Element {
+    /// Its place in the tree, where what is drawn later comes later.
+    pub fn drawing_order(&self) -> usize {
+        self.node
+    }
+
     /// Its label, else its id, else its placeholder; may be empty.
     pub fn name(&self) -> &str {
         let label = Some(self.label.as_str()).filter(|label| !label.is_empty());

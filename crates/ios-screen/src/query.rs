@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::{Mention, fold, is_masked, split_at_masks};
+use crate::text::{Mention, fold, is_masked, says, split_at_masks};
 use crate::{DialogKind, Element, Miss, Reach, Refs, Role, Screen, Target, Tier, Unreadable};
 use crate::{holds_value, locate, matching, one_line};
 
@@ -227,10 +227,7 @@ impl Query<'_> {
         let under_alert = screen.dialog().is_some_and(|dialog| dialog.kind == DialogKind::Alert);
         let cover = match self.target {
             Target::Selector(selector) => selector.cover(screen),
-            Target::Text { text, .. } if under_alert || screen.has_popover() => {
-                let text = fold(text);
-                screen.nodes().any(|node| fold(node.label).contains(&text)).then_some(Cover::Dialog)
-            }
+            Target::Text { text, .. } => cover_of(text, screen),
             _ => None,
         };
         let is_system_prompt = screen.is_springboard() || screen.visible().any(|e| e.reach == Reach::ByName);
@@ -249,6 +246,18 @@ impl Query<'_> {
         };
         screen.visible().any(hides_a_match).then_some(Doubt::Secret)
     }
+}
+
+/// What lies over some words that are in the tree and do not show.
+fn cover_of(text: &str, screen: &Screen) -> Option<Cover> {
+    let text = fold(text);
+    if screen.dialog().is_some() || screen.has_popover() {
+        return screen.nodes().any(|node| fold(node.label).contains(&text)).then_some(Cover::Dialog);
+    }
+    let keyboard = screen.keyboard()?.rect;
+    let mut beneath =
+        screen.elements().iter().filter(|it| !it.is_visible() && keyboard.contains(it.rect.centre()));
+    beneath.any(|element| element.texts().any(|said| says(said, &text))).then_some(Cover::Keyboard)
 }
 
 /// An app's own button is often a plain view that is disabled, around a text that is not.

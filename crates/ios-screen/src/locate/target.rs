@@ -87,6 +87,7 @@ impl Target {
                     Some(Role::Text) => {
                         found.retain(|it| matches!(it.role, Role::Text | Role::Cell | Role::Other))
                     }
+                    Some(Role::Field) => found.retain(|element| element.role.takes_text()),
                     Some(role) => found.retain(|element| element.role == *role),
                     None => drop_echoes(&mut found, text),
                 }
