@@ -5,14 +5,17 @@ mod composer;
 mod form;
 mod gesture;
 mod page;
+mod people;
+mod prompt;
 mod typing;
 
 use ios_screen::{Element, Point, Reach, Role, Screen, has_price};
 
+use self::people::Surroundings;
 use crate::intent::touched;
 use crate::lexicon::Sense;
 use crate::reading::{Reading, Stance, stance};
-use crate::text::{is_phone_number, spell_out, words};
+use crate::text::{spell_out, words};
 use crate::wording::{self, Look};
 use crate::{Intent, Risk, Settings, Signs, language, link};
 
@@ -94,7 +97,8 @@ impl Judge<'_> {
                 because("the action", [Risk::Destroy])
             }
             Intent::OpenApp(_) | Intent::CloseApp(_) | Intent::Install => Vec::new(),
-            Intent::Leave | Intent::Scroll | Intent::Device => Vec::new(),
+            Intent::Scroll => self.swipe_up(),
+            Intent::Leave | Intent::Device => Vec::new(),
         }
     }
 
@@ -124,6 +128,7 @@ impl Judge<'_> {
             return concerns;
         }
         concerns.extend(self.beside_a_draft(element));
+        concerns.extend(self.over_a_draft(element));
         let has_words = element.label.contains(char::is_alphabetic) || self.is_dialog_button(element);
         if has_words && !element.navigates && element.role != Role::Slider {
             concerns.extend(self.unread(element));
@@ -139,6 +144,10 @@ impl Judge<'_> {
     fn control(&self, element: &Element) -> Vec<Concern> {
         let Some(look) = self.look(element) else { return Vec::new() };
         let mut concerns = self.named(element, look);
+        if matches!(look, Look::Button | Look::Row) {
+            let message_box = self.fields().find(|field| self.is_for_messages(field));
+            concerns.extend(Surroundings { control: element, screen: self.screen }.concerns(message_box));
+        }
         if stance(&element.label) == Some(Stance::Dismiss) && !self.repeats_the_question(element) {
             return concerns;
         }
@@ -201,9 +210,6 @@ impl Judge<'_> {
             && !label.starts_with(Sense::Topic);
         if is_price_tag && has_price(&element.label) {
             concerns.extend(because("its price", [Risk::Spend]));
-        }
-        if matches!(look, Look::Button | Look::Row) && is_phone_number(&element.label) {
-            concerns.extend(because("its phone number", [Risk::Contact]));
         }
         concerns
     }

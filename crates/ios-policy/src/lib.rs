@@ -5,6 +5,7 @@
 
 mod approval;
 mod binding;
+mod credential;
 mod gate;
 mod halt;
 mod intent;
@@ -24,6 +25,7 @@ mod text;
 mod wording;
 
 pub use approval::{Approval, Permit, Question};
+pub use credential::{has_credentials, names_a_secret, takes_password};
 pub use gate::{Gate, Verdict};
 pub use halt::{Attempt, By, Halt};
 pub use intent::{Gesture, Intent};

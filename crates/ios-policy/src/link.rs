@@ -8,6 +8,8 @@ use crate::reading::Reading;
 use crate::scope::{PASSWORDS, WALLET};
 
 pub(crate) const SETTINGS: &str = "com.apple.Preferences";
+pub(crate) const PHONE: &str = "com.apple.mobilephone";
+pub(crate) const FACETIME: &str = "com.apple.facetime";
 /// A query parameter named so holds anybody's words: `search`, `text`, `message`, `title`.
 const FREE_TEXT: [Sense; 4] = [Sense::Search, Sense::Trivial, Sense::Composer, Sense::Passive];
 
@@ -22,8 +24,8 @@ pub(crate) fn app(link: &str) -> Option<&'static str> {
         "app-prefs" | "prefs" if pane.contains("passbook") => WALLET,
         "app-prefs" | "prefs" | "app-settings" => SETTINGS,
         "sms" | "imessage" | "messages" => "com.apple.MobileSMS",
-        "tel" | "telprompt" | "mobilephone" => "com.apple.mobilephone",
-        "facetime" | "facetime-audio" | "facetime-prompt" | "facetime-audio-prompt" => "com.apple.facetime",
+        "tel" | "telprompt" | "mobilephone" => PHONE,
+        "facetime" | "facetime-audio" | "facetime-prompt" | "facetime-audio-prompt" => FACETIME,
         "shortcuts" | "workflow" => "com.apple.shortcuts",
         "photos-redirect" => "com.apple.mobileslideshow",
         "mobilenotes" => "com.apple.mobilenotes",

@@ -48,7 +48,12 @@ pub(crate) fn of_label(label: &str, look: Look) -> Vec<Risk> {
     }
     let is_preamble =
         |part: &Reading| part.words.is_empty() || part.is(&[Sense::Filler, Sense::Decline, Sense::Proceed]);
-    let mut parts = label.split(PART_ENDS).map(Reading::new);
+    let mut parts = label
+        .split(PART_ENDS)
+        .flat_map(|part| part.split(". "))
+        .collect::<Vec<_>>()
+        .into_iter()
+        .map(Reading::new);
     let Some(head) = parts.find(|part| !is_preamble(part)) else { return risks };
     let commands = head.risky().filter(|&(hit, risk, form)| is_command(label, &head, hit, risk, form, look));
     risks.extend(commands.map(|(_, risk, _)| risk));

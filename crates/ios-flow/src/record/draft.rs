@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ios_session::policy::{has_credentials, names_a_secret};
 use ios_session::{LaunchOptions, Stated};
 
 use super::name::Name;
@@ -136,7 +137,12 @@ impl Finisher<'_> {
 
     fn launch(&mut self, mut keys: Map, options: &LaunchOptions) -> Line {
         let pairs = options.arguments.chunks(2).filter_map(|pair| match pair {
-            [key, value] if key.starts_with('-') && self.is_public(value) => {
+            [key, value]
+                if key.starts_with('-')
+                    && self.is_public(value)
+                    && !names_a_secret(key, value)
+                    && !has_credentials(value) =>
+            {
                 Some((key.clone(), value.clone()))
             }
             _ => None,

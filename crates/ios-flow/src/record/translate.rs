@@ -1,5 +1,6 @@
 //! From a step that worked to the commands that repeat it and check it.
 
+use ios_session::policy::{has_credentials, takes_password};
 use ios_session::screen::{Element, Reach, Role, Screen, fold};
 use ios_session::{
     Action, Appearance, Button, DeviceAction, Direction, Effect, LaunchOptions, Orientation, StepEvent,
@@ -11,7 +12,6 @@ use super::name::{Name, by_part_of_text, by_text};
 use super::naming::Namer;
 use super::value::{Map, Value};
 use super::{checks, stepper};
-use crate::run::is_secret;
 use crate::selector::State;
 
 /// Maestro's default, which is also plenty for a field that starts fuller on another day.
@@ -199,7 +199,7 @@ impl<'e> Translation<'e> {
             Text::Plain(text) => drafts.push(Draft::Given {
                 command: "inputText",
                 text: text.clone(),
-                is_password: field.is_some_and(|field| field.role == Role::SecureField),
+                is_password: field.is_some_and(|field| takes_password(field, text)),
                 field: field.map(Element::name).unwrap_or_default().to_owned(),
             }),
         }
@@ -276,12 +276,6 @@ impl<'e> Translation<'e> {
             .flat_map(|from| ends.iter().map(move |to| Map::of("from", from).with("to", to)));
         vec![Draft::Either("drag", pairs.collect())]
     }
-}
-
-fn has_credentials(link: &str) -> bool {
-    reqwest::Url::parse(link).is_ok_and(|url| {
-        url.password().is_some() || url.query_pairs().any(|(name, value)| is_secret(&name, &value))
-    })
 }
 
 pub(super) fn is_on(switch: &Element) -> bool {

@@ -25,7 +25,7 @@ use self::limits::{LONGEST_LINE, Used};
 pub(crate) use self::lookup::REQUIRED_WAIT;
 pub use self::resume::Resume;
 pub(crate) use self::typing::is_redacted;
-pub(crate) use self::variables::{SECRET_PREFIX, is_secret};
+pub(crate) use self::variables::SECRET_PREFIX;
 use crate::report::{Attempt, FlowFailure, FlowReport, StepRecord};
 use crate::script::{Engine, Project};
 use crate::selector::Lookup;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use ios_session::policy::names_a_secret;
 use ios_session::{Code, Failure};
 
 use super::Runner;
@@ -13,29 +14,10 @@ use crate::syntax::template::{self, Piece};
 
 /// A variable with this prefix that nobody has set is the session's secret of that name.
 pub(crate) const SECRET_PREFIX: &str = "SECRET_";
-const SECRET_PARTS: [&str; 8] =
-    ["password", "passwd", "passcode", "passphrase", "secret", "token", "apikey", "credential"];
-const SECRET_WORDS: [&str; 7] = ["pass", "pw", "pwd", "pin", "otp", "cvv", "cvc"];
-
-/// Whether a variable's name says that its value is a secret. A flag such as `SHOW_PASSWORD=true` is none.
-pub(crate) fn is_secret(name: &str, value: &str) -> bool {
-    let mut spaced = String::new();
-    for (letter, previous) in name.chars().zip(std::iter::once(' ').chain(name.chars())) {
-        spaced.extend((letter.is_uppercase() && previous.is_lowercase()).then_some(' '));
-        spaced.push(letter.to_ascii_lowercase());
-    }
-    let words: Vec<_> = spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    let is_named_so = SECRET_PARTS.iter().any(|part| words.concat().contains(part))
-        || words.iter().any(|word| SECRET_WORDS.contains(word))
-        || matches!(words[..], [_, .., "key"]);
-    is_named_so
-        && value.chars().count() > 2
-        && !matches!(value, "true" | "false" | "yes" | "off" | "undefined" | "null")
-}
 
 impl Runner<'_> {
     pub(super) fn set(&mut self, name: &str, value: String) -> Result<(), Failure> {
-        if is_secret(name, &value) {
+        if names_a_secret(name, &value) {
             self.conceal(name, &value)?;
         }
         self.variables.insert(name.to_owned(), value);
@@ -146,22 +128,5 @@ impl Runner<'_> {
         name.strip_prefix(SECRET_PREFIX)
             .filter(|_| is_name(name) && !self.variables.contains_key(name))
             .map(str::to_owned)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_secret;
-
-    #[test]
-    fn names_say_which_values_are_secret() {
-        for name in ["PASSWORD", "userPass", "db_pwd", "API_KEY", "authToken", "PIN", "SECRET_BANK", "PASS2"]
-        {
-            assert!(is_secret(name, "s3cret"), "{name}");
-        }
-        for name in ["PASSENGER", "KEY", "SHIPPING", "KEYWORD", "EMAIL"] {
-            assert!(!is_secret(name, "s3cret"), "{name}");
-        }
-        assert!(!is_secret("SHOW_PASSWORD", "true"));
     }
 }

@@ -2,7 +2,7 @@
 
 use ios_screen::{Dialog, DialogKind, Element, Role};
 
-use super::{Concern, Judge, because};
+use super::{Concern, Judge, because, prompt};
 use crate::Risk;
 use crate::lexicon::Sense;
 use crate::reading::{Reading, Stance, stance};
@@ -62,7 +62,12 @@ impl Judge<'_> {
                 concerns.extend(self.agreeing_to(dialog, &label));
             }
             _ if element.navigates => {}
-            _ => concerns.extend(self.on_page(element, &label)),
+            _ => {
+                concerns.extend(self.on_page(element, &label));
+                if let Some(dialog) = prompt::answered_by(element, self.screen) {
+                    concerns.extend(self.agreeing_to(&dialog, &label));
+                }
+            }
         }
         concerns
     }

@@ -16,6 +16,10 @@ const DOCUMENT_HEIGHT: f64 = 0.25;
 const OTHER_RETURN_KEYS: [&str; 4] = ["go", "search", "next", "join"];
 /// The height of a send button, in points. It may hang under its box.
 const SEND_BUTTON: f64 = 44.0;
+/// A page's top bar ends within this share of the screen's height, a sheet's included.
+const BAR: f64 = 0.18;
+/// The middle of its last button is further from the screen's than this share of the width.
+const BAR_END: f64 = 0.3;
 const BESIDE_A_DRAFT: &str = "its place beside a message box";
 const RIGHT_TO_LEFT_LOCALES: [&str; 4] = ["ar", "fa", "he", "ur"];
 
@@ -29,6 +33,10 @@ impl Judge<'_> {
 
     pub(super) fn is_message_box(&self, field: &Element) -> bool {
         is_named(field, Sense::Composer) || self.is_at_foot_of_conversation(field)
+    }
+
+    pub(super) fn is_for_messages(&self, field: &Element) -> bool {
+        !self.is_document_or_search(field) && self.is_message_box(field)
     }
 
     /// Whether it ends a run of texts, docked or with a button of its own, and is no part of a form.
@@ -62,6 +70,34 @@ impl Judge<'_> {
         because(BESIDE_A_DRAFT, sends.then_some(Risk::Contact))
     }
 
+    /// On a page for writing a post or a comment, the last button of the bar publishes it, be it Add or Done.
+    pub(super) fn over_a_draft(&self, control: &Element) -> Vec<Concern> {
+        let bounds = self.screen.bounds();
+        let title = Reading::new(self.screen.title().unwrap_or_default());
+        let is_for_writing = |field: &Element| {
+            let is_only_field = self.fields().count() == 1;
+            let is_titled_so =
+                title.has(Sense::Composer) || title.risky().any(|(_, risk, _)| risk == Risk::Contact);
+            // A chat's box is at the foot, and its bar leads to the person.
+            field.rect.y < bounds.height / 2.0
+                && !is_named(field, Sense::Search)
+                && (is_named(field, Sense::Composer)
+                    || (is_titled_so && (is_only_field || field.role == Role::TextView)))
+        };
+        let ends_the_bar = |field: &Element| {
+            let outwards = |way: f64| (control.rect.centre().x - bounds.centre().x) * way;
+            control.rect.bottom() <= field.rect.y.min(bounds.height * BAR)
+                && self.directions(field).any(|way| outwards(way) > bounds.width * BAR_END)
+        };
+        let label = Reading::new(&control.label);
+        let only_keeps = label.keeps() && label.length() > 1;
+        let publishes = !only_keeps
+            && self
+                .fields()
+                .any(|field| field.value.is_some() && is_for_writing(field) && ends_the_bar(field));
+        because("its place over a draft", publishes.then_some(Risk::Contact))
+    }
+
     /// A drawn send button with no name is no element, so only its place tells of it.
     pub(super) fn unlisted_beside_a_draft(&self, point: Point) -> Vec<Concern> {
         let is_past = |field: &Element| {
@@ -74,9 +110,7 @@ impl Judge<'_> {
     }
 
     fn drafts(&self) -> impl Iterator<Item = &Element> {
-        self.fields().filter(|field| {
-            field.value.is_some() && !self.is_document_or_search(field) && self.is_message_box(field)
-        })
+        self.fields().filter(|field| field.value.is_some() && self.is_for_messages(field))
     }
 
     /// Where a box's line may end: 1 for the right, -1 for the left. Not every app in Arabic is mirrored.

@@ -26,14 +26,18 @@ impl Judge<'_> {
             return self.press_at(from);
         }
         let is_sideways = across.abs() > down.abs();
+        let mut concerns = if !is_sideways && down < 0.0 { self.swipe_up() } else { Vec::new() };
         let Some(element) = element else {
             let is_full = is_sideways && -across >= self.screen.bounds().width * FULL_SWIPE;
-            return because(FULLY_SWIPED, (is_full && self.may_have_row_at(from)).then_some(Risk::Destroy));
+            concerns.extend(because(
+                FULLY_SWIPED,
+                (is_full && self.may_have_row_at(from)).then_some(Risk::Destroy),
+            ));
+            return concerns;
         };
-        let mut concerns = Vec::new();
         // Slide to pay, or swipe up to; and a button fires if the finger lifts inside it.
         if is_sideways || element.rect.contains(to) || Reading::new(&element.label).has(Sense::Slide) {
-            concerns = self.control(element);
+            concerns.extend(self.control(element));
             if matches!(element.role, Role::Button | Role::Slider) && !self.is_row(element) {
                 concerns.extend(self.unread(element));
             }
@@ -44,6 +48,19 @@ impl Judge<'_> {
             concerns.extend(because(FULLY_SWIPED, [Risk::Destroy]));
         }
         concerns
+    }
+
+    /// "Swipe up to submit" takes the swipe anywhere on its page, and a scroll is such a swipe.
+    pub(super) fn swipe_up(&self) -> Vec<Concern> {
+        let invites = |element: &&Element| {
+            let label = Reading::new(&element.label);
+            label.has(Sense::Slide) && label.has(Sense::Upwards)
+        };
+        let risks = |element: &Element| {
+            let answered = self.answer(element).into_iter().map(|concern| concern.risk);
+            wording::of_label(&element.label, Look::Button).into_iter().chain(answered)
+        };
+        because("what the page says a swipe up does", self.screen.visible().filter(invites).flat_map(risks))
     }
 
     pub(super) fn drag(&self, from: &Element, to: &Element) -> Vec<Concern> {

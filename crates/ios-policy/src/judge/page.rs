@@ -23,6 +23,7 @@ impl Judge<'_> {
             return because("the page that it is on", [Risk::Permission]);
         }
         let mut concerns = self.taking_an_offer(element, answer);
+        concerns.extend(self.repeating_a_heading(element, answer));
         if answer.has(Sense::Retry) {
             concerns.extend(because("what it tries again", self.sentences().flat_map(failed)));
         }
@@ -57,13 +58,25 @@ impl Judge<'_> {
         because("the offer that it takes", (takes || tips).then_some(Risk::Spend))
     }
 
+    /// Add, under the heading "Add Cash".
+    fn repeating_a_heading(&self, button: &Element, label: &Reading) -> Vec<Concern> {
+        if button.role == Role::Text || label.words.is_empty() || !self.is_wide(button) {
+            return Vec::new();
+        }
+        let headings =
+            self.sentences().chain([self.title()]).filter(|text| Reading::new(text).has_verb(label));
+        because(PAGE, headings.flat_map(|text| wording::of_label(text, Look::Row)))
+    }
+
     fn agreeing(&self, answer: &Reading) -> Vec<Concern> {
         let texts = || prose(self.screen);
         let shows_price = texts().any(has_price);
         let mut risks = self.purpose();
         let spoken = self.sentences().flat_map(of_sentence);
         risks.extend(spoken.filter(|(_, mood)| *mood == Mood::Proposal).map(|(risk, _)| risk));
-        let pays = self.is_titled_for_paying() || (shows_price && self.shows_tender() && !self.is_receipt());
+        let charges = self.shows_tender() || self.texts().any(speaks_of_paying);
+        let pays =
+            self.is_titled_for_paying() || (self.texts().any(has_price) && charges && !self.is_receipt());
         risks.extend(pays.then_some(Risk::Spend));
         risks.extend(self.is_titled_for_deleting().then_some(Risk::Destroy));
         if answer.has(Sense::Confirm) {
@@ -181,6 +194,12 @@ pub(super) fn is_candidate(button: &Element) -> bool {
         || (label.keeps() && !label.has(Sense::Take))
         || is_question(&button.label);
     label.length() <= LONGEST_BUTTON && !leads_elsewhere && stance(&button.label) != Some(Stance::Dismiss)
+}
+
+/// Whether it gives a rate, as "$9.99/month" does, or a paywall's terms, as "Renews yearly" does.
+fn speaks_of_paying(text: &str) -> bool {
+    let terms = |(_, risk, form)| risk == Risk::Spend && form != Form::Noun && form != Form::Alone;
+    (has_price(text) && text.contains('/')) || Reading::new(text).risky().any(terms)
 }
 
 /// The deeds that a sentence says have failed: "Not Delivered" and "Payment failed", but not "Could not load posts".

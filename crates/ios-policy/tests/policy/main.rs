@@ -8,6 +8,7 @@ mod gestures;
 mod halting;
 mod languages;
 mod pages;
+mod people;
 mod redaction;
 mod scope;
 mod screens;

@@ -192,3 +192,48 @@ fn a_slider_is_judged_whichever_way_it_goes() {
     }
     check("Hilfe", &[], &[], &["Hinweise zum Bezahlen"]);
 }
+
+#[test]
+fn a_dialog_drawn_from_plain_views_is_read_as_one() {
+    for (text, choices, risky) in [
+        ("Cancel your order?", &["Yes, cancel", "Keep it"][..], true),
+        ("Delete message?", &["For everyone", "For me", "Cancel"], true),
+        ("Delete repeating event", &["All events", "This event", "Cancel"], true),
+        ("Sort by?", &["Newest", "Oldest", "Cancel"], false),
+    ] {
+        let mut drawn = named("StaticText", [20, 560, 362, 24], text);
+        drawn.extend(
+            choices.iter().enumerate().map(|(n, it)| named("Other", [20, 600 + 50 * n, 362, 44], it)),
+        );
+        let beneath = named("StaticText", [20, 646, 100, 3], "Row");
+        let screen = page().row("text", "Inbox").raw(beneath + &drawn).screen();
+        let asked = |name| asks(Intent::Press(element(&screen, name)), &screen);
+        assert_eq!([asked(choices[0]), asked(choices[choices.len() - 1])], [risky, false], "{text}");
+    }
+}
+
+#[test]
+fn a_paywall_and_a_heading_say_what_their_button_does() {
+    for (title, texts, button, risky) in [
+        ("Go Further", ["$9.99/month", "All routes"], "Continue", true),
+        ("Mehr", ["49,99 € / Jahr", "Alle Touren"], "Weiter", true),
+        ("Go Further", ["$49.99", "Renews yearly"], "Continue", true),
+        ("Add Cash", ["$50", "From checking"], "Add", true),
+        ("Add Item", ["$50", "Blue mug"], "Add", false),
+    ] {
+        let screen =
+            page().title(title).row("text", texts[0]).row("text", texts[1]).row("button", button).screen();
+        assert_eq!(asks(Intent::Press(element(&screen, button)), &screen), risky, "{texts:?}");
+    }
+}
+
+#[test]
+fn a_page_that_takes_a_swipe_up_takes_it_anywhere() {
+    for (text, risky) in [("Swipe up to submit", true), ("Swipe up for more", false), ("Slide to pay", false)]
+    {
+        let screen = page().title("AAPL").row("text", "Market price $180.00").row("text", text).screen();
+        let (from, to) = (Point::new(200.0, 600.0), Point::new(200.0, 300.0));
+        assert_eq!(asks(Intent::Swipe { element: None, from, to }, &screen), risky, "{text}");
+        assert_eq!(asks(Intent::Scroll, &screen), risky, "{text}");
+    }
+}

@@ -318,14 +318,18 @@ impl Action {
     }
 }
 
-/// A link without its credentials, or its query, which often carries a token.
+/// A link without its credentials, its query, which often carries a token, or a path that holds one.
 fn public_part(link: &str) -> String {
     let link = match url::Url::parse(link) {
         Ok(url) if url.username().is_empty() && url.password().is_none() => link.to_owned(),
         Ok(url) => format!("{}://{}", url.scheme(), &url[url::Position::BeforeHost..]),
         Err(_) => link.rsplit('@').next().unwrap_or_default().to_owned(),
     };
-    link.split(['?', '#']).next().unwrap_or_default().to_owned()
+    let link = link.split(['?', '#']).next().unwrap_or_default();
+    match url::Url::parse(link) {
+        Ok(url) if ios_policy::has_credentials(link) => format!("{}/…", &url[..url::Position::BeforePath]),
+        _ => link.to_owned(),
+    }
 }
 
 /// Prints a unit variant under its wire name.

@@ -1,6 +1,6 @@
 //! Typing, read back from the field.
 
-use ios_policy::Intent;
+use ios_policy::{Intent, takes_password};
 use ios_screen::{Role, hash};
 use secrecy::{ExposeSecret, SecretString};
 
@@ -75,7 +75,7 @@ pub async fn type_at(
         if index > 0 {
             focus = existing_focus(executor).await?;
         }
-        let is_password = focus.field.as_ref().is_some_and(|field| field.role == Role::SecureField);
+        let is_password = focus.field.as_ref().is_some_and(|field| takes_password(field, line));
         if is_password && matches!(typing.text, Text::Plain(_)) {
             executor.redaction().note_password(line);
         }
@@ -86,17 +86,22 @@ pub async fn type_at(
         };
         done.notes.extend(unread.map(Note::NotReadBack));
     }
-    if lines.len() > 1 {
-        let did_nothing = lines.last() == Some(&"") && !executor.last_gesture_showed();
-        return Ok(if did_nothing { done.effect(Effect::NoChange) } else { done }.note(Note::PressedReturn));
-    }
     let after = executor.current();
+    let is_as_before =
+        executor.before().zip(after.as_ref()).is_some_and(|(a, b)| a.content_hash() == b.content_hash());
+    if lines.len() > 1 {
+        let done = done.note(Note::PressedReturn);
+        return Ok(match (lines.last() == Some(&"") && !executor.last_gesture_showed(), is_as_before) {
+            (true, _) => done.effect(Effect::NoChange),
+            // Return emptied the field, and whatever it added is out of view.
+            (false, true) => done.effect(Effect::Changed),
+            (false, false) => done,
+        });
+    }
     done.is_read_back = done.notes.is_empty();
     if let (Some(after), Some(field), false) = (&after, &focus.field, is_box(&focus)) {
         done.value = field_on(after, &focus.screen, field).and_then(|field| field.value.clone());
     }
-    let is_as_before =
-        executor.before().zip(after).is_some_and(|(a, b)| a.content_hash() == b.content_hash());
     Ok(match (is_as_before, done.is_read_back) {
         // Text that was read back is as it should be, even if the field held the same before.
         (true, true) => done.effect(Effect::AlreadySo),

@@ -208,3 +208,15 @@ async fn typing_into_a_button_is_refused_with_the_name_of_a_field() {
     let failure = bench.fails(Action::type_into("Messages", "hi"), Code::ElementNotInteractable).await;
     assert!(failure.hint.contains("\"iMessage\"") && bench.taps().is_empty(), "{failure}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_return_that_empties_its_field_is_a_change_though_the_page_looks_as_it_did() {
+    let field =
+        Row::field("Item", "item").on_return("Done", [Effect::add("items", 1), Effect::set("item", "")]);
+    let bench = Bench::with([field]).await;
+    for item in ["milk", "eggs"] {
+        let outcome = bench.ok(Action::Type(Typing { submit: true, ..typing(Some("Item"), item) })).await;
+        assert_eq!(outcome.effect, Seen::Changed, "{outcome}");
+    }
+    assert_eq!(bench.value("items"), "2");
+}
