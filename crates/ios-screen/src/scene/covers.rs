@@ -18,6 +18,8 @@ const MAX_WEB_BARS: usize = 6;
 pub(super) const PAGE: f64 = 0.4;
 /// How far a panel reaches above and below what it holds. A taller view only positions its contents.
 const MARGIN: f64 = 48.0;
+/// The largest share of the screen that a floating button takes.
+const BUTTON: f64 = 0.1;
 /// Neighbours' frames overlap by this much.
 pub(super) const SEAM: f64 = 4.0;
 
@@ -37,6 +39,8 @@ enum CoverKind {
     Control,
     /// A view around some controls. Nothing shows whether it is opaque.
     Container,
+    /// A named plain view over a list, as React Native draws a button with no role.
+    Floating,
     /// A view whose contents stand in the same place as those beneath.
     Opaque,
     /// A web page's fixed header or bottom panel, which may come before what it lies over.
@@ -131,6 +135,9 @@ impl Scene {
         if self.bar_covers().any(is_above) {
             return false;
         }
+        if cover.kind == CoverKind::Floating {
+            return self.places[index].scroller.is_some();
+        }
         if cover.kind != CoverKind::Control {
             // Lists pass under bars, whichever comes first.
             return self.places[index].bar.is_none() && !self.places[index].in_strip;
@@ -153,6 +160,16 @@ impl Scene {
         node.kind.is_control() || node.kind == Kind::Cell
     }
 
+    fn may_float(&self, index: usize) -> bool {
+        let (node, place) = (self.node(index), self.places[index]);
+        let is_named = node.speaks() || (!node.id.is_empty() && self.contents[index].is_none());
+        node.kind == Kind::Other
+            && is_named
+            && place.scroller.is_none()
+            && place.bar.is_none()
+            && self.share(node.rect) <= BUTTON
+    }
+
     /// The controls and panels that overlap something before them in the tree.
     fn views_over_content(&self, held: &[Held]) -> Vec<usize> {
         let (mut beneath, mut found) = (Mask::new(self.bounds), Vec::new());
@@ -166,7 +183,10 @@ impl Scene {
             if self.is_live(index)
                 && !self.places[index].input
                 && (node.visible != Some(false) || held[index].own.seen)
-                && (self.is_pressable(index) || self.is_panel(index, held) || self.may_be_a_page(index, held))
+                && (self.is_pressable(index)
+                    || self.is_panel(index, held)
+                    || self.may_be_a_page(index, held)
+                    || self.may_float(index))
                 && beneath.touches(self.clear(index))
             {
                 found.push(index);
@@ -214,6 +234,9 @@ impl Scene {
             // A field is drawn around its own buttons, and a backdrop may come after what it lies behind.
             let is_solid = !node.kind.takes_text() && self.share(rect) < PAGE && !self.is_wrapped_link(index);
             return is_solid.then_some(Cover { kind: CoverKind::Control, ..cover });
+        }
+        if self.may_float(index) && !self.is_panel(index, held) {
+            return Some(Cover { kind: CoverKind::Floating, ..cover });
         }
         let is_page = self.share(rect) >= PAGE;
         let is_opaque = if self.is_panel(index, held) {
@@ -288,7 +311,7 @@ impl Scene {
             let (node, place) = (self.node(index), self.places[index]);
             let hides = |cover: &&Cover| match cover.kind {
                 CoverKind::Control => self.is_pressable(index),
-                CoverKind::Container => false,
+                CoverKind::Container | CoverKind::Floating => false,
                 CoverKind::WebBar => !node.scrolls(),
                 // A list goes on beside what floats over it.
                 CoverKind::Opaque => !node.scrolls() || self.share(cover.rect) >= PAGE,

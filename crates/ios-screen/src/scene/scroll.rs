@@ -140,7 +140,7 @@ impl Scene {
     }
 
     /// The vertical scroll bar of a container several pages long.
-    fn scroll_bar(&self, scroller: usize) -> Option<&Node> {
+    pub(crate) fn scroll_bar(&self, scroller: usize) -> Option<&Node> {
         let bars = self.tree.children(scroller).filter(|&child| self.places[child].status == Status::Chrome);
         let bar = bars.map(|child| self.node(child)).find(|bar| bar.rect.height > bar.rect.width)?;
         (number_in(&bar.label)? > 1.0).then_some(bar)

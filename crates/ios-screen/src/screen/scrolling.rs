@@ -5,14 +5,15 @@
 use std::cmp::Reverse;
 
 use super::Screen;
-use crate::text::{Waiting, waiting};
+use crate::text::{Waiting, number_in, waiting};
 use crate::tree::Kind;
-use crate::{Element, Point, Rect, ScrollArea};
+use crate::{Element, Point, Rect, Role, ScrollArea};
 
 /// How far above a carousel its heading may stand.
 const HEADING_GAP: f64 = 60.0;
 /// A spinner this near the end of a list's content stands for its next page.
 const FOOTER: f64 = 100.0;
+const PAGE_SHARE: f64 = 0.9;
 
 impl Screen {
     /// The containers in view that a drag this way could move, the likeliest first.
@@ -55,6 +56,21 @@ impl Screen {
     /// The container that has about this window, which may be from an earlier reading.
     pub fn scroll_area_at(&self, window: Rect) -> Option<ScrollArea> {
         self.scroller_at(window).map(|scroller| self.scene.area(scroller))
+    }
+
+    /// How far down a long text view with about this window is scrolled, in percent. Its frames never show that.
+    pub fn text_position(&self, window: Rect) -> Option<f64> {
+        let is_it = |it: &&Element| it.role == Role::TextView && it.rect.contains(window.centre());
+        let text = self.visible().filter(is_it).find(|it| it.rect.area() * 2.0 > window.area())?;
+        number_in(&self.scene.scroll_bar(text.node)?.value)
+    }
+
+    /// Whether one cell fills a window, as a page of a feed does. The next takes its very frame.
+    pub fn is_paged(&self, window: Rect) -> bool {
+        let mut nodes = self.scene.live().map(|index| self.scene.node(index));
+        nodes.any(|node| {
+            node.kind == Kind::Cell && node.rect.clipped(window).area() >= window.area() * PAGE_SHARE
+        })
     }
 
     /// The frames on which a drag that starts would not move the container with this window.

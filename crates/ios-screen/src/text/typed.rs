@@ -1,5 +1,7 @@
 //! Whether a field shows what was typed. An app's own formatting is no failure; a lost character is.
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use super::fold;
 
 /// Whether a field that held `before` holds that and then `typed`, or only `typed` if focusing selected it all.
@@ -23,6 +25,14 @@ fn shifted_in(before: &str, typed: &str, now: &str) -> bool {
         && (had.is_some() || now.contains(|c: char| !c.is_alphanumeric()))
         && decimals(now) == had
         && digits(now) == digits(&format!("{before}{typed}"))
+}
+
+/// Whether a field has added words of its own to `typed`, as an address bar does. A unit after a number is formatting.
+pub fn was_completed(typed: &str, now: &str) -> bool {
+    let (typed, now) = (fold(typed), fold(now));
+    let Some(added) = now.strip_prefix(&typed) else { return false };
+    let is_number = !typed.contains(char::is_alphabetic);
+    added.contains(char::is_alphanumeric) && (!is_number || added.split_whitespace().count() > 1)
 }
 
 /// Whether a text is a password's dots. Its latest character may still show.
@@ -59,8 +69,10 @@ pub fn intact_start(typed: &str, added: &str) -> Option<usize> {
     let same = |a: char, b: char| a == b || fold(&a.to_string()) == fold(&b.to_string());
     let mut rest = typed.chars();
     let is_plain = added.chars().all(|c| rest.any(|typed| same(typed, c)));
-    let intact = typed.chars().zip(added.chars()).take_while(|&(a, b)| same(a, b));
-    is_plain.then(|| intact.map(|(c, _)| c.len_utf8()).sum())
+    // Half an emoji cannot be kept, since the delete key takes it whole.
+    let intact =
+        typed.graphemes(true).zip(added.graphemes(true)).take_while(|&(a, b)| a == b || fold(a) == fold(b));
+    is_plain.then(|| intact.map(|(letter, _)| letter.len()).sum())
 }
 
 /// The same for a password field, which shows one dot a character and empties itself when edited again.
@@ -207,6 +219,17 @@ mod tests {
             ("5", "5.5"),
         ] {
             assert!(!took("", typed, shown), "{typed} as {shown}");
+        }
+    }
+
+    #[test]
+    fn a_completion_is_told_from_a_unit() {
+        for (typed, now) in [("shop.com", "shop.com.au"), ("York", "York Road"), ("10", "10 Downing Street")]
+        {
+            assert!(was_completed(typed, now), "{typed} as {now}");
+        }
+        for (typed, now) in [("shop.com", "shop.com/"), ("12", "12 kg"), ("25", "25.00"), ("York", "york")] {
+            assert!(!was_completed(typed, now), "{typed} as {now}");
         }
     }
 

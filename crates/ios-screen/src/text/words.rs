@@ -178,7 +178,7 @@ fn mention_between(before: &str, part: &str, after: &str) -> Mention {
         || JOINED_LATE_DENIALS.iter().any(|denial| after.starts_with(denial))
     {
         Mention::Denies
-    } else if earlier.iter().any(reaches_on) || matches!(after, ": no" | ": false") {
+    } else if earlier.iter().any(reaches_on) || matches!(after, ": no" | ", no" | ": false") {
         Mention::MayDeny
     } else {
         Mention::Affirms

@@ -234,3 +234,13 @@ fn a_drawers_backdrop_covers_the_rest_of_the_page() {
     assert!(is_covered(&screen, "Compose") && is_covered(&screen, "Mail 2"));
     assert!(screen.visible().all(|element| element.label.starts_with("Folder")));
 }
+
+#[test]
+fn a_touch_keeps_clear_of_a_plain_view_that_floats_over_a_list() {
+    let pill = Rect::new(150.0, 100.0 + f64::from(ROW * 10), 102.0, f64::from(ROW));
+    let floating = node("Other", [150, 100 + ROW * 10, 102, ROW]);
+    for floating in [floating.clone().label("Map"), floating.id("fab")] {
+        let screen = app([table("Item", 100, 30), floating]).lean();
+        assert!(!pill.contains(touch(named(&screen, "Item 10"))));
+    }
+}

@@ -42,7 +42,7 @@ pub fn read_back(
     if field.value.is_none() && field.placeholder.as_deref() == Some(text) {
         return Ok(Echo::Unread("an empty field would show the same"));
     }
-    if took(held, text, &now) {
+    if took(held, text, &now) && (is_hidden || !typed::was_completed(&format!("{held}{text}"), &now)) {
         let is_as_before = is_hidden && now == held;
         return Ok(if is_as_before { Echo::Unread("it shows as many dots as before") } else { Echo::Right });
     }

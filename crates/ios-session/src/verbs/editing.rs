@@ -1,6 +1,7 @@
 //! Clearing and erasing, each read back from the field.
 
 use ios_screen::{Element, Screen};
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::echo::{field_on, has_changed, require_same_app};
 use super::focus::{Focus, existing_focus};
@@ -75,6 +76,26 @@ pub async fn backspace(executor: &mut Executor<'_>, focus: Focus, count: usize) 
     }
     shorten(executor, &focus, Gesture::keys(focus.field.as_ref(), &"\u{8}".repeat(count), KEYS_PER_SECOND))
         .await
+}
+
+/// Deletes from the end of a field that holds `text` until no more than `length` bytes of it are left.
+///
+/// One key may take a whole emoji or only a letter's accent, so each round sends the fewest that could do.
+pub async fn delete_back_to(
+    executor: &mut Executor<'_>,
+    mut focus: Focus,
+    text: &str,
+    length: usize,
+) -> Result<Focus, Fault> {
+    let mut held = text.to_owned();
+    while let Some(extra) = held.get(length..).filter(|extra| !extra.is_empty()) {
+        focus = backspace(executor, focus, extra.graphemes(true).count()).await?;
+        match focus.field.as_ref().map(|field| executor.true_value(field)) {
+            Some(now) if now.len() < held.len() => held = now,
+            _ => break,
+        }
+    }
+    Ok(focus)
 }
 
 /// Sends a gesture that shortens the field, and finds the field again.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use ios_screen::{Element, Role, Screen, fold, typed};
 
 use super::echo::{Echo, has_changed, is_password, read_back};
-use super::editing::{backspace, clear, mismatch};
+use super::editing::{backspace, clear, delete_back_to, mismatch};
 use super::focus::{Focus, existing_focus};
 use super::keys::KEYS_PER_SECOND;
 use crate::api::Fault;
@@ -50,6 +50,20 @@ pub async fn enter(
         {
             fault.hint = "A password takes only the letters of the keyboard that is up. \
                 Change it with the globe key, then retype with clear_first."
+                .into();
+            return Err(fault);
+        }
+        // A field's own completion is selected, so one delete drops it.
+        if entry.held.is_empty() && last_try.is_none() && typed::was_completed(text, &now) {
+            last_try = Some(now);
+            let focus = existing_focus(executor).await?;
+            let after = backspace(executor, focus, 1).await?.screen;
+            echo = read_back(executor, entry.focus, "", text, &after)?;
+            continue;
+        }
+        if last_try.as_ref().is_some_and(|last| typed::was_completed(text, last)) {
+            fault.hint = "The field completes what is typed, and delete does not undo that. \
+                Choose one of its suggestions, or type the whole of it."
                 .into();
             return Err(fault);
         }
@@ -129,6 +143,8 @@ impl<'a> Entry<'a> {
         let Some(added) = now.strip_prefix(&self.held) else { return Ok(None) };
         let intact = typed::intact_start(self.text, added);
         let (kept, rest) = self.text.split_at(intact.unwrap_or(0));
+        // Curly quotes make the field's bytes differ from the text's.
+        let kept_bytes: usize = added.chars().take(kept.chars().count()).map(char::len_utf8).sum();
         let is_quick = rest.chars().count() <= pace as usize * MOST_SECONDS_MENDING;
         let is_cleared = self.held.is_empty() && kept.is_empty();
         // A mask's own characters cannot be counted.
@@ -143,7 +159,7 @@ impl<'a> Entry<'a> {
         }
         let focus = match is_cleared {
             true => clear(executor, focus).await?,
-            false => backspace(executor, focus, added.chars().count() - kept.chars().count()).await?,
+            false => delete_back_to(executor, focus, now, self.held.len() + kept_bytes).await?,
         };
         Ok(focus.field.map(|field| (field, rest)))
     }

@@ -52,11 +52,11 @@ async fn windows(
             screen = executor.screen().await?;
             continue;
         }
-        let mut windows: Vec<Rect> = match anchor {
+        let mut windows: Vec<Rect> = match anchor.or_else(|| long_text(&screen, travel)) {
             Some(text @ Element { role: Role::TextView, reach: Reach::Touch(_), .. })
                 if text.rect.height >= TALL_TEXT =>
             {
-                let page = screen.scroll_area(anchor).map_or(screen.bounds(), |area| area.window);
+                let page = screen.scroll_area(Some(text)).map_or(screen.bounds(), |area| area.window);
                 text.rect.intersection(page).into_iter().collect()
             }
             _ => screen.scroll_areas(anchor, travel).iter().map(|area| area.window).collect(),
@@ -66,6 +66,13 @@ async fn windows(
         }
         return Ok((screen, windows));
     }
+}
+
+/// The text view that is all there is to scroll, as on a page of terms.
+fn long_text(screen: &Screen, travel: Point) -> Option<&Element> {
+    let has_list = screen.scroll_area(None).is_some_and(|area| area.more_above || area.more_below);
+    let mut texts = screen.visible().filter(|it| it.role == Role::TextView && travel.x == 0.0 && !has_list);
+    texts.find(|text| screen.text_position(text.rect).is_some())
 }
 
 /// The drag that the page needs before the carousel that an element is in, or heads, can be moved sideways.

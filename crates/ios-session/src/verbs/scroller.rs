@@ -156,8 +156,10 @@ impl Scroller {
             Reach::Scroll { by, window } => window == self.window && is_same_way(by, self.travel),
             _ => false,
         };
+        let has_more_text = |at: f64| (self.travel.y < 0.0 && at < 99.0) || (self.travel.y > 0.0 && at > 0.0);
         screen.scroll_area_at(self.window).is_some_and(|area| area.goes_on(self.travel))
             || screen.elements().iter().any(lies_beyond)
+            || screen.text_position(self.window).is_some_and(has_more_text)
     }
 }
 
@@ -190,6 +192,9 @@ fn only_panned(view: Rect, before: &Screen, after: &Screen, window: Rect) -> boo
 
 /// Whether the content has moved or grown. A label that changes where it stands, as a timer does, has not.
 fn moved(before: &Screen, after: &Screen, window: Rect) -> bool {
+    if before.text_position(window) != after.text_position(window) {
+        return true;
+    }
     let shifts: Vec<_> = shifts(before, after, window).collect();
     if shifts.is_empty() {
         return after.content_hash() != before.content_hash() || after.layout_hash() != before.layout_hash();
@@ -199,5 +204,6 @@ fn moved(before: &Screen, after: &Screen, window: Rect) -> bool {
         .filter(|was| after.visible().any(|now| now.rect == was.rect && now.label == was.label));
     shifts.iter().any(|shift| *shift != Point::default())
         || after.elements().len() > before.elements().len()
+        || (before.is_paged(window) && before.differs_from(after))
         || before.visible().count() > stayed.count() + TICKING
 }

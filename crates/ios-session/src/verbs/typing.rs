@@ -1,7 +1,7 @@
 //! Typing, read back from the field.
 
 use ios_policy::{Intent, takes_password};
-use ios_screen::{Role, hash};
+use ios_screen::{Role, hash, typed};
 use secrecy::{ExposeSecret, SecretString};
 
 use super::boxes::{boxes_like, fill};
@@ -85,10 +85,14 @@ pub async fn type_at(
             _ => enter(executor, &focus, line, quiet).await?,
         };
         done.notes.extend(unread.map(Note::NotReadBack));
+        if let (Some(after), Some(field), false) = (executor.current(), &focus.field, is_box(&focus)) {
+            let value = field_on(&after, &focus.screen, field).and_then(|field| field.value.clone());
+            // Return may empty the field, so this is the last chance to say what was submitted.
+            done.value = value.filter(|value| lines.len() == 1 || (value != line && !typed::is_dots(value)));
+        }
     }
-    let after = executor.current();
     let is_as_before =
-        executor.before().zip(after.as_ref()).is_some_and(|(a, b)| a.content_hash() == b.content_hash());
+        executor.before().zip(executor.current()).is_some_and(|(a, b)| a.content_hash() == b.content_hash());
     if lines.len() > 1 {
         let done = done.note(Note::PressedReturn);
         return Ok(match (lines.last() == Some(&"") && !executor.last_gesture_showed(), is_as_before) {
@@ -99,9 +103,6 @@ pub async fn type_at(
         });
     }
     done.is_read_back = done.notes.is_empty();
-    if let (Some(after), Some(field), false) = (&after, &focus.field, is_box(&focus)) {
-        done.value = field_on(after, &focus.screen, field).and_then(|field| field.value.clone());
-    }
     Ok(match (is_as_before, done.is_read_back) {
         // Text that was read back is as it should be, even if the field held the same before.
         (true, true) => done.effect(Effect::AlreadySo),

@@ -1,6 +1,6 @@
 use ios_session::{Action, Code, Direction, Effect as Seen, Scrolling};
-use ios_virtual::Fault;
 use ios_virtual::ui::{App, Effect, Page, Row};
+use ios_virtual::{Fault, VirtualPhone};
 
 use crate::bench::{APP, Bench, Setup, filler, ms};
 
@@ -241,4 +241,52 @@ async fn pins_that_move_on_a_panned_view_are_no_scroll() {
         format!(r#"<XCUIElementTypeScrollView x="0" y="0" width="402" height="874">{rows}</XCUIElementTypeScrollView>"#)
     });
     assert_eq!(bench.ok(scroll(Direction::Down, None, 1)).await.effect, Seen::NoChange);
+}
+
+/// A page whose tree depends on how many drags it has had.
+async fn dragged(tree: fn(usize) -> String) -> (Bench, impl Fn() -> usize) {
+    let bench = Bench::with([]).await;
+    let drags = |phone: VirtualPhone| {
+        move || {
+            phone
+                .request_counts()
+                .iter()
+                .filter(|(route, _)| route.ends_with("actions"))
+                .map(|(_, n)| *n as usize)
+                .sum()
+        }
+    };
+    let (count, seen) = (drags(bench.phone.clone()), drags(bench.phone.clone()));
+    bench.show_source(move |_| tree(count()));
+    (bench, seen)
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_paged_feed_moves_one_page_a_scroll() {
+    let (bench, drags) = dragged(|page| {
+        const FRAME: &str = r#"x="0" y="0" width="402" height="874""#;
+        let post = format!(
+            r#"<XCUIElementTypeStaticText label="Story {page}" x="16" y="700" width="200" height="20"/>
+            <XCUIElementTypeButton label="Like" x="350" y="500" width="44" height="44"/>"#
+        );
+        format!("<XCUIElementTypeCollectionView {FRAME}><XCUIElementTypeCell {FRAME}>{post}</XCUIElementTypeCell></XCUIElementTypeCollectionView>")
+    })
+    .await;
+    assert_eq!((bench.ok(scroll(Direction::Down, None, 1)).await.effect, drags()), (Seen::Changed, 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_long_text_is_known_to_move_and_to_end_by_its_scroll_bar() {
+    let (bench, drags) = dragged(|drags| {
+        format!(
+            r#"<XCUIElementTypeTextView value="Terms" x="0" y="106" width="402" height="660">
+            <XCUIElementTypeOther label="Vertical scroll bar, 5 pages" value="{}%" x="369" y="106" width="30" height="660"/>
+            </XCUIElementTypeTextView>"#,
+            drags.min(4) * 25
+        )
+    })
+    .await;
+    assert_eq!(bench.ok(scroll(Direction::Down, None, 1)).await.effect, Seen::Changed);
+    let failure = bench.fails(scroll(Direction::Down, Some("Accept"), 9), Code::ElementNotFound).await;
+    assert!(failure.message.contains("the end") && drags() >= 4, "{failure}");
 }

@@ -220,3 +220,32 @@ async fn a_return_that_empties_its_field_is_a_change_though_the_page_looks_as_it
     }
     assert_eq!(bench.value("items"), "2");
 }
+
+#[tokio::test(start_paused = true)]
+async fn mending_text_with_an_emoji_leaves_what_was_there() {
+    let bench = Bench::with([Row::field("Notes", "notes")]).await;
+    bench.ok(Action::type_into("Notes", "Door 4821")).await;
+    bench.phone.inject(Fault::DropKeys(1));
+    bench.ok(Action::type_into("Notes", " see you 👨‍👩‍👧")).await;
+    assert_eq!(bench.value("notes"), "Door 4821 see you 👨‍👩‍👧");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_fields_own_completion_is_dropped_or_else_not_submitted() {
+    for is_selected in [true, false] {
+        let field = Row::field("Address", "address").on_return("Go", [Effect::add("visits", 1)]);
+        let bench = Bench::with([field]).await;
+        bench.meddle(move |phone, _, body| {
+            let text = match body["value"][0].as_str()? {
+                "\n" => return None,
+                "\u{8}" if is_selected => "shop.com",
+                _ => "shop.com.au",
+            };
+            phone.set_value(APP, "address", text);
+            Some(Value::Null)
+        });
+        let go = Action::Type(Typing { submit: true, ..typing(Some("Address"), "shop.com") });
+        let result = bench.call(go, &Default::default()).await;
+        assert_eq!((result.is_ok(), bench.value("visits") == "1"), (is_selected, is_selected), "{result:?}");
+    }
+}

@@ -1,5 +1,7 @@
 //! Keyboard focus, and what fields do with keys.
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use super::app::Focus;
 use super::motion::Glide;
 use super::{Device, Job};
@@ -73,7 +75,7 @@ impl Device {
         let (owner, (_, name)) = (shown.owner, shown.dialog.input.clone()?);
         let mut text = self.apps[owner].values.text(&name).to_owned();
         match key {
-            BACKSPACE => _ = text.pop(),
+            BACKSPACE => delete_last(&mut text),
             _ if key.is_control() => {}
             _ => text.push(key),
         }
@@ -111,7 +113,7 @@ impl Device {
                 return Some(());
             }
             '\t' => return self.focus_after(field.uid),
-            BACKSPACE => _ = head.pop(),
+            BACKSPACE => delete_last(&mut head),
             FORWARD_DELETE => tail = tail.chars().skip(1).collect(),
             _ if key.is_control() => return None,
             _ if field.input.secure && self.faults.russian_keyboard && key.is_ascii_alphabetic() => {
@@ -167,4 +169,12 @@ fn formatted(field: &Row, text: String) -> String {
         if slot == '#' { digits.next() } else { Some(slot) }
     };
     mask.chars().map_while(fill).collect()
+}
+
+/// The delete key takes an emoji whole, and the marks of a letter one at a time.
+fn delete_last(text: &mut String) {
+    match text.grapheme_indices(true).next_back() {
+        Some((start, last)) if !last.starts_with(char::is_alphabetic) => text.truncate(start),
+        _ => _ = text.pop(),
+    }
 }
