@@ -11,6 +11,8 @@ use crate::{Intent, Refusal, Risk};
 
 /// How many of a page's prices a question quotes.
 const MOST_AMOUNTS: usize = 3;
+/// The most texts of a page that a question quotes whole.
+const SHORT_PAGE: usize = 6;
 
 /// Leave to make one gesture, on the screen that it was judged on. Only the gate makes one.
 #[derive(Debug)]
@@ -101,10 +103,13 @@ fn context(intent: &Intent, screen: &Screen, risk: Risk) -> String {
         return one_line(&dialog.text);
     }
     let row = intent.target(screen).and_then(|target| subject(target, screen));
-    let mut amounts: Vec<_> =
-        prose(screen).filter(|text| risk == Risk::Spend && has_price(text) && Some(*text) != row).collect();
-    // A bill ends with its total.
-    amounts.drain(..amounts.len().saturating_sub(MOST_AMOUNTS));
+    let is_news = |text: &&str| risk == Risk::Spend && Some(*text) != row && Some(*text) != screen.title();
+    let mut amounts: Vec<_> = prose(screen).filter(is_news).collect();
+    // A short page is quoted whole, since it says who is paid. A long bill ends with its total.
+    if amounts.len() > SHORT_PAGE || !amounts.iter().any(|text| has_price(text)) {
+        amounts.retain(|text| has_price(text));
+        amounts.drain(..amounts.len().saturating_sub(MOST_AMOUNTS));
+    }
     // With no price in view, what is being bought is the next best thing.
     let is_bill = risk == Risk::Spend && amounts.is_empty();
     let values = screen.visible().filter(|e| is_bill && is_prose(e)).filter_map(|e| e.value.as_deref());

@@ -1,11 +1,15 @@
 //! Telling a password or a token by its name or its shape, so that it is never stored.
 
-use ios_screen::{Element, Role};
+use ios_screen::{Element, Role, Screen};
 use url::Url;
 
+use crate::lexicon::Sense;
+use crate::reading::Reading;
 use crate::text::spell_out;
 
-const SECRET_PARTS: [&str; 9] = [
+const SECRET_PARTS: [&str; 11] = [
+    "seedphrase",
+    "mnemonic",
     "password",
     "passwd",
     "passcode",
@@ -16,13 +20,15 @@ const SECRET_PARTS: [&str; 9] = [
     "credential",
     "securitycode",
 ];
-const SECRET_WORDS: [&str; 7] = ["pass", "pw", "pwd", "pin", "otp", "cvv", "cvc"];
+const SECRET_WORDS: [&str; 8] = ["jwt", "pass", "pw", "pwd", "pin", "otp", "cvv", "cvc"];
 /// Parts of a link that signs someone in, where even a short code or an id is the proof.
 const SIGNING_IN: [&str; 11] = [
     "auth", "login", "signin", "magic", "reset", "verif", "confirm", "activat", "invit", "recover",
     "callback",
 ];
 const SHORTEST_CODE: usize = 6;
+/// A `code` this long is no coupon.
+const LONGEST_VOUCHER: usize = 16;
 const SHORTEST_TOKEN: usize = 20;
 
 /// Whether a name says that its value is a secret. A flag such as `SHOW_PASSWORD=true` is none.
@@ -40,8 +46,23 @@ pub fn names_a_secret(name: &str, value: &str) -> bool {
 /// Whether text typed into a field is a password. With its Show button on, a password field is a plain one.
 pub fn takes_password(field: &Element, text: &str) -> bool {
     let mut names = [&field.label].into_iter().chain(&field.placeholder).chain(&field.id);
-    field.role == Role::SecureField
-        || (field.role == Role::Field && names.any(|name| names_a_secret(name, text)))
+    let says_so = |name: &String| names_a_secret(name, text) || Reading::new(name).has(Sense::Password);
+    field.role == Role::SecureField || (field.role == Role::Field && names.any(says_so))
+}
+
+/// Whether an element is a digit of a keypad on which an app asks for a PIN.
+pub fn is_pin_key(key: &Element, screen: &Screen) -> bool {
+    // A key may give its letters too, as in "2, ABC".
+    let is_digit = |it: &Element| {
+        let mut label = it.name().chars();
+        label.next().is_some_and(char::is_numeric)
+            && label.all(|c| c.is_ascii_uppercase() || ", \n".contains(c))
+    };
+    let asks = |text: &str| Reading::new(text).has(Sense::Password);
+    is_digit(key)
+        && screen.visible().filter(|it| is_digit(it)).count() >= 10
+        && (screen.title().is_some_and(asks)
+            || screen.visible().any(|it| it.role == Role::SecureField || asks(it.name())))
 }
 
 /// Whether a link holds a password or a token: before its host, or in its path, query or fragment.
@@ -59,7 +80,8 @@ pub fn has_credentials(link: &str) -> bool {
             names_a_secret(&name, &value)
                 || is_proof(&name)
                 || is_proof(&value)
-                || (name.to_lowercase().ends_with("code") && signs_in && !value.is_empty())
+                || (name.to_lowercase().ends_with("code")
+                    && value.len() >= if signs_in { 1 } else { LONGEST_VOUCHER })
         })
 }
 

@@ -163,6 +163,7 @@ impl<'a> Intent<'a> {
         one_line(&match *self {
             Self::Press(_) => format!("tap {target}"),
             Self::PressAt(Point { x, y }) => format!("tap {} at {x:.0},{y:.0}", name.unwrap_or("the screen")),
+            Self::Type { text, .. } if !text.contains(RETURNS) => format!("type in {place}"),
             Self::Type { text, .. } => format!("type “{}” and return in {place}", text.trim_end()),
             Self::Return { .. } => format!("press return in {place}"),
             Self::Set { value, .. } => format!("set {target} to {value}"),

@@ -12,6 +12,7 @@ mod typing;
 use ios_screen::{Element, Point, Reach, Role, Screen, has_price};
 
 use self::people::Surroundings;
+use crate::credential::is_pin_key;
 use crate::intent::touched;
 use crate::lexicon::Sense;
 use crate::reading::{Reading, Stance, stance};
@@ -60,6 +61,13 @@ impl Judge<'_> {
         let mut concerns = self.shown(intent);
         if intent.may_commit() {
             concerns.extend(because("what the caller says it does", self.signs.stated.map(Risk::from)));
+        }
+        let enters_code = match *intent {
+            Intent::Type { text, .. } => !text.is_empty(),
+            _ => intent.target(self.screen).is_some_and(|key| is_pin_key(key, self.screen)),
+        };
+        if enters_code && self.authorises_a_payment() {
+            concerns.extend(because("the payment that the code authorises", [Risk::Spend]));
         }
         if self.signs.submits_secret {
             concerns.extend(because("the secret in the field", [Risk::Disclose]));

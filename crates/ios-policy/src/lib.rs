@@ -25,7 +25,7 @@ mod text;
 mod wording;
 
 pub use approval::{Approval, Permit, Question};
-pub use credential::{has_credentials, names_a_secret, takes_password};
+pub use credential::{has_credentials, is_pin_key, names_a_secret, takes_password};
 pub use gate::{Gate, Verdict};
 pub use halt::{Attempt, By, Halt};
 pub use intent::{Gesture, Intent};

@@ -97,7 +97,10 @@ impl Judge<'_> {
             return false;
         }
         let is_suggestion = is_masked(&control.label) && (searches || goes_anywhere || !is_prose(control));
+        // A form's Save may be anywhere, and under any name.
+        let saves = !searches && (is_button(control) || label.agrees() || label.keeps());
         is_suggestion
+            || saves
             || label.is(&[Sense::Search])
             || self.buttons_beside(field).any(|button| button == control)
             || self.button_under(field) == Some(control)

@@ -6,6 +6,7 @@ use super::answer::doubt;
 use super::composer::is_named;
 use super::{Concern, Judge, SHORT_COMMAND, because, prose};
 use crate::Risk;
+use crate::credential::is_pin_key;
 use crate::lexicon::{Form, Sense};
 use crate::reading::{Reading, Stance, stance};
 use crate::wording::{self, Look, Mood, is_question, of_sentence, sentences};
@@ -94,7 +95,8 @@ impl Judge<'_> {
 
     /// What the page is plainly there to do, so that its main button does it under any name.
     pub(super) fn purpose(&self) -> Vec<Risk> {
-        let mut risks = Vec::from_iter(self.is_checkout().then_some(Risk::Spend));
+        let mut risks =
+            Vec::from_iter((self.is_checkout() || self.authorises_a_payment()).then_some(Risk::Spend));
         // Beside Delete Account, the warning is about that button and no other.
         let deletes = |button: &Element| {
             let is_button = is_candidate(button) || button.navigates;
@@ -125,6 +127,28 @@ impl Judge<'_> {
         let sends = title.risky().any(|(_, risk, form)| (risk, form) == (Risk::Contact, Form::Verb));
         let is_bill = || self.shows_tender() && self.texts().any(|text| Reading::new(text).has(Sense::Total));
         sends || (self.is_titled_for_paying() && !self.title().contains(char::is_numeric)) || is_bill()
+    }
+
+    /// Whether it shows a sum and asks for nothing but a PIN or a code, whose last digit may pay it.
+    pub(super) fn authorises_a_payment(&self) -> bool {
+        let asks = |text: &str| {
+            let text = Reading::new(text);
+            (text.has(Sense::Password) || text.has(Sense::Code)) && !text.has(Sense::Browse)
+        };
+        let is_for_it = |field: &Element| {
+            field.role == Role::SecureField
+                || field.name().is_empty()
+                || is_named(field, Sense::Password)
+                || is_named(field, Sense::Code)
+                || Reading::new(field.name()).is(&[Sense::Credential])
+        };
+        let signs_in = || self.fields().count() == 2 || Reading::new(self.title()).is(&[Sense::SignIn]);
+        self.texts().any(has_price)
+            && (self.fields().next().is_some()
+                || self.screen.visible().any(|key| is_pin_key(key, self.screen)))
+            && self.fields().all(is_for_it)
+            && (asks(self.title()) || self.texts().any(asks) || self.fields().any(|field| asks(field.name())))
+            && !signs_in()
     }
 
     fn is_receipt(&self) -> bool {

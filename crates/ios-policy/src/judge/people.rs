@@ -1,11 +1,11 @@
 //! Controls that reach a person with one tap, though their own words do not say so.
 
-use ios_screen::{Element, Role, Screen};
+use ios_screen::{Element, Role, Screen, has_words};
 
 use super::{Concern, SHORT_COMMAND, because, is_prose};
 use crate::Risk;
 use crate::lexicon::Sense;
-use crate::link::{FACETIME, PHONE};
+use crate::link::{FACETIME, PHONE, SETTINGS};
 use crate::reading::{Reading, Stance, stance};
 use crate::text::{is_phone_number, spell_out};
 
@@ -13,6 +13,7 @@ use crate::text::{is_phone_number, spell_out};
 const NEAR: f64 = 64.0;
 /// A chip of text is wider than it is tall by this much, and a toolbar's icon is not.
 const CHIP_SHAPE: f64 = 1.3;
+const AIRDROP: [&str; 2] = ["AirDrop", "隔空投送"];
 
 /// A control among what surrounds it.
 pub(super) struct Surroundings<'a> {
@@ -26,6 +27,7 @@ impl Surroundings<'_> {
         let clues = [
             ("its phone number", self.shows_a_number()),
             ("the list of calls that it is in", self.is_a_call()),
+            ("AirDrop", self.receives_an_airdrop()),
             ("the reactions beside it", self.is_a_reaction()),
             ("the invitation that it answers", self.answers_an_invitation()),
             ("its place by a message box", message_box.is_some_and(|field| self.is_ready_made(field))),
@@ -52,6 +54,15 @@ impl Surroundings<'_> {
             || (self.control.role != Role::Text
                 && self.control.rect.width > self.screen.bounds().width / 2.0);
         lists_calls && is_row
+    }
+
+    /// A person or a device in AirDrop's list gets the file at once.
+    fn receives_an_airdrop(&self) -> bool {
+        let (label, title) = (&self.control.label, self.screen.title().unwrap_or_default());
+        let is_in_settings = self.screen.bundle_id().is_some_and(|app| app.eq_ignore_ascii_case(SETTINGS));
+        let names_it = |text: &str| AIRDROP.iter().any(|name| has_words(text, name));
+        let is_listed = names_it(title) && !names_it(label) && stance(label).is_none();
+        !is_in_settings && (is_listed || label.split(',').skip(1).any(names_it))
     }
 
     /// One known reaction may be a post's Like beside Bookmark. Two make a bar of them.

@@ -58,6 +58,7 @@ fn a_fields_button_submits_its_secret_unless_it_signs_in() {
         ("filled Address / button Go", "Go", true),
         ("filled Anything / button Onward", "Onward", true),
         ("filled Search / button Maps / cell Look up [secret PW]", "Look up [secret PW]", true),
+        ("button Save / filled Bio", "Save", true),
         ("filled Search / button Cancel", "Cancel", false),
         ("filled Search / button Clear text", "Clear text", false),
         ("filled Search / button Go / button Bookmarks", "Bookmarks", false),
@@ -74,4 +75,20 @@ fn a_fields_button_submits_its_secret_unless_it_signs_in() {
     }
     let screen = form("Page", "filled Search").keyboard("go", "Go").screen();
     assert!(gate.submits_secret(&Intent::PressAt(Point::new(350.0, 770.0)), &screen));
+}
+
+#[test]
+fn a_code_that_authorises_a_payment_is_asked_about_before_it_is_typed() {
+    for (title, rows, risky) in [
+        ("Confirm", "text Enter your PIN to send $250.00 / secure PIN / button Verify", true),
+        ("Identity Check", "text €89.00 at Acme / field Verification code / button Verify", true),
+        ("Unlock", "text Enter your PIN / secure PIN / button Verify", false),
+        ("Basket", "text Mug $12.00 / field Promo code / button Verify", false),
+        ("Sign In", "text From $5 a month / secure Password / button Verify", false),
+    ] {
+        let screen = form(title, rows).screen();
+        let field = screen.visible().find(|element| element.role.takes_text());
+        assert_eq!(asks(Intent::Type { field, text: "7391" }, &screen), risky, "{rows}");
+        assert_eq!(asks(Intent::Press(element(&screen, "Verify")), &screen), risky, "{rows}");
+    }
 }

@@ -87,3 +87,12 @@ fn the_bar_over_a_draft_ends_in_the_button_that_publishes_it() {
 fn a_count_before_the_verb_does_not_hide_it() {
     assert!(asked(&page().row("button", "12 Likes. Like"), "12 Likes. Like"));
 }
+
+#[test]
+fn a_recipient_of_airdrop_is_asked_about() {
+    assert!(asked(&page().row("cell", "Maria’s MacBook, AirDrop"), "Maria’s MacBook, AirDrop"));
+    let list = page().title("Send Copy with AirDrop").row("cell", "Maria").row("button", "Done");
+    assert!(asked(&list, "Maria") && !asked(&list, "Done"));
+    let settings = page().app("com.apple.Preferences").title("AirDrop").row("cell", "Contacts Only");
+    assert!(!asked(&settings, "Contacts Only"));
+}

@@ -79,7 +79,9 @@ impl Audit {
     }
 
     fn step_entry(&self, &Line { step, screen, subject, tier }: &Line, fault: Option<&Fault>) -> AuditEntry {
+        let is_pin = subject.zip(screen).is_some_and(|(key, screen)| ios_policy::is_pin_key(key, screen));
         let what = match step {
+            _ if is_pin => "press a key of a PIN".to_owned(),
             // What a field should hold is typed text too.
             Step::Expect(Expectation { target, check: Check::Value(value), .. })
                 if on_or_off(value).is_none() =>
@@ -89,7 +91,7 @@ impl Audit {
             step => step.to_string(),
         };
         // Some apps make a field's text its label.
-        let name = subject.filter(|it| it.value.as_ref() != Some(&it.label)).map(Element::name);
+        let name = subject.filter(|it| !is_pin && it.value.as_ref() != Some(&it.label)).map(Element::name);
         AuditEntry {
             app: screen.and_then(Screen::bundle_id).map(str::to_owned),
             element: name.map(|name| self.redaction.seal_record(name).to_string()),
