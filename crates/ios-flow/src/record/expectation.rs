@@ -227,12 +227,22 @@ fn at_least(count: usize, name: Name) -> Name {
 }
 
 /// Names that hold only while this element, and no other in its place, has the value.
-fn holding(element: &Element, value: &str, words: Option<&str>, names: &[Name], namer: &Namer) -> Vec<Name> {
+pub(super) fn holding(
+    element: &Element,
+    value: &str,
+    words: Option<&str>,
+    names: &[Name],
+    namer: &Namer,
+) -> Vec<Name> {
     if element.role == Role::Switch {
         return namer.in_state(names, State::Checked, is_on(element));
     }
     if let Some(part) = element.parts.iter().find(|part| part.selected) {
         return namer.in_state(&namer.names_of_part(&part.label, element), State::Selected, true);
+    }
+    // A selector's text matches a field's hint too.
+    if element.placeholder.as_deref().is_some_and(|hint| fold(hint) == fold(value)) {
+        return Vec::new();
     }
     // These report a value in a form of their own, such as bullets or `7 o’clock`.
     let has_own_form =

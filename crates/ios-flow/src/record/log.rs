@@ -104,6 +104,7 @@ impl Log {
     /// A failed step is left out, but later ones start from wherever it led.
     fn follow_failure(&mut self, event: &StepEvent) {
         if let (Step::Act(action), Err(Code::OutcomeUnknown)) = (event.step, event.played.result) {
+            self.open(event);
             let drafts = vec![Draft::Gap(format!("{action}, which may or may not have happened"))];
             self.entries.push(Entry { drafts, wandered_from: None, seemed_idle: false });
             self.resting = event.after.cloned();

@@ -77,16 +77,22 @@ impl<'s> Namer<'s> {
 
     /// The names with the state that their element is in on this screen.
     ///
-    /// An `index` counts only what is in that state, so it is worked out afresh.
+    /// An `index` would count only what is in that state, so it goes into a `childOf`, which takes in the node itself.
     pub fn in_state(&self, names: &[Name], state: State, is_so: bool) -> Vec<Name> {
         let restate = |name: &Name| {
-            let mut stated = name.clone().in_state(state, is_so);
-            let Some(index) = stated.terms.iter().position(|term| matches!(term, Term::Index(_))) else {
+            let mut plain = name.clone();
+            plain.terms.retain(|term| !matches!(term, Term::Index(_)));
+            let stated = plain.clone().in_state(state, is_so);
+            if plain == *name {
                 return Some(stated);
-            };
-            stated.terms.remove(index);
-            let nodes = self.nodes_of(self.scene.elements(&self.shown(name)).first()?);
-            if self.is_only(&stated, &nodes) { Some(stated) } else { self.counted(&stated, &nodes) }
+            }
+            let mut nodes = self.nodes_of(self.scene.elements(&self.shown(name)).first()?);
+            // To Maestro a switch's caption has no state.
+            if state == State::Checked && nodes.iter().any(|&node| self.items()[node].checked.is_some()) {
+                nodes.retain(|&node| self.items()[node].checked.is_some());
+            }
+            let place = self.counted(&plain, &nodes).unwrap_or_else(|| name.clone());
+            Some(stated.and(by_relation(Relation::ChildOf, place)))
         };
         names.iter().filter_map(restate).collect()
     }

@@ -4,6 +4,7 @@ use ios_session::screen::{Element, Role, Screen};
 
 use super::checks::gained;
 use super::draft::{Draft, until_visible};
+use super::expectation::holding;
 use super::name::{Name, by_id, by_relation, by_text};
 use super::naming::Namer;
 use super::value::Map;
@@ -20,7 +21,11 @@ pub(super) fn taps(
     let later = names(&button.label, now, after);
     let button = names(&button.label, was, before).into_iter().find(|name| later.contains(name))?;
     let own = now.id.as_deref().map(|id| by_id(id).and(by_text(caption)));
-    let signs = own.into_iter().chain([now.row.as_str(), caption].map(by_text));
+    // A bare number could be another stepper's.
+    let worded = [now.row.as_str(), caption].into_iter().filter(|text| text.contains(char::is_alphabetic));
+    let namer = Namer::of(after);
+    let scoped = holding(now, &to.to_string(), None, &namer.names(now), &namer);
+    let signs = own.into_iter().chain(worded.map(by_text)).chain(scoped);
     let reached = gained(signs, before, after).into_iter().next()?;
     // The limit keeps an app that answers late from being tapped past the count.
     let laps = until_visible(&reached, to.abs_diff(from), "tapOn", Map::from(&button));

@@ -1,6 +1,6 @@
 //! From a step that worked to the commands that repeat it and check it.
 
-use ios_session::policy::{has_credentials, takes_password};
+use ios_session::policy::{has_credentials, is_pin_key, takes_password};
 use ios_session::screen::{Element, Reach, Role, Screen, fold};
 use ios_session::{
     Action, Appearance, Button, DeviceAction, Direction, Effect, LaunchOptions, Orientation, StepEvent,
@@ -8,14 +8,17 @@ use ios_session::{
 };
 
 use super::draft::Draft;
+use super::expectation::holding;
 use super::name::{Name, by_part_of_text, by_text};
 use super::naming::Namer;
 use super::value::{Map, Value};
 use super::{checks, stepper};
 use crate::selector::State;
 
-/// Maestro's default, which is also plenty for a field that starts fuller on another day.
-const LEAST_ERASED: usize = 50;
+/// Maestro's default.
+const USUALLY_ERASED: usize = 50;
+/// How much is erased where no check of the value can follow.
+const ERASED_UNCHECKED: usize = 200;
 
 fn fixed(command: &'static str, value: impl Into<Value>) -> Vec<Draft> {
     vec![Draft::Fixed(command, value.into())]
@@ -130,6 +133,14 @@ impl<'e> Translation<'e> {
             TapStyle::Double => "doubleTapOn",
             TapStyle::Long(_) => "longPressOn",
         };
+        if let Some((key, _)) = self.event.subject.filter(|(key, screen)| is_pin_key(key, screen)) {
+            return vec![Draft::Given {
+                command,
+                text: key.name().to_owned(),
+                is_password: true,
+                field: "PIN key".into(),
+            }];
+        }
         // A point is meant as a point, unless it is on a plain control.
         let is_on_control = self.event.subject.is_some_and(|(element, _)| {
             matches!(element.role, Role::Button | Role::Cell | Role::Link | Role::Tab | Role::Icon)
@@ -188,9 +199,21 @@ impl<'e> Translation<'e> {
         if typing.target.is_some() || was_tapped {
             drafts.push(Draft::Either("tapOn", self.names_or_point()));
         }
+        let is_password = |text: &str| {
+            field.is_some_and(|field| takes_password(field, text))
+                || text.split_whitespace().any(has_credentials)
+        };
+        // The field may start fuller on another day, and `eraseText` would leave the rest.
+        let check = match &typing.text {
+            Text::Plain(text) if typing.clear_first && !typing.submit && !is_password(text) => {
+                self.assert_value()
+            }
+            _ => None,
+        };
         if typing.clear_first {
             let held = field.and_then(|field| field.value.as_ref()).map_or(0, |value| value.chars().count());
-            let count = if held > LEAST_ERASED { Value::Number(held as f64) } else { Value::Nothing };
+            let count = held.max(if check.is_some() { USUALLY_ERASED } else { ERASED_UNCHECKED });
+            let count = if count > USUALLY_ERASED { Value::Number(count as f64) } else { Value::Nothing };
             drafts.push(Draft::Fixed("eraseText", count));
         }
         match &typing.text {
@@ -199,14 +222,23 @@ impl<'e> Translation<'e> {
             Text::Plain(text) => drafts.push(Draft::Given {
                 command: "inputText",
                 text: text.clone(),
-                is_password: field.is_some_and(|field| takes_password(field, text)),
+                is_password: is_password(text),
                 field: field.map(Element::name).unwrap_or_default().to_owned(),
             }),
         }
         if typing.submit {
             drafts.extend(press(Button::Enter));
         }
+        drafts.extend(check);
         drafts
+    }
+
+    /// The check that the step's field holds what it does now.
+    fn assert_value(&self) -> Option<Draft> {
+        let (field, namer) = (self.subject_after()?, Namer::of(self.event.after?));
+        let mut names = holding(field, field.value.as_deref()?, None, &namer.names(field), &namer);
+        names.retain(|name| !namer.shown(name).is_empty());
+        (!names.is_empty()).then(|| Draft::on("assertVisible", &names))
     }
 
     fn set_value(&self, target: &Target, value: &str) -> Vec<Draft> {

@@ -327,3 +327,49 @@ async fn text_that_only_reads_the_same_is_not_absent() {
     assert!(!bench.run("- assertNotVisible: No café").await.passed());
     bench.passes("- assertNotVisible: No cafe").await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_switch_is_told_from_its_twins_whatever_state_they_are_in() {
+    let page = || Bench::showing(["orders", "offers", "news"].map(|key| Row::switch("Badges", key)));
+    let first = page().await;
+    let twin =
+        |screen: &Screen| screen.visible().filter(|it| it.label == "Badges").nth(1).map(|it| it.reference);
+    let offers =
+        first.session.inspect(Duration::from_secs(2), &Call::default(), twin).await.unwrap().unwrap();
+    let yaml = record(&first, &format!("set {offers} on")).await.yaml.replace("- launchApp\n", "");
+    for already_on in [&["orders", "offers"][..], &["news"]] {
+        let replay = page().await;
+        assert!(already_on.iter().all(|key| replay.phone.set_value(APP, key, "1")));
+        let report = replay.play(&yaml).await;
+        assert!(report.passed() && replay.value("offers") == "1", "{report}\n{yaml}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn text_that_replaces_other_text_is_checked_since_a_replay_may_erase_too_little() {
+    let page = || Bench::showing([Row::field("Bio", "bio")]);
+    let yaml = record(&page().await, "type Hello --target Bio --clear-first")
+        .await
+        .yaml
+        .replace("- launchApp\n", "");
+    for (length, passes) in [(20, true), (64, false)] {
+        let replay = page().await;
+        replay.phone.set_value(APP, "bio", &"x".repeat(length));
+        assert_eq!(replay.play(&yaml).await.passed(), passes, "{yaml}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn no_pin_shown_password_or_typed_token_is_stored() {
+    let keys = (0..10).map(|digit| Row::button(digit.to_string()).on_tap([Effect::add("keys", 1)]));
+    let rows = [Row::field("Passwort", "a"), Row::field("Address", "b"), Row::text("PIN: {keys} entered")];
+    let bench = Bench::showing(rows.into_iter().chain(keys)).await;
+    let steps = "tap 7; type hunter2 --target Passwort; type https://a.example/?token=abc --target Address";
+    let yaml = record(&bench, steps).await.yaml;
+    let trail: String =
+        bench.session.trail().iter().map(|it| format!("{} {:?}", it.what, it.element)).collect();
+    assert!(yaml.contains("tapOn: ${SECRET_PIN_KEY}"), "{yaml}");
+    for private in ["\"7\"", "hunter2", "abc"] {
+        assert!(!yaml.contains(private) && !trail.contains(private), "{yaml}{trail}");
+    }
+}
