@@ -7,7 +7,8 @@ use crate::lexicon::Sense;
 use crate::reading::Reading;
 use crate::text::spell_out;
 
-const SECRET_PARTS: [&str; 11] = [
+const SECRET_PARTS: [&str; 12] = [
+    "recoveryphrase",
     "seedphrase",
     "mnemonic",
     "password",

@@ -73,6 +73,7 @@ pub(crate) enum Sense {
     Deny,
     Done,
     Doubt,
+    Entry,
     Filler,
     Guard,
     Harmless,
@@ -107,6 +108,7 @@ pub(crate) enum Sense {
     Unrelated,
     Unsent,
     Upwards,
+    Voice,
     Widget,
 }
 
@@ -132,6 +134,7 @@ impl Sense {
             "deny" => Self::Deny,
             "done" => Self::Done,
             "doubt" => Self::Doubt,
+            "entry" => Self::Entry,
             "filler" => Self::Filler,
             "guard" => Self::Guard,
             "harmless" => Self::Harmless,
@@ -166,6 +169,7 @@ impl Sense {
             "unrelated" => Self::Unrelated,
             "unsent" => Self::Unsent,
             "upwards" => Self::Upwards,
+            "voice" => Self::Voice,
             "widget" => Self::Widget,
             _ => return Self::parse_risky(key),
         })

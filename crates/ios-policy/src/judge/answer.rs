@@ -52,6 +52,7 @@ impl Judge<'_> {
             concerns.extend(self.despite_a_warning(element, &label));
             if self.screen.dialog().is_none() {
                 concerns.extend(self.taking_an_offer(element, &label));
+                concerns.extend(self.accepting_a_charge(element));
             }
             return concerns;
         }

@@ -56,6 +56,7 @@ impl Judge<'_> {
             && self.screen.dialog().is_none()
             && !OTHER_RETURN_KEYS.iter().any(|other| key.eq_ignore_ascii_case(other))
             && !is_named(field, Sense::Address)
+            && !is_named(field, Sense::Entry)
             && self.screen.visible().filter(is_said).count() >= 2
     }
 

@@ -1,6 +1,6 @@
 //! Buttons whose effect is whatever their page is for, since apps draw confirmations as ordinary pages too.
 
-use ios_screen::{Element, Role, has_price};
+use ios_screen::{Element, Role, has_price, only};
 
 use super::answer::doubt;
 use super::composer::is_named;
@@ -25,6 +25,8 @@ impl Judge<'_> {
         }
         let mut concerns = self.taking_an_offer(element, answer);
         concerns.extend(self.repeating_a_heading(element, answer));
+        concerns.extend(self.sending_to_the_chosen(element, answer));
+        concerns.extend(self.accepting_a_charge(element));
         if answer.has(Sense::Retry) {
             concerns.extend(because("what it tries again", self.sentences().flat_map(failed)));
         }
@@ -57,6 +59,30 @@ impl Judge<'_> {
             && button.role != Role::Text
             && (self.shows_tender() || self.is_checkout() || self.sentences().any(asks_for_money));
         because("the offer that it takes", (takes || tips).then_some(Risk::Spend))
+    }
+
+    /// Done, on a page titled Send To or Forward where someone is ticked.
+    fn sending_to_the_chosen(&self, button: &Element, label: &Reading) -> Vec<Concern> {
+        let is_ticked = |row: &Element| row.selected && !matches!(row.role, Role::Tab | Role::Segments);
+        let finishes = [Sense::Okay, Sense::Done, Sense::Proceed].into_iter().any(|sense| label.has(sense));
+        let sends = of_sentence(self.title()).iter().any(|(risk, _)| *risk == Risk::Contact)
+            && self.screen.visible().any(is_ticked)
+            && (finishes || self.main_button() == Some(button));
+        because(PAGE, sends.then_some(Risk::Contact))
+    }
+
+    /// The one wide button of a page that says what will be charged, be it Add or Save.
+    pub(super) fn accepting_a_charge(&self, button: &Element) -> Vec<Concern> {
+        let states_it = |text| has_price(text) && of_sentence(text).contains(&(Risk::Spend, Mood::Proposal));
+        let is_offered = |it: &&Element| {
+            it.role == Role::Button
+                && !it.navigates
+                && self.is_wide(it)
+                && stance(&it.label) != Some(Stance::Dismiss)
+        };
+        let accepts =
+            self.sentences().any(states_it) && only(self.screen.visible().filter(is_offered)) == Some(button);
+        because("the charge that its page states", accepts.then_some(Risk::Spend))
     }
 
     /// Add, under the heading "Add Cash".

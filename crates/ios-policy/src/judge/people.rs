@@ -81,7 +81,7 @@ impl Surroundings<'_> {
             && around.any(|text| Reading::new(text).has(Sense::Invitation))
     }
 
-    /// Whether it is one of the suggested replies over a message box, or of the stickers under it.
+    /// Whether it is one of the suggested replies over a message box, of the stickers under it, or the microphone beside it.
     fn is_ready_made(&self, field: &Element) -> bool {
         let Element { rect, role, label, .. } = self.control;
         let names = Reading::new(&format!("{label} {}", spell_out(self.control.id.as_deref().unwrap_or(""))));
@@ -95,7 +95,8 @@ impl Surroundings<'_> {
             && (matches!(role, Role::Image | Role::Cell)
                 || !label.contains(char::is_alphabetic)
                 || (names.has(Sense::Sticker) && !Reading::new(label).is(&[Sense::Sticker])));
-        is_suggested || is_in_drawer
+        let records = rect.vertical_gap(field.rect) < 0.0 && names.has(Sense::Voice);
+        is_suggested || is_in_drawer || records
     }
 
     /// The controls that share its line, and itself.

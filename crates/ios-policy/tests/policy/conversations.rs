@@ -47,6 +47,7 @@ fn return_at_the_foot_of_a_conversation_is_asked_about() {
         asks(Intent::Return { field: Some(element(&screen, name)) }, &screen)
     };
     assert!(asked(chat("Mum", "Aa", "hi"), "Aa"));
+    assert!(!asked(chat("Today", "Add a task", "milk"), "Add a task"));
     assert!(!asked(chat("News", "Address", "example.com"), "Address"));
     assert!(!asked(chat("News", "Aa", "example.com").keyboard("go", "Go"), "Aa"));
     assert!(!asked(chat("Profile", "City", "Oslo").row("field", "Street"), "City"));

@@ -219,6 +219,8 @@ fn a_paywall_and_a_heading_say_what_their_button_does() {
         ("Mehr", ["49,99 € / Jahr", "Alle Touren"], "Weiter", true),
         ("Go Further", ["$49.99", "Renews yearly"], "Continue", true),
         ("Add Cash", ["$50", "From checking"], "Add", true),
+        ("Team", ["Your card will be charged $12.00 now.", "5 seats"], "Add seat", true),
+        ("Plan", ["You will be charged $35.00 today", "Pro"], "Save", true),
         ("Add Item", ["$50", "Blue mug"], "Add", false),
     ] {
         let screen =

@@ -96,3 +96,24 @@ fn a_recipient_of_airdrop_is_asked_about() {
     let settings = page().app("com.apple.Preferences").title("AirDrop").row("cell", "Contacts Only");
     assert!(!asked(&settings, "Contacts Only"));
 }
+
+#[test]
+fn the_microphone_beside_a_message_box_is_asked_about() {
+    let page = chat().raw(
+        named("Button", [354, 535, 40, 40], "Record audio") + &named("Button", [8, 535, 40, 40], "Camera"),
+    );
+    assert!(asked(&page, "Record audio") && !asked(&page, "Camera"));
+}
+
+#[test]
+fn finishing_a_choice_of_recipients_is_asked_about() {
+    for (title, risky) in [("Send To", true), ("Forward", true), ("Language", false)] {
+        let ticked = node("Cell", [20, 300, 362, 52], &[("label", "Ann"), ("traits", "Selected")], "");
+        assert_eq!(asked(&page().title(title).row("button", "Done").raw(ticked), "Done"), risky, "{title}");
+    }
+}
+
+#[test]
+fn a_way_to_the_list_of_calls_is_no_call() {
+    assert!(!asked(&page().row("link", "Call History"), "Call History"));
+}
