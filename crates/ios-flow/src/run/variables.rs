@@ -6,7 +6,7 @@ use ios_session::policy::names_a_secret;
 use ios_session::{Code, Failure};
 
 use super::Runner;
-use crate::script::{Engine, Job, ScriptError, is_name};
+use crate::script::{Engine, Evaluated, Job, ScriptError, is_name};
 use crate::syntax::Step;
 use crate::syntax::command::Command;
 use crate::syntax::fields::Named;
@@ -19,6 +19,12 @@ impl Runner<'_> {
     pub(super) fn set(&mut self, name: &str, value: String) -> Result<(), Failure> {
         if names_a_secret(name, &value) {
             self.conceal(name, &value)?;
+            // A script may take the password out of a login given as JSON.
+            for (key, part) in serde_json::from_str::<serde_json::Map<_, _>>(&value).unwrap_or_default() {
+                if let Some(part) = part.as_str().filter(|part| names_a_secret(&key, part)) {
+                    self.conceal(name, part)?;
+                }
+            }
         }
         self.variables.insert(name.to_owned(), value);
         Ok(())
@@ -29,6 +35,12 @@ impl Runner<'_> {
         if !self.concealed.contains(value) {
             self.make_room_for_secret(value)?;
             self.concealed.insert(value.to_owned());
+            // An expression may hold the value itself, as a default.
+            let name = name
+                .split(|c: char| !c.is_alphanumeric() && !"_. ".contains(c))
+                .next()
+                .unwrap_or(name)
+                .trim();
             self.session.keep_out_of_replies(name, &value.into());
         }
         Ok(())
@@ -99,12 +111,17 @@ impl Runner<'_> {
     }
 
     pub(super) async fn evaluate(&mut self, source: &str, file: &Path) -> Result<String, Failure> {
-        let value = self.run_script(source, file).await;
+        let evaluated = self.run_script(source, file).await.unwrap_or_else(Evaluated::failed);
+        for (name, value) in &evaluated.secrets {
+            self.conceal(name, value)?;
+        }
+        evaluated.log.iter().for_each(|line| self.note(&format!("log: {line}")));
         self.heed_cancel()?;
+        let value = evaluated.value;
         value.map_err(|error| self.failure(Code::InvalidArgument, &error.to_string(), "Correct the script."))
     }
 
-    async fn run_script(&mut self, source: &str, file: &Path) -> Result<String, ScriptError> {
+    async fn run_script(&mut self, source: &str, file: &Path) -> Result<Evaluated, ScriptError> {
         let engine = self
             .engine
             .take()
@@ -117,9 +134,8 @@ impl Runner<'_> {
             devices: [self.session.addresses().await, self.options.other_devices.clone()].concat(),
         };
         let evaluated = engine.evaluate(job).await.ok_or(ScriptError::TooSlow)?;
-        (self.engine, self.copied_text) = (Some(engine), evaluated.copied_text);
-        evaluated.log.iter().for_each(|line| self.note(&format!("log: {line}")));
-        evaluated.value
+        (self.engine, self.copied_text) = (Some(engine), evaluated.copied_text.clone());
+        Ok(evaluated)
     }
 
     /// The name of the session's secret that a template asks for, if it is one unset `${SECRET_NAME}`.

@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use ios_session::CancellationToken;
+use ios_session::policy::names_a_secret;
 use rquickjs::context::EvalOptions;
+use rquickjs::convert::List;
 use rquickjs::{CatchResultExt, CaughtError, Coerced, Context, Ctx, Exception, Function, Object, Runtime};
 
 use super::{Evaluated, Job, MAX_TIME, MAX_VALUE_BYTES, ScriptError};
@@ -17,7 +19,7 @@ const MAX_LOG_CHARS: usize = 2000;
 const GLOBALS: [&str; 6] = ["output", "maestro", "http", "json", "relativePoint", "console"];
 
 /// Defines Maestro's globals. It gives `run`, which runs a script among a set of variables, and `track` and
-/// `rethrow`, without which an error in an `async` function would be lost.
+/// `rethrow`, without which an error in an `async` function would be lost. `outputs` lists the first texts in `output`.
 /// Through the proxy an unknown name reads as `undefined`, which `${NAME || 'default'}` relies on.
 const PRELUDE: &str = r"(log, send) => {
     const call = (method) => (url, options) => JSON.parse(send(JSON.stringify({ method, ...options, ...(method && { method }), url })));
@@ -36,6 +38,14 @@ const PRELUDE: &str = r"(log, send) => {
     return {
         run: (source, variables) => String(run(null, new Proxy(Object.assign(Object.create(null), variables), { has }), source)),
         track: (promise, reason, isHandled) => void (isHandled ? rejected.delete(promise) : rejected.set(promise, reason)),
+        outputs: () => {
+            const found = Object.entries(globalThis.output ?? {});
+            for (let at = 0; at < found.length && found.length < 2000; at++) {
+                const value = found[at][1];
+                if (value?.constructor === Object) found.push(...Object.entries(value).slice(0, 2000));
+            }
+            return found.filter(([, value]) => typeof value === 'string');
+        },
         rethrow: () => { for (const reason of rejected.values()) { rejected.clear(); throw reason } },
     };
 }";
@@ -126,9 +136,14 @@ impl Interpreter {
             job.copied_text = copied;
             Ok(value)
         });
+        // A script that failed may have set some before it did.
+        let outputs =
+            self.context.with(|ctx| helper(&ctx, "outputs")?.call::<_, Vec<List<(String, String)>>>(()));
+        let secrets = outputs.into_iter().flatten().map(|pair| pair.0);
+        let secrets = secrets.filter(|(name, value)| names_a_secret(name, value)).collect();
         let mut running = self.running.lock();
         let value = if running.is_late() { Err(ScriptError::TooSlow) } else { value };
-        Evaluated { value, copied_text: job.copied_text, log: std::mem::take(&mut running.log) }
+        Evaluated { value, copied_text: job.copied_text, log: std::mem::take(&mut running.log), secrets }
     }
 }
 

@@ -64,11 +64,13 @@ pub(crate) struct Evaluated {
     pub value: Result<String, ScriptError>,
     pub copied_text: Option<String>,
     pub log: Vec<String>,
+    /// The texts in `output` whose names say that they are secret.
+    pub secrets: Vec<(String, String)>,
 }
 
 impl Evaluated {
-    fn failed(error: ScriptError) -> Self {
-        Self { value: Err(error), copied_text: None, log: Vec::new() }
+    pub fn failed(error: ScriptError) -> Self {
+        Self { value: Err(error), copied_text: None, log: Vec::new(), secrets: Vec::new() }
     }
 }
 

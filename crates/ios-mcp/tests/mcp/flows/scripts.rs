@@ -173,3 +173,13 @@ async fn under_limits_a_script_reaches_only_what_is_listed() {
     }
     assert_eq!((requests.try_iter().count(), unwanted.try_iter().count()), (1, 0));
 }
+
+#[tokio::test(start_paused = true)]
+async fn what_a_script_outputs_under_a_secrets_name_is_hidden() {
+    let bench = Bench::showing([Row::field("Note", "note")]).await;
+    let report = bench
+        .run("- evalScript: ${output.login = {}; output.login.authToken = 'Kiwi' + 'Tok'; console.log(output.login.authToken)}\n- tapOn: Note\n- inputText: ${output.login.authToken}\n- tapOn: Nothing")
+        .await
+        .to_string();
+    assert!(report.contains("[secret authToken]") && !report.contains("KiwiTok"), "{report}");
+}
