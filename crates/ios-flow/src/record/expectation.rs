@@ -77,6 +77,15 @@ fn claims(expectation: &Expectation, screen: &Screen, subject: Option<&Element>)
         (Check::Absent | Check::Count(_), None, _) => vec![Claim::Unsaid("it names no text or id")],
         (Check::Present, None, _) | (Check::Value(_), _, None) => vec![Claim::Shows(names)],
         (Check::Enabled(is_so), ..) => vec![Claim::Shows(namer.in_state(&names, State::Enabled, *is_so))],
+        // A switch or a checkbox says it by its value.
+        (Check::Selected(_), _, Some(element))
+            if let Some(value) = element
+                .value
+                .as_deref()
+                .filter(|it| element.role == Role::Switch || it.ends_with("checked")) =>
+        {
+            vec![Claim::Shows(holding(element, value, words, &names, &namer))]
+        }
         (Check::Selected(is_so), ..) => vec![Claim::Shows(namer.in_state(&names, State::Selected, *is_so))],
         (Check::Value(value), ..) if fold(value).is_empty() => {
             vec![Claim::Unsaid("no selector says that a field is empty")]

@@ -155,13 +155,17 @@ impl<'s> Namer<'s> {
     }
 
     fn nodes_of(&self, element: &Element) -> Vec<usize> {
+        // One text of a row may have been tapped by itself.
+        let is_part =
+            |item: &Item| item.rect == element.rect && !item.label.is_empty() && item.label == element.label;
         self.nodes_where(|item| {
-            (element.rect.is_empty() || item.rect.intersection(element.rect).is_some())
-                && item.element().is_some_and(|own| {
-                    own.reference == element.reference
-                        && own.rect == element.rect
-                        && own.label == element.label
-                })
+            is_part(item)
+                || (element.rect.is_empty() || item.rect.intersection(element.rect).is_some())
+                    && item.element().is_some_and(|own| {
+                        own.reference == element.reference
+                            && own.rect == element.rect
+                            && own.label == element.label
+                    })
         })
     }
 

@@ -207,6 +207,12 @@ impl ios_session::Selector for Lookup {
         elements
     }
 
+    fn matched_label<'s>(&self, screen: &'s Screen, element: &Element) -> Option<&'s str> {
+        let scene = Scene::of(screen, self.focus);
+        let mut matched = scene.find(&self.selector).into_iter().map(|node| &scene.items[node]);
+        matched.find(|item| item.element() == Some(element)).map(|item| item.label)
+    }
+
     fn select_out_of_view<'s>(&self, screen: &'s Screen) -> Vec<&'s Element> {
         // An index counts what is on the screen.
         if self.selector.index.is_some() {

@@ -31,6 +31,11 @@ pub trait Selector: fmt::Debug + fmt::Display + Send + Sync {
     /// Every match, best first.
     fn select<'s>(&self, screen: &'s Screen) -> Vec<&'s Element>;
 
+    /// The label that it picked an element by, which in a row may be one of several.
+    fn matched_label<'s>(&self, _screen: &'s Screen, _element: &Element) -> Option<&'s str> {
+        None
+    }
+
     /// The matches that the tree has beyond the screen, for a scroll to head for.
     fn select_out_of_view<'s>(&self, _screen: &'s Screen) -> Vec<&'s Element> {
         Vec::new()

@@ -21,7 +21,7 @@ pub(super) fn describe(scene: &Scene, index: usize) -> Element {
         raw_value: Some(node.value.clone()).filter(|value| !value.is_empty()),
         placeholder: present(&node.placeholder),
         enabled: node.enabled,
-        selected: node.selected,
+        selected: node.is_selected(),
         rect: node.rect,
         navigates: role == Role::Tab || goes_back,
         goes_back,
@@ -32,10 +32,7 @@ pub(super) fn describe(scene: &Scene, index: usize) -> Element {
     let repeats_label = || node.value == node.label || fold(&node.value) == fold(&node.label);
     element.value = match role {
         Role::Switch => present(&node.value).map(|value| switch_state(&value).map_or(value, str::to_owned)),
-        Role::Button | Role::Tab if node.value == "1" => {
-            element.selected = true;
-            None
-        }
+        Role::Button | Role::Tab if node.value == "1" && element.selected => None,
         Role::Segments | Role::Stepper => {
             element.parts = parts(scene, index);
             let chosen = element.parts.iter().find(|part| part.selected && role == Role::Segments);
@@ -125,7 +122,7 @@ fn parts(scene: &Scene, index: usize) -> Vec<Part> {
         .map(|node| Part {
             label: present(&node.label).unwrap_or_else(|| node.id.clone()),
             rect: node.rect,
-            selected: node.selected || node.value == "1",
+            selected: node.is_selected(),
             enabled: node.enabled,
         })
         .collect();

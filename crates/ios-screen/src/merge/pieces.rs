@@ -18,6 +18,15 @@ pub(super) fn fold_into(scene: &Scene, owner: &mut Draft, pieces: Vec<Draft>) ->
         owner.element.seen &=
             owner.element.role != Role::Cell && pieces.iter().any(|piece| is_text_in_view(scene, piece));
     }
+    let mut texts = pieces.iter().filter(|piece| piece.is_text()).map(|piece| piece.element.rect);
+    let name = texts.next().filter(|_| owner.element.role == Role::Cell && !labelled);
+    // Any text of a row may take a touch for itself, so the row is touched on its name if another is in the middle.
+    if let Some(name) = name.filter(|_| texts.any(|other| other.contains(owner.target.centre()))) {
+        owner.target = name;
+    }
+    // A text beside the name is no repeat of it, as the quantity of "Shampoo 2 in 1" is not.
+    let stands_apart =
+        |piece: &Draft| name.is_some_and(|name| name.intersection(piece.element.rect).is_none());
     let (mut kept, mut pictures) = (Vec::new(), Vec::new());
     for mut piece in pieces {
         let node = scene.node(piece.element.node);
@@ -35,7 +44,7 @@ pub(super) fn fold_into(scene: &Scene, owner: &mut Draft, pieces: Vec<Draft>) ->
             // A disabled button's wrapper says that it is enabled.
             owner.element.enabled &= piece.element.enabled || piece.element.role != owner.element.role;
             owner.absorb(piece);
-        } else if piece.is_text() && already_says(owner, &piece) {
+        } else if piece.is_text() && already_says(owner, &piece) && !stands_apart(&piece) {
             owner.absorb(piece);
         } else if is_row && shows_text && piece.denied && is_text_in_view(scene, &piece) {
             // A badge or a spare label that is not drawn must not name its row.

@@ -15,7 +15,7 @@ const CAPTION_GAP: f64 = 24.0;
 
 pub(super) fn relate(scene: &Scene, elements: &mut [Element], containers: &mut [Element]) {
     let names = names_by_group(scene, elements);
-    let neighbours = nearest_texts(elements);
+    let neighbours = nearest_texts(scene, elements);
     for (position, neighbour) in neighbours.into_iter().enumerate() {
         let (element, neighbour) = (&elements[position], neighbour.map(|other| &elements[other]));
         let others = |group: usize| {
@@ -87,7 +87,7 @@ fn names_by_group(scene: &Scene, elements: &[Element]) -> HashMap<usize, Vec<usi
 }
 
 /// For each element, the nearer of the texts read before and after it; the earlier on a tie.
-fn nearest_texts(elements: &[Element]) -> Vec<Option<usize>> {
+fn nearest_texts(scene: &Scene, elements: &[Element]) -> Vec<Option<usize>> {
     let texts: Vec<usize> = (0..elements.len()).filter(|&i| is_name(&elements[i])).collect();
     let nearest = |(position, element): (usize, &Element)| {
         let before = texts[..texts.partition_point(|&i| i < position)].last();
@@ -95,10 +95,36 @@ fn nearest_texts(elements: &[Element]) -> Vec<Option<usize>> {
         let distance = |&i: &usize| elements[i].rect.vertical_gap(element.rect);
         match (before, after) {
             (Some(before), Some(after)) if distance(after) + 4.0 < distance(before) => Some(*after),
+            (Some(&before), Some(&after))
+                if distance(&after) < 0.0
+                    && is_named_by_the_next(scene, elements, [before, position, after]) =>
+            {
+                Some(after)
+            }
             _ => before.or(after).copied(),
         }
     };
     elements.iter().enumerate().map(nearest).collect()
+}
+
+/// Whether a control between two texts goes with the later, as in `[5] hours [30] minutes`: by the view that
+/// holds both, or else because their line starts with a control.
+fn is_named_by_the_next(scene: &Scene, elements: &[Element], [before, at, after]: [usize; 3]) -> bool {
+    const LONGEST_LINE: usize = 32;
+    let control = &elements[at];
+    if !control.role.is_captioned() {
+        return false;
+    }
+    let shared = |text: usize| {
+        scene.tree.lineage(control.node).find(|&view| scene.tree.subtree(view).contains(&elements[text].node))
+    };
+    let line = elements[..=at]
+        .iter()
+        .rev()
+        .take(LONGEST_LINE)
+        .take_while(|it| it.rect.vertical_gap(control.rect) < 0.0);
+    shared(after) > shared(before)
+        || (shared(after) == shared(before) && line.last().is_some_and(|first| first.role.is_captioned()))
 }
 
 /// Whether a text is what a person would call a control that has no label.

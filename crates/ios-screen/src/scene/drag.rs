@@ -19,7 +19,9 @@ impl Scene {
         let takes = |&index: &usize| match self.node(index) {
             Node { kind: Kind::Wheel | Kind::Picker | Kind::Slider | Kind::Switch, .. } => true,
             // With no container around it, a map or a text is what there is to move.
-            Node { kind: Kind::Map | Kind::TextView, .. } => scroller.is_some(),
+            Node { kind: Kind::Map | Kind::TextView, .. } | Node { is_canvas: true, .. } => {
+                scroller.is_some()
+            }
             node if node.scrolls() => scroller.is_some_and(|outer| {
                 let is_part = self.clear(index).area() < self.places[outer].window.area() * FILLS;
                 is_part && self.area(index).goes_on(travel)

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::Screen;
 use crate::scene::Status;
 use crate::tree::Kind;
-use crate::{Element, Rect, Role, merge};
+use crate::{Element, Reach, Rect, Role, fold, merge};
 
 /// A node as the device reported it. An absent text is empty.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -53,7 +53,7 @@ impl Screen {
             placeholder: &node.placeholder,
             rect: node.rect,
             enabled: node.enabled,
-            selected: node.selected || node.kind == Kind::Button && node.value == "1",
+            selected: node.is_selected(),
             is_switch: node.kind == Kind::Switch,
             takes_text: node.kind.takes_text(),
             parent: node.parent,
@@ -72,6 +72,17 @@ impl Screen {
                 stand_in.get_or_init(|| self.stand_in(node).map(Box::new)).as_deref()
             }
         }
+    }
+
+    /// The one text inside a row that says these words and is not the row's name, as an element of its own.
+    pub fn part_saying(&self, row: &Element, words: &str) -> Option<Element> {
+        let words = fold(words);
+        if row.role != Role::Cell || words.is_empty() || fold(&row.label) == words {
+            return None;
+        }
+        let mut parts = row.inner_nodes.iter().filter(|&&node| fold(&self.scene.node(node).label) == words);
+        let part = self.stand_in(*parts.next()?)?;
+        matches!(part.reach, Reach::Touch(_)).then_some(part)
     }
 
     fn standings(&self) -> &[Standing] {

@@ -11,6 +11,18 @@ pub fn took(before: &str, typed: &str, now: &str) -> bool {
         || shifted_in(before, typed, now)
 }
 
+/// Whether `typed` took the place of words that a field held. A mask's zeros are no loss.
+pub fn was_replaced(before: &str, typed: &str, now: &str) -> bool {
+    before.contains(|c: char| c.is_alphanumeric() && c != '0')
+        && is_only(now, typed)
+        && !shows(now, &format!("{before}{typed}"))
+}
+
+/// Whether `typed` went in whole, somewhere before the end of what a field held.
+pub fn was_inserted(before: &str, typed: &str, now: &str) -> bool {
+    now.match_indices(typed).any(|(at, _)| before.strip_prefix(&now[..at]) == Some(&now[at + typed.len()..]))
+}
+
 /// Whether an amount took digits from the right: its marks stay where they were, and its leading zeros go.
 fn shifted_in(before: &str, typed: &str, now: &str) -> bool {
     let digits = |text: &str| text.replace(|c: char| !c.is_numeric(), "").trim_start_matches('0').to_owned();
@@ -220,6 +232,13 @@ mod tests {
         ] {
             assert!(!took("", typed, shown), "{typed} as {shown}");
         }
+    }
+
+    #[test]
+    fn text_that_replaces_or_splits_what_was_there_is_known() {
+        assert!(was_replaced("Report", " v2", " v2") && !was_replaced("Report", " v2", "Report v2"));
+        assert!(!was_replaced("0", "5", "5"));
+        assert!(was_inserted("hello", "X", "heXllo") && !was_inserted("hello", "X", "heXlo"));
     }
 
     #[test]

@@ -139,8 +139,12 @@ pub(crate) struct Node {
     pub enabled: bool,
     pub selected: bool,
     pub adjustable: bool,
+    /// Whether it draws under a finger, as a signature pad does.
+    pub is_canvas: bool,
     pub visible: Option<bool>,
     pub is_header: bool,
+    /// Whether its traits are given and make it no toggle, so that a value of 1 is only a count.
+    pub has_plain_traits: bool,
     pub flutter: Option<Flutter>,
     pub parent: Option<usize>,
     /// One past the last node of its subtree.
@@ -158,6 +162,11 @@ impl Node {
             Kind::Progress | Kind::Pages => true,
             kind => kind.is_control(),
         }
+    }
+
+    /// A selected button also has the value 1, which is all that older runners say of it.
+    pub(crate) fn is_selected(&self) -> bool {
+        self.selected || (self.kind == Kind::Button && self.value == "1" && !self.has_plain_traits)
     }
 
     pub(crate) fn scrolls(&self) -> bool {
@@ -193,7 +202,9 @@ impl Node {
             "visible" | "isVisible" => self.visible = Some(flag()),
             "traits" => {
                 self.adjustable = value.contains("Adjustable");
+                self.is_canvas = value.contains("AllowsDirectInteraction");
                 self.selected = value.contains("Selected");
+                self.has_plain_traits = !value.is_empty() && !value.contains("Toggle");
                 self.is_header = value.contains("Header");
             }
             "x" => self.rect.x = number(),

@@ -219,3 +219,43 @@ fn a_header_that_is_reported_twice_leaves_no_empty_item() {
         node("Table", FULL).with([node("Other", [0, 300, 402, 60]).id("header").with([sort()]), sort()]);
     assert_eq!(body(&app([list]).lean()), ["button Sort"]);
 }
+
+fn row_of(texts: [&str; 3]) -> ios_screen::Screen {
+    let texts = texts.into_iter().zip(0..).map(|(label, at)| text(label, [134 * at, 200, 134, 60]));
+    app([node("Table", FULL).with([node("Cell", [0, 200, 402, 60]).with(texts)])]).lean()
+}
+
+#[test]
+fn a_row_is_touched_on_the_text_that_names_it() {
+    let screen = row_of(["Day", "Week", "Month"]);
+    let row = named(&screen, "Day");
+    assert!(touch(row).x < 134.0 && touch(&screen.part_saying(row, "month").unwrap()).x > 268.0);
+    assert_eq!(screen.part_saying(row, "Day"), None);
+}
+
+#[test]
+fn a_rows_value_is_kept_though_its_name_has_the_same_word() {
+    assert_eq!(named(&row_of(["Shampoo 2 in 1", "1", "Paid"]), "Shampoo 2 in 1").details, ["1", "Paid"]);
+}
+
+#[test]
+fn a_count_of_one_is_no_selection_where_the_traits_say_so() {
+    for (traits, is_selected) in [("Button", false), ("Selected, Button", true), ("", true)] {
+        let screen = app([button("Comments", [20, 200, 100, 44]).value("1").set("traits", traits)]).lean();
+        let button = named(&screen, "Comments");
+        assert_eq!((button.selected, button.value.is_none()), (is_selected, is_selected), "{traits}");
+    }
+}
+
+#[test]
+fn a_caption_that_follows_its_control_names_that_one() {
+    let pair =
+        |day: &str, x: i32| [node("Switch", [x, 200, 51, 31]).value("0"), text(day, [x + 56, 205, 50, 20])];
+    let days = || [("Mon", 10), ("Tue", 140), ("Wed", 270)].into_iter();
+    let wrapped = app(days().map(|(day, x)| node("Other", [x, 200, 120, 31]).with(pair(day, x))));
+    for screen in [wrapped.lean(), app(days().flat_map(|(day, x)| pair(day, x))).lean()] {
+        let found =
+            ios_screen::locate(&screen, &Default::default(), &"Tue".into(), |it| it.role.is_control());
+        assert_eq!(found.unwrap().element.rect.x, 140.0);
+    }
+}

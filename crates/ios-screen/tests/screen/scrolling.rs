@@ -67,3 +67,11 @@ fn a_slider_holds_what_it_reads() {
     let amounts = ["1:30 of 3:00", "0,125", "1,5 km", "−5°", "1,200.5"].map(quantity_in);
     assert_eq!(amounts, [90.0, 0.125, 1.5, -5.0, 1200.5].map(Some));
 }
+
+#[test]
+fn a_drag_does_not_start_on_a_signature_pad() {
+    let pad = node("Other", [16, 500, 370, 300]).label("Signature").set("traits", "AllowsDirectInteraction");
+    let screen = app([node("ScrollView", FULL).with([pad, text("Submit", [16, 1200, 100, 20])])]).lean();
+    let takers = screen.drag_takers(screen.bounds(), ios_screen::Point::new(0.0, -300.0));
+    assert_eq!(takers, [named(&screen, "Signature").rect]);
+}

@@ -81,10 +81,14 @@ pub enum Note {
     NotReadBack(&'static str),
     /// Return was pressed after the text.
     PressedReturn,
+    /// Focus selected what the field held, so the text took its place.
+    Replaced(SafeText),
     /// The tapped field has the keyboard.
     HasKeyboard,
     /// This showed and went again.
     ShowedBriefly(SafeText),
+    /// The element's words stayed, and it or its icon took this id.
+    NewId(SafeText),
     /// The picture changed, and the tree did not.
     OnlyPictureChanged,
     /// The device's reply was lost, and the result was read back from the screen.

@@ -51,6 +51,10 @@ impl Progress {
         let is_same = before.content_hash() == after.content_hash()
             || (self.settled.ticks > 1 && !before.differs_from(after));
         match (is_same, &self.settled.passing) {
+            (true, None) if let Some(id) = self.new_id(after) => {
+                done.notes.push(Note::NewId(redaction.seal(id)));
+                Effect::Changed
+            }
             (true, None) => Effect::NoChange,
             (true, Some(text)) => {
                 done.notes.push(Note::ShowedBriefly(redaction.seal(text)));
@@ -59,6 +63,14 @@ impl Progress {
             (false, _) if after.same_page(before) => Effect::Changed,
             (false, _) => Effect::NewScreen,
         }
+    }
+
+    /// An id that the step's element has gained, as when its `star` becomes `star.fill`.
+    fn new_id<'s>(&self, after: &'s Screen) -> Option<&'s str> {
+        let Found { element, screen } = self.subject.as_ref()?;
+        let was = screen.get(element.reference)?;
+        let now = after.visible().find(|now| (now.role, now.rect) == (was.role, was.rect))?;
+        now.ids().find(|id| was.ids().all(|old| old != *id))
     }
 
     /// Fails if a gesture's reply was lost and its result was not read back. A mere change may have another cause.

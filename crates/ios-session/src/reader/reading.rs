@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ios_screen::{Element, Rect, Screen, Tree};
+use ios_screen::{Element, Rect, Role, Screen, Tree, is_masked};
 use tokio::time::Instant;
 
 use super::front::Banner;
@@ -60,7 +60,11 @@ impl Reading {
         if Arc::ptr_eq(&self.screen, &self.truth) {
             return element;
         }
-        let twin = self.truth.twin_of(element, &self.screen);
+        // One text of a row is judged by its own words, and not by the row's.
+        let is_its_row = |twin: &&Element| {
+            twin.role == Role::Cell && element.role != Role::Cell && !is_masked(&element.label)
+        };
+        let twin = self.truth.twin_of(element, &self.screen).filter(|twin| !is_its_row(twin));
         twin.filter(|twin| twin.rect == element.rect || twin.rect.intersection(element.rect).is_some())
             .unwrap_or(element)
     }

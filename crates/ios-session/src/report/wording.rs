@@ -17,8 +17,10 @@ pub fn summary(outcome: &Outcome, redaction: &Redaction) -> String {
                 " and pressed return, which did nothing".into()
             }
             Note::PressedReturn => " and pressed return".into(),
+            Note::Replaced(text) => format!("; that replaced {}", redaction.quote(text)),
             Note::HasKeyboard => "; it has the keyboard".into(),
             Note::ShowedBriefly(text) => format!("; {} showed, then went", redaction.quote(text)),
+            Note::NewId(id) => format!("; it now has the id {}", redaction.quote(id)),
             Note::OnlyPictureChanged => "; the picture changed but the tree did not".into(),
             Note::ReplyLost => "; the device's reply was lost, so this is judged from the screen".into(),
             Note::StillLoading => "; still loading".into(),

@@ -61,6 +61,13 @@ pub async fn enter(
             echo = read_back(executor, entry.focus, "", text, &after)?;
             continue;
         }
+        if typed::was_inserted(&entry.held, text, &now) {
+            fault.hint =
+                "It went in at the caret, which was inside the old text. Press delete once for each \
+                character to take it back, then scroll the field to its end and tap there."
+                    .into();
+            return Err(fault);
+        }
         if last_try.as_ref().is_some_and(|last| typed::was_completed(text, last)) {
             fault.hint = "The field completes what is typed, and delete does not undo that. \
                 Choose one of its suggestions, or type the whole of it."

@@ -13,6 +13,8 @@ use crate::wait::{BRIEF_QUIET, FOCUS_ARRIVES};
 
 /// Keeps a tap at a field's end off its clear button.
 const TRAILING_INSET: f64 = 44.0;
+/// A button takes touches from this far outside its frame.
+const BUTTON_SLOP: f64 = 10.0;
 
 /// Where keys will go.
 pub struct Focus {
@@ -156,7 +158,10 @@ fn caret_point(field: &Element, screen: &Screen) -> Result<Point, Fault> {
         return Ok(centre);
     }
     let last_line = if field.role == Role::TextView { field.rect.bottom() - 10.0 } else { centre.y };
-    let x = (field.rect.right() - TRAILING_INSET).max(centre.x);
+    // An app's own clear button may have no name, and so be no element.
+    let is_at_the_end = |view: &Rect| view.x > centre.x && field.rect.contains(view.centre());
+    let buttons = screen.nodes().map(|node| node.rect).filter(is_at_the_end).map(|view| view.x - BUTTON_SLOP);
+    let x = buttons.fold(field.rect.right() - TRAILING_INSET, f64::min).max(centre.x);
     let clear = |point: &Point| {
         screen.element_at(*point).is_some_and(|there| there.reference == field.reference)
             && screen.keyboard().is_none_or(|keyboard| !keyboard.rect.contains(*point))

@@ -53,7 +53,11 @@ impl Scroller {
         }
         // Past the top, a whole step would pull to refresh. A nudge shows whether there is anything above.
         let has_moved;
-        if self.travel.y > NUDGE && self.may_be_at_top.unwrap_or(!self.goes_on(&screen)) {
+        // A paged feed springs back from one.
+        if self.travel.y > NUDGE
+            && !screen.is_paged(self.window)
+            && self.may_be_at_top.unwrap_or(!self.goes_on(&screen))
+        {
             (screen, has_moved) = self.drag(executor, &screen, Point::new(0.0, NUDGE)).await?;
             if has_moved && self.may_be_at_top == Some(false) {
                 let rest = Point::new(0.0, self.travel.y - NUDGE);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ios_screen::{Element, Point, Reach, Rect, Role, Screen, Target};
+use ios_screen::{Element, Point, Reach, Rect, Role, Screen, Target, Tier};
 use tokio::time::{Instant, sleep_until};
 
 use super::focus::same_field;
@@ -38,6 +38,7 @@ pub async fn tap(executor: &mut Executor<'_>, target: &Target, style: TapStyle) 
         return Ok(done.value(Target::Point(point)));
     }
     let Found { element, screen } = usable(executor, target, |element| element.role.is_control()).await?;
+    let element = named_part(executor, target, element, &screen);
     if element.role.takes_text() && style == TapStyle::Single {
         return tap_field(executor, &element, &screen).await;
     }
@@ -48,6 +49,20 @@ pub async fn tap(executor: &mut Executor<'_>, target: &Target, style: TapStyle) 
         _ => press(executor, &element, style).await?,
     };
     Ok(if has_flipped(&element, &after) { done.read_back() } else { done })
+}
+
+/// The text inside a row that the target names, since each may take a touch for itself. Otherwise the element.
+fn named_part(executor: &mut Executor, target: &Target, element: Element, screen: &Arc<Screen>) -> Element {
+    let (words, tier) = match target {
+        Target::Text { text, .. } => (Some(text.as_str()), Some(Tier::TextExact)),
+        Target::Selector(selector) if element.role == Role::Cell => {
+            (selector.matched_label(screen, &element), None)
+        }
+        _ => (None, None),
+    };
+    let Some(part) = words.and_then(|words| screen.part_saying(&element, words)) else { return element };
+    executor.set_subject(Found { element: part.clone(), screen: screen.clone() }, tier);
+    part
 }
 
 /// Between taps the screen is read, for the gate to judge the next, but is not given time to rest.

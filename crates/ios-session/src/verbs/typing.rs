@@ -87,6 +87,12 @@ pub async fn type_at(
         done.notes.extend(unread.map(Note::NotReadBack));
         if let (Some(after), Some(field), false) = (executor.current(), &focus.field, is_box(&focus)) {
             let value = field_on(&after, &focus.screen, field).and_then(|field| field.value.clone());
+            let held = field.value.as_deref().filter(|held| index == 0 && !typed::is_dots(held));
+            if let Some((held, now)) = held.zip(value.as_deref())
+                && typed::was_replaced(held, line, now)
+            {
+                done.notes.push(Note::Replaced(executor.redaction().seal(held)));
+            }
             // Return may empty the field, so this is the last chance to say what was submitted.
             done.value = value.filter(|value| lines.len() == 1 || (value != line && !typed::is_dots(value)));
         }
@@ -102,7 +108,7 @@ pub async fn type_at(
             (false, false) => done,
         });
     }
-    done.is_read_back = done.notes.is_empty();
+    done.is_read_back = !done.notes.iter().any(|note| matches!(note, Note::NotReadBack(_)));
     Ok(match (is_as_before, done.is_read_back) {
         // Text that was read back is as it should be, even if the field held the same before.
         (true, true) => done.effect(Effect::AlreadySo),

@@ -42,9 +42,18 @@ pub async fn set_value(executor: &mut Executor<'_>, target: &Target, wanted: &st
     let (name, reads) = (setting.name(), reading(setting.control()));
     if !has_slid && !holds_value(setting.control(), wanted) {
         let [reads, wanted] = [&reads, wanted].map(|text| executor.redaction().quote(text));
-        let hint =
-            "It was touched and did not take the value, so a tap will do no better. Do not report it set.";
-        return Err(Fault::new(Code::ValueMismatch, format!("{name} reads {reads}, not {wanted}"), hint));
+        let hint = if executor.has_sent() {
+            "It was touched and did not take the value, so a tap will do no better. Do not report it set."
+        } else {
+            "It was not touched, since its reading does not show where that value lies. Drag it, or give a percentage."
+        };
+        let was = Some(executor.redaction().quote(&reading(&control))).filter(|was| *was != reads);
+        let was = was.map(|was| format!("; it read {was} before")).unwrap_or_default();
+        return Err(Fault::new(
+            Code::ValueMismatch,
+            format!("{name} reads {reads}, not {wanted}{was}"),
+            hint,
+        ));
     }
     Ok(done.value(reads).effect(Effect::Changed))
 }

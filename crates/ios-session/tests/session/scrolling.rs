@@ -273,6 +273,7 @@ async fn a_paged_feed_moves_one_page_a_scroll() {
     })
     .await;
     assert_eq!((bench.ok(scroll(Direction::Down, None, 1)).await.effect, drags()), (Seen::Changed, 1));
+    assert_eq!((bench.ok(scroll(Direction::Up, None, 1)).await.effect, drags()), (Seen::Changed, 2));
 }
 
 #[tokio::test(start_paused = true)]

@@ -187,3 +187,16 @@ async fn a_result_behind_a_search_bar_that_rides_on_the_keyboard_is_scrolled_cle
     assert_eq!(bench.taps().last().unwrap(), "Omar Walker", "{outcome}");
     assert!(!outcome.screen.contains("since the last reply"), "{outcome}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_tap_that_changes_only_an_icon_is_a_change() {
+    let bench = Bench::with([]).await;
+    let phone = bench.phone.clone();
+    bench.show_source(move |_| {
+        let has_tapped = phone.request_counts().keys().any(|route| route.ends_with("actions"));
+        let id = if has_tapped { "heart.fill" } else { "heart" };
+        format!(r#"<XCUIElementTypeButton name="{id}" label="Keep" x="20" y="200" width="90" height="44"/>"#)
+    });
+    let outcome = bench.ok(Action::tap("Keep")).await;
+    assert!(outcome.summary.ends_with("it now has the id \"heart.fill\""), "{outcome}");
+}

@@ -373,3 +373,13 @@ async fn no_pin_shown_password_or_typed_token_is_stored() {
         assert!(!yaml.contains(private) && !trail.contains(private), "{yaml}{trail}");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_switch_that_was_recorded_as_unselected_fails_when_it_is_on() {
+    let bench = Bench::showing([Row::switch("Bold", "bold")]).await;
+    let yaml = record(&bench, "expect Bold --state unselected").await.yaml.replace("- launchApp\n", "");
+    assert!(bench.play(&yaml).await.passed(), "{yaml}");
+    bench.phone.set_value(APP, "bold", "1");
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    assert!(!bench.play(&yaml).await.passed(), "{yaml}");
+}
