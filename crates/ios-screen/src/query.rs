@@ -145,7 +145,7 @@ impl Query<'_> {
             Check::Absent => self.count(screen, 0, 0),
             Check::Count(count) => self.count(screen, *count, *count),
             Check::Value(value) => self.test(screen, |element| holds_value(element, value)),
-            Check::Enabled(enabled) => self.test(screen, |element| is_enabled(element, screen) == *enabled),
+            Check::Enabled(enabled) => self.test(screen, |element| element.enabled == *enabled),
             Check::Selected(selected) => self.test(screen, |element| is_selected(element) == *selected),
         }
     }
@@ -258,12 +258,6 @@ fn cover_of(text: &str, screen: &Screen) -> Option<Cover> {
     let mut beneath =
         screen.elements().iter().filter(|it| !it.is_visible() && keyboard.contains(it.rect.centre()));
     beneath.any(|element| element.texts().any(|said| says(said, &text))).then_some(Cover::Keyboard)
-}
-
-/// An app's own button is often a plain view that is disabled, around a text that is not.
-fn is_enabled(element: &Element, screen: &Screen) -> bool {
-    let mut around = screen.tree().lineage(element.node).take(3).map(|node| screen.scene.node(node));
-    element.enabled && (element.role.is_control() || around.all(|node| node.enabled))
 }
 
 /// A switch or a checkbox says it by its value.

@@ -46,6 +46,15 @@ impl Scene<'_> {
             .as_ref()
             .map_or_else(|| scope.clone().collect(), |id| self.with_id(scope.clone(), id));
         found.retain(|&node| self.passes(&self.items[node], selector) && self.is_present(&self.items[node]));
+        for &(state, wanted) in &selector.states {
+            // A title does not answer for the control that shares its words.
+            let role = |node: usize| self.items[node].element().map(|element| element.role);
+            let is_named = selector.text.is_some() || selector.id.is_some();
+            if is_named && found.iter().any(|&node| role(node).is_some_and(Role::is_control)) {
+                found.retain(|&node| role(node) != Some(Role::Text));
+            }
+            found.retain(|&node| self.is_in(state, &self.items[node]) == wanted);
+        }
         if selector.tests_the_node() {
             found = found.iter().copied().filter(|&node| !self.has_descendant(node, &found)).collect();
         }
@@ -82,7 +91,6 @@ impl Scene<'_> {
         let fits = |wanted: Option<f64>, size: f64| {
             wanted.is_none_or(|wanted| (size.round() - wanted).abs() <= selector.tolerance)
         };
-        let is_so = |&(state, wanted): &(State, bool)| self.is_in(state, item) == wanted;
         let has = |wanted: &Trait| match wanted {
             Trait::Text => item.texts().next().is_some(),
             Trait::LongText => item.texts().any(|text| text.chars().count() > LONG_TEXT_CHARS),
@@ -91,7 +99,6 @@ impl Scene<'_> {
         selector.text.as_ref().is_none_or(|pattern| item.texts().any(|text| pattern.matches(text)))
             && fits(selector.width, item.rect.width)
             && fits(selector.height, item.rect.height)
-            && selector.states.iter().all(is_so)
             && selector.traits.0.iter().all(has)
     }
 

@@ -20,7 +20,7 @@ pub(super) fn describe(scene: &Scene, index: usize) -> Element {
         id: present(&node.id),
         raw_value: Some(node.value.clone()).filter(|value| !value.is_empty()),
         placeholder: present(&node.placeholder),
-        enabled: node.enabled,
+        enabled: is_enabled(scene, index, role),
         selected: node.is_selected(),
         rect: node.rect,
         navigates: role == Role::Tab || goes_back,
@@ -49,6 +49,12 @@ pub(super) fn describe(scene: &Scene, index: usize) -> Element {
     };
     super::lines::read(&mut element, node.flutter.is_some());
     element
+}
+
+/// An app's own button is often a plain view that is disabled, around a text that is not.
+fn is_enabled(scene: &Scene, index: usize, role: Role) -> bool {
+    let depth = if role.is_control() { 1 } else { 3 };
+    scene.tree.lineage(index).take(depth).all(|node| scene.node(node).enabled)
 }
 
 fn role(kind: Kind, bar: Option<Kind>) -> Role {

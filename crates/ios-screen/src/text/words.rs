@@ -33,6 +33,8 @@ const FAILURES: [&str; 12] = [
     "nenhum",
     "ничего",
 ];
+/// Phrases after which a deed has not been done.
+const NOT_YET: [&str; 3] = ["failed to ", "yet to ", "to be "];
 /// Words after which a denial no longer holds.
 const TURNS: [&str; 8] = ["but", "so", "aber", "sondern", "mais", "pero", "ma", "но"];
 /// How many words ahead a denial may reach.
@@ -178,7 +180,10 @@ fn mention_between(before: &str, part: &str, after: &str) -> Mention {
         || JOINED_LATE_DENIALS.iter().any(|denial| after.starts_with(denial))
     {
         Mention::Denies
-    } else if earlier.iter().any(reaches_on) || matches!(after, ": no" | ", no" | ": false") {
+    } else if earlier.iter().any(reaches_on)
+        || NOT_YET.iter().any(|phrase| clause.ends_with(phrase))
+        || matches!(after, ": no" | ", no" | ": false")
+    {
         Mention::MayDeny
     } else {
         Mention::Affirms

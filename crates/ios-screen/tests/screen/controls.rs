@@ -259,3 +259,10 @@ fn a_caption_that_follows_its_control_names_that_one() {
         assert_eq!(found.unwrap().element.rect.x, 140.0);
     }
 }
+
+#[test]
+fn a_text_in_a_disabled_view_is_disabled() {
+    let save = node("Other", [20, 200, 100, 44]).label("Save").set("enabled", "false");
+    let screen = app([save.with([text("Save", [30, 210, 60, 20])])]).lean();
+    assert!(!named(&screen, "Save").enabled);
+}

@@ -181,3 +181,12 @@ proptest! {
         prop_assert_eq!(absent, ask(&screen, &words, Check::Count(0)).holds());
     }
 }
+
+#[test]
+fn a_deed_that_is_yet_to_be_done_is_not_affirmed() {
+    let query = ios_screen::Query { target: &"delivered".into(), check: &ios_screen::Check::Present };
+    for (label, holds) in [("Yet to be delivered", false), ("Delivered: No", false), ("Was delivered", true)]
+    {
+        assert_eq!(query.ask(&app([text(label, [20, 200, 300, 20])]).lean()).holds(), holds, "{label}");
+    }
+}

@@ -383,3 +383,12 @@ async fn a_switch_that_was_recorded_as_unselected_fails_when_it_is_on() {
     tokio::time::sleep(Duration::from_secs(1)).await;
     assert!(!bench.play(&yaml).await.passed(), "{yaml}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_title_does_not_answer_for_the_state_of_a_control_with_its_words() {
+    let bench = Bench::showing([Row::switch("Page", "on")]).await;
+    bench
+        .passes("- tapOn: { text: Page, checked: false }\n- assertVisible: { text: Page, checked: true }")
+        .await;
+    bench.fails("- assertVisible: { text: Page, checked: false }").await;
+}
