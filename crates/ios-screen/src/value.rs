@@ -20,7 +20,7 @@ pub fn holds_value(element: &Element, wanted: &str) -> bool {
         Role::Wheel => {
             fold(value) == fold(wanted)
                 || is_same_day(value, wanted)
-                || (wanted.trim().parse::<f64>().is_ok()
+                || (wanted.trim().replace(',', "").parse::<f64>().is_ok()
                     && value == without_scale(value)
                     && says(value, wanted))
         }

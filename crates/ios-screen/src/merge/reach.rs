@@ -85,7 +85,11 @@ fn avoid_other_controls(scene: &Scene, placed: &mut [(Element, Rect)]) {
         |element: &Element| scene.share(element.rect) > 0.5 || scene.node(element.node).is_backdrop();
     // Flutter gives no frame for a dialog's box, only for what is in it.
     let in_dialog = placed.iter().filter(|(e, _)| scene.dialog.is_some() && e.seen && !is_backdrop(e));
-    let dialog = in_dialog.map(|(element, _)| element.rect).reduce(|a, b| a.union(b));
+    let dialog = in_dialog.map(|(element, _)| element.rect).reduce(|a, b| a.union(b)).map(|contents| {
+        // A drawer runs the whole height of its side, however few its rows.
+        let is_drawer = (contents.x <= scene.bounds.x) != (contents.right() >= scene.bounds.right());
+        if is_drawer { Rect { y: scene.bounds.y, height: scene.bounds.height, ..contents } } else { contents }
+    });
     let mut front_first: Vec<&mut (Element, Rect)> =
         placed.iter_mut().filter(|(element, _)| matches!(element.reach, Reach::Touch(_))).collect();
     front_first.sort_by_key(|(element, _)| (is_backdrop(element), std::cmp::Reverse(element.node)));

@@ -39,7 +39,7 @@ enum CoverKind {
     Control,
     /// A view around some controls. Nothing shows whether it is opaque.
     Container,
-    /// A named plain view over a list, as React Native draws a button with no role.
+    /// A named plain view over a list, as React Native draws a button with no role, or a panel docked over one.
     Floating,
     /// A view whose contents stand in the same place as those beneath.
     Opaque,
@@ -163,11 +163,18 @@ impl Scene {
     fn may_float(&self, index: usize) -> bool {
         let (node, place) = (self.node(index), self.places[index]);
         let is_named = node.speaks() || (!node.id.is_empty() && self.contents[index].is_none());
+        let is_button = is_named && self.share(node.rect) <= BUTTON;
+        // A clear layer that only places a button has no words of its own.
+        let holds = |kind| self.tree.children(index).any(|inner| self.node(inner).kind == kind);
+        let is_docked = self.share(node.rect) < PAGE
+            && node.rect.width >= self.bounds.width - SEAM
+            && node.rect.bottom() >= self.bounds.bottom() - SEAM
+            && holds(Kind::Text)
+            && holds(Kind::Button);
         node.kind == Kind::Other
-            && is_named
             && place.scroller.is_none()
             && place.bar.is_none()
-            && self.share(node.rect) <= BUTTON
+            && (is_button || is_docked)
     }
 
     /// The controls and panels that overlap something before them in the tree.

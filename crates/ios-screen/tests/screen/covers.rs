@@ -244,3 +244,15 @@ fn a_touch_keeps_clear_of_a_plain_view_that_floats_over_a_list() {
         assert!(!pill.contains(touch(named(&screen, "Item 10"))));
     }
 }
+
+#[test]
+fn a_row_under_a_tall_docked_panel_is_not_touched_there() {
+    let panel = node("Other", [0, 600, 402, 274])
+        .with([text("Playing", [16, 620, 200, 24]), button("Pause", [170, 700, 60, 48])]);
+    let screen = app([table("Item", 100, 30), panel]).lean();
+    let rows = screen.elements().iter().filter(|it| it.label.starts_with("Item"));
+    assert!(
+        rows.clone().count() == 30
+            && rows.into_iter().all(|row| !matches!(row.reach, Reach::Touch(at) if at.y > 600.0))
+    );
+}

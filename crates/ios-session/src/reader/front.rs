@@ -16,6 +16,9 @@ const DOCK: &str = "com.apple.DocumentManager.DockFolderViewService";
 /// A snapshot that failed does not show that Notification Center has closed.
 const SHADE_TRIES: u32 = 3;
 const BANNER: &str = "NotificationShortLookView";
+/// The share of the screen's height within which the system's strips lie, and how far they reach below their contents.
+const STRIP: f64 = 0.3;
+const STRIP_MARGIN: f64 = 24.0;
 
 /// A notification that lies over the app.
 #[derive(Clone)]
@@ -164,13 +167,28 @@ fn banner_on(screen: &Screen) -> Option<Banner> {
     if screen.dialog().is_some() || screen.has_cover_sheet() {
         return None;
     }
-    let (index, banner) = screen.nodes().enumerate().find(|(_, node)| node.id == BANNER)?;
+    let Some((index, banner)) = screen.nodes().enumerate().find(|(_, node)| node.id == BANNER) else {
+        return strip_on(screen);
+    };
     let mut labels = screen.nodes().take(banner.end).skip(index).map(|node| node.label);
     let text = match labels.next() {
         Some("") | None => labels.filter(|label| !label.is_empty()).collect::<Vec<_>>().join(", "),
         Some(own) => own.to_owned(),
     };
     Some(Banner { text: one_line(&text), rect: banner.rect })
+}
+
+/// Whatever else SpringBoard shows only at the top of an app, such as a call or an open Dynamic Island.
+fn strip_on(screen: &Screen) -> Option<Banner> {
+    let bounds = screen.bounds();
+    let shown: Vec<_> = screen.visible().filter(|it| it.rect != bounds).collect();
+    let contents = shown.iter().map(|it| it.rect).reduce(|a, b| a.union(b))?;
+    let text = shown.iter().map(|it| it.name()).collect::<Vec<_>>().join(", ");
+    let is_strip = contents.bottom() < bounds.height * STRIP && !apps_of_cards(screen).is_empty();
+    is_strip.then(|| Banner {
+        text: one_line(&text),
+        rect: Rect { height: contents.bottom() + STRIP_MARGIN, ..bounds },
+    })
 }
 
 /// The app switcher's cards are named `card:BUNDLE:sceneID:…`.

@@ -233,6 +233,12 @@ fn row_for<'s>(
             role if role.takes_text() => fold(element.name()).contains(&fold(text)),
             role => element.rect.intersection(window).is_some() || (role.is_control() && is_named(element)),
         });
+        // "South Sudan" is not it while the tree has "Sudan" further on.
+        let lies_beyond =
+            |element: &Element| matches!(element.reach, Reach::Scroll { .. }) && is_named(element);
+        if screen.elements().iter().any(lies_beyond) {
+            found.retain(|element| is_named(element));
+        }
         found.sort_by_key(|element| !is_named(element));
     }
     found.first().copied()

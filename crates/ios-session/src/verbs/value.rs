@@ -93,6 +93,10 @@ fn require_settable(control: &Element, wanted: &str, redaction: &Redaction) -> R
             format!("one of {}", labels.join(", "))
         }
         _ if is_settable(control) => return Ok(()),
+        _ if control.value.is_some() => {
+            let message = format!("{name} shows a value, and nothing says how it is changed");
+            return Err(Fault::not_interactable(message, "Tap it, or drag from it to a point."));
+        }
         role => {
             return Err(Fault::not_interactable(
                 format!("{name} is a {role}, which holds no value"),

@@ -1,7 +1,7 @@
 //! Turning a picker wheel, which shows only its selection, as a spoken phrase.
 
 use ios_device::driver::{Adjustable, RemoteElement};
-use ios_screen::{Point, day_in, fold, holds_value, number_in};
+use ios_screen::{Point, day_in, fold, holds_value, number_in, quantity_in};
 
 use super::setting::Setting;
 use crate::api::Fault;
@@ -124,7 +124,7 @@ fn gap(row: &str, wanted: &str) -> Option<f64> {
     }
     let unit = |text: &str| fold(text).replace(|c: char| !c.is_alphabetic() || c == 's', "");
     let is_alike = unit(wanted).is_empty() || unit(wanted) == unit(row);
-    Some(number_in(wanted)? - number_in(row)?).filter(|_| is_alike)
+    Some(quantity_in(wanted)? - quantity_in(row)?).filter(|_| is_alike)
 }
 
 /// Rows mostly rise, or are in the order of the alphabet.
@@ -138,7 +138,7 @@ fn first_heading(row: &str, wanted: &str) -> i32 {
 
 /// Whether the title of the wanted row can be told: it is a number among numbers, or one word of which the case is plain.
 fn is_titled_alike(wanted: &str, row: &str) -> bool {
-    let is_among_numbers = number_in(row).is_some() && day_in(row).is_none();
+    let is_among_numbers = title_for(row, row).parse::<u32>().is_ok() && day_in(row).is_none();
     let is_word = wanted.chars().skip(1).all(|c| c.is_ascii_lowercase())
         && wanted.starts_with(|c: char| c.is_uppercase() || c.is_lowercase() && is_among_numbers);
     is_word || is_among_numbers && title_for(wanted, row).parse::<u32>().is_ok()
@@ -172,6 +172,12 @@ fn title_for(wanted: &str, current: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_grouped_or_negative_row_is_counted_to_and_not_asked_for_by_title() {
+        assert_eq!([gap("2,000 steps", "5000"), gap("-2 °C", "5")], [Some(3000.0), Some(7.0)]);
+        assert!(!is_titled_alike("5", "-2 °C") && is_titled_alike("5", "9 o’clock"));
+    }
 
     #[test]
     fn the_title_drops_the_spoken_unit() {

@@ -211,3 +211,24 @@ async fn visibility_is_not_asked_of_a_huge_tree_nor_before_leaving() {
         assert_eq!(reads.try_iter().any(|with_visibility| with_visibility), is_asked, "{rows}");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_open_dynamic_island_does_not_hide_the_app_beneath_it() {
+    let bench = Bench::with([ios_virtual::ui::Row::text("Hello")]).await;
+    let mut is_named = false;
+    bench.meddle(move |_, path, body| {
+        if let Some(app) = body["settings"]["defaultActiveApplication"].as_str() {
+            is_named = app == crate::bench::APP;
+        }
+        const FRAME: &str = r#"x="0" y="0" width="402" height="874""#;
+        let island = format!(
+            r#"<XCUIElementTypeApplication bundleId="com.apple.springboard" {FRAME}><XCUIElementTypeWindow {FRAME}>
+            <XCUIElementTypeOther name="card:com.example.app:sceneID:default" {FRAME}/>
+            <XCUIElementTypeButton label="Stop" x="320" y="55" width="60" height="55"/>
+            </XCUIElementTypeWindow></XCUIElementTypeApplication>"#
+        );
+        (path.ends_with("/source") && !is_named).then(|| island.into())
+    });
+    let screen = bench.observe().await;
+    assert!(screen.contains("Hello") && screen.contains("seen Stop"), "{screen}");
+}

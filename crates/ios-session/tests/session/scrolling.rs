@@ -291,3 +291,10 @@ async fn a_long_text_is_known_to_move_and_to_end_by_its_scroll_bar() {
     let failure = bench.fails(scroll(Direction::Down, Some("Accept"), 9), Code::ElementNotFound).await;
     assert!(failure.message.contains("the end") && drags() >= 4, "{failure}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_longer_name_in_view_does_not_stand_for_the_exact_one_further_on() {
+    let rows = [Row::button("South Sudan")].into_iter().chain(filler(15)).chain([Row::button("Sudan")]);
+    let outcome = Bench::with(rows).await.ok(scroll(Direction::Down, Some("Sudan"), 5)).await;
+    assert_eq!(&*outcome.summary, "scrolled down to button \"Sudan\"");
+}
