@@ -30,8 +30,10 @@ impl Judge<'_> {
     pub(super) fn return_key(&self, field: Option<&Element>) -> Vec<Concern> {
         let key = self.screen.keyboard().and_then(|keyboard| keyboard.return_key.as_ref());
         let (label, id) = key.map_or(("", ""), |key| (&key.label, key.id.as_deref().unwrap_or_default()));
-        let mut concerns =
-            because("a return key that cannot be read", self.screen.has_failed().then_some(Risk::Contact));
+        // The field may have scrolled out of the tree, under a hardware keyboard or one that is stuck below the screen.
+        let is_blind = key.is_none() && field.is_none() && self.screen.dialog().is_none();
+        let is_unread = is_blind || self.screen.has_failed();
+        let mut concerns = because("a return key that cannot be read", is_unread.then_some(Risk::Contact));
         for name in [label, &spell_out(id)] {
             concerns.extend(because("the return key's label", wording::of_label(name, Look::Button)));
             concerns.extend(self.configured(name));

@@ -92,3 +92,10 @@ fn a_code_that_authorises_a_payment_is_asked_about_before_it_is_typed() {
         assert_eq!(asks(Intent::Press(element(&screen, "Verify")), &screen), risky, "{rows}");
     }
 }
+
+#[test]
+fn return_is_asked_about_where_neither_its_key_nor_its_field_can_be_seen() {
+    let page = form("Home", "text Items");
+    assert!(asks(Intent::Return { field: None }, &page.screen()));
+    assert!(!asks(Intent::Return { field: None }, &page.keyboard("return", "Return").screen()));
+}
