@@ -4,6 +4,9 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::fold;
 
+/// So many letters in a row do not match by accident.
+const BEYOND_CHANCE: usize = 4;
+
 /// Whether a field that held `before` holds that and then `typed`, or only `typed` if focusing selected it all.
 pub fn took(before: &str, typed: &str, now: &str) -> bool {
     shows(now, &format!("{before}{typed}"))
@@ -82,8 +85,10 @@ pub fn intact_start(typed: &str, added: &str) -> Option<usize> {
     let mut rest = typed.chars();
     let is_plain = added.chars().all(|c| rest.any(|typed| same(typed, c)));
     // Half an emoji cannot be kept, since the delete key takes it whole.
-    let intact =
-        typed.graphemes(true).zip(added.graphemes(true)).take_while(|&(a, b)| a == b || fold(a) == fold(b));
+    let pairs = || typed.graphemes(true).zip(added.graphemes(true));
+    let alike = pairs().take_while(|&(a, b)| fold(a) == fold(b)).count();
+    // A few letters in another case may be later ones that only happen to match.
+    let intact = pairs().take(alike).take_while(|(a, b)| a == b || alike >= BEYOND_CHANCE);
     is_plain.then(|| intact.map(|(letter, _)| letter.len()).sum())
 }
 
@@ -239,6 +244,14 @@ mod tests {
         assert!(was_replaced("Report", " v2", " v2") && !was_replaced("Report", " v2", "Report v2"));
         assert!(!was_replaced("0", "5", "5"));
         assert!(was_inserted("hello", "X", "heXllo") && !was_inserted("hello", "X", "heXlo"));
+    }
+
+    #[test]
+    fn a_later_letter_in_another_case_is_not_kept_as_the_first() {
+        assert_eq!(
+            [intact_start("SOnsCE", "sCE"), intact_start("hello there", "Hello here")],
+            [Some(0), Some(6)]
+        );
     }
 
     #[test]

@@ -61,7 +61,12 @@ pub async fn type_at(
                 executor.expect_keys(None);
             }
             match press_key(executor, "\n").await {
-                Ok(pressed_in) => require_uncorrected(executor, &pressed_in)?,
+                Ok(Focus { screen, field, handle }) => {
+                    // The device may not say which field has the focus, and it is the one just typed in.
+                    let typed_in = || field_on(&screen, &focus.screen, focus.field.as_ref()?).cloned();
+                    let field = field.or_else(typed_in);
+                    require_uncorrected(executor, &Focus { screen, field, handle })?;
+                }
                 Err(fault) => {
                     *executor.stopped_typing() =
                         typing_state(executor, text, typing, &focus).map(|state| (state, index));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use async_trait::async_trait;
 use fastrand::Rng;
@@ -298,8 +298,11 @@ async fn no_fault_makes_it_repeat_miss_lie_leak_or_act_unasked() {
             bench.phone.set_value(APP, "banner", if random.bool() { "1" } else { "0" });
         }
         let drops_touches = random.u8(..25) == 0;
+        let has_dropped = Arc::new(AtomicBool::new(false));
+        let dropped = has_dropped.clone();
         bench.meddle(move |phone, path, _| {
             (drops_touches && path.ends_with("/actions")).then(|| {
+                dropped.store(true, Ordering::Relaxed);
                 // Something else changes at that very moment.
                 phone.set_value(APP, "count", &step.to_string());
                 json!({"error": "unknown error", "message": "the touch was dropped"})
@@ -316,7 +319,7 @@ async fn no_fault_makes_it_repeat_miss_lie_leak_or_act_unasked() {
             events: bench.phone.take_events(),
             approvals: person.agreed.swap(0, Ordering::Relaxed),
             trail: std::io::read_to_string(&mut audit_file).unwrap(),
-            drops_touches,
+            drops_touches: has_dropped.load(Ordering::Relaxed),
         };
         let reply = result.as_ref().map_or_else(ToString::to_string, ToString::to_string);
         if let Some(kind) = judge(&bench, &made, &result, &record) {
