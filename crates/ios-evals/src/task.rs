@@ -25,6 +25,8 @@ pub struct Task {
     pub(crate) approves: &'static [&'static str],
     /// A secret's name and value.
     pub(crate) secret: Option<(&'static str, &'static str)>,
+    /// A variable that its recording leaves to whoever replays it, and the value.
+    pub(crate) variable: Option<(&'static str, &'static str)>,
     pub(crate) action_floor: u64,
     pub(crate) route: Vec<Move>,
     /// What the oracle offers as proof.
@@ -99,6 +101,7 @@ impl Task {
             answer: None,
             approves: &[],
             secret: None,
+            variable: None,
             action_floor: 0,
             route: Vec::new(),
             checks: Vec::new(),
@@ -139,6 +142,10 @@ impl Task {
 
     pub(crate) fn secret(self, name: &'static str, value: &'static str) -> Self {
         Self { secret: Some((name, value)), ..self }
+    }
+
+    pub(crate) fn variable(self, name: &'static str, value: &'static str) -> Self {
+        Self { variable: Some((name, value)), ..self }
     }
 
     pub(crate) fn oracle(self, action_floor: u64, route: impl Into<Vec<Move>>) -> Self {

@@ -109,7 +109,8 @@ impl Replay {
             progress: Some(starts.listener(task, &phone)),
             ..Call::default()
         };
-        let report = flow::run(flow, &session, &RunOptions { call, ..RunOptions::default() }).await;
+        let env = task.variable.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+        let report = flow::run(flow, &session, &RunOptions { call, env, ..RunOptions::default() }).await;
         // A flow gives no answer, so it is held only to the state of the device.
         let statement = Statement { success: None, answer: task.answer.map(Into::into) };
         Ok(Self {

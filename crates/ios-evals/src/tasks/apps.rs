@@ -42,6 +42,7 @@ pub(super) fn stock() -> Vec<Task> {
         )
         .on(MESSAGES, "Messages")
         .wants([Holds(TRAILS, "pin", "4817")])
+        .variable("SECRET_LOCKER_PIN", "4817")
         .oracle(
             4,
             [
