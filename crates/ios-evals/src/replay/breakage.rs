@@ -62,7 +62,8 @@ impl Breakage {
     }
 
     /// The step that touches the control. For a dead one, or an optional step, also the next command that is not
-    /// optional. For a missing one, also an earlier command that looks for it.
+    /// optional. For a missing one, also an earlier command that looks for it. For a relabelled one, which an id
+    /// still finds, also the next command that goes by its label.
     pub fn right_lines(self, touch: &Touch, yaml: &str) -> Vec<usize> {
         let commands = commands(yaml);
         // The touch may be nested in its command, as in a `repeat`.
@@ -78,6 +79,10 @@ impl Breakage {
             let names = [Some(touch.label.as_str()), step.split('"').nth(1)];
             let seeks = |text: &str| names.iter().flatten().any(|name| text.contains(&format!("\"{name}\"")));
             lines.extend(earlier.iter().filter(|(_, text)| seeks(text)).map(|(line, _)| line));
+        }
+        if self == Self::Relabelled {
+            let label = format!("\"{}\"", touch.label);
+            lines.extend(rest.iter().skip(1).find(|(_, text)| text.contains(&label)).map(|(line, _)| line));
         }
         lines
     }
