@@ -36,7 +36,8 @@ const SHORTEST_TOKEN: usize = 20;
 pub fn names_a_secret(name: &str, value: &str) -> bool {
     let spaced = spell_out(name).to_lowercase();
     let words: Vec<_> = spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    let is_named_so = SECRET_PARTS.iter().any(|part| words.concat().contains(part))
+    let joined = words.concat();
+    let is_named_so = SECRET_PARTS.iter().any(|part| joined.contains(part))
         || words.iter().any(|word| SECRET_WORDS.contains(word))
         || matches!(words[..], [_, .., "key"]);
     is_named_so

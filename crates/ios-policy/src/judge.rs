@@ -48,6 +48,10 @@ pub(crate) fn prose(screen: &Screen) -> impl Iterator<Item = &str> {
     texts.flat_map(|e| [&e.label].into_iter().chain(&e.value).chain(&e.details)).map(String::as_str)
 }
 
+fn is_in(screen: &Screen, app: &str) -> bool {
+    screen.bundle_id().is_some_and(|front| front.eq_ignore_ascii_case(app))
+}
+
 pub(crate) struct Judge<'a> {
     pub settings: &'a Settings,
     pub screen: &'a Screen,
@@ -253,6 +257,6 @@ impl Judge<'_> {
     }
 
     fn is_in_settings(&self) -> bool {
-        self.screen.bundle_id().is_some_and(|app| app.eq_ignore_ascii_case(link::SETTINGS))
+        is_in(self.screen, link::SETTINGS)
     }
 }

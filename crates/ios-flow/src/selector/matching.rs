@@ -46,13 +46,14 @@ impl Scene<'_> {
             .as_ref()
             .map_or_else(|| scope.clone().collect(), |id| self.with_id(scope.clone(), id));
         found.retain(|&node| self.passes(&self.items[node], selector) && self.is_present(&self.items[node]));
+        // A title does not answer for the state of the control that shares its words.
+        let role = |node: usize| self.items[node].element().map(|element| element.role);
+        let asks_of_a_name =
+            !selector.states.is_empty() && (selector.text.is_some() || selector.id.is_some());
+        if asks_of_a_name && found.iter().any(|&node| role(node).is_some_and(Role::is_control)) {
+            found.retain(|&node| role(node) != Some(Role::Text));
+        }
         for &(state, wanted) in &selector.states {
-            // A title does not answer for the control that shares its words.
-            let role = |node: usize| self.items[node].element().map(|element| element.role);
-            let is_named = selector.text.is_some() || selector.id.is_some();
-            if is_named && found.iter().any(|&node| role(node).is_some_and(Role::is_control)) {
-                found.retain(|&node| role(node) != Some(Role::Text));
-            }
             found.retain(|&node| self.is_in(state, &self.items[node]) == wanted);
         }
         if selector.tests_the_node() {

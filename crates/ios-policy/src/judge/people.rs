@@ -2,7 +2,7 @@
 
 use ios_screen::{Element, Role, Screen, has_words};
 
-use super::{Concern, SHORT_COMMAND, because, is_prose};
+use super::{Concern, SHORT_COMMAND, because, is_in, is_prose};
 use crate::Risk;
 use crate::lexicon::Sense;
 use crate::link::{FACETIME, PHONE, SETTINGS};
@@ -47,9 +47,9 @@ impl Surroundings<'_> {
     /// A row of Recents or Favorites dials at once. One of the Contacts list only opens a card.
     fn is_a_call(&self) -> bool {
         let title = Reading::new(self.screen.title().unwrap_or_default());
-        let is_in = |app: &str| self.screen.bundle_id().is_some_and(|front| front.eq_ignore_ascii_case(app));
         let lists_calls = title.is(&[Sense::Calls])
-            || ((is_in(PHONE) || is_in(FACETIME)) && !title.is(&[Sense::Permission]));
+            || ((is_in(self.screen, PHONE) || is_in(self.screen, FACETIME))
+                && !title.is(&[Sense::Permission]));
         let is_row = self.control.role == Role::Cell
             || (self.control.role != Role::Text
                 && self.control.rect.width > self.screen.bounds().width / 2.0);
@@ -59,10 +59,9 @@ impl Surroundings<'_> {
     /// A person or a device in AirDrop's list gets the file at once.
     fn receives_an_airdrop(&self) -> bool {
         let (label, title) = (&self.control.label, self.screen.title().unwrap_or_default());
-        let is_in_settings = self.screen.bundle_id().is_some_and(|app| app.eq_ignore_ascii_case(SETTINGS));
         let names_it = |text: &str| AIRDROP.iter().any(|name| has_words(text, name));
         let is_listed = names_it(title) && !names_it(label) && stance(label).is_none();
-        !is_in_settings && (is_listed || label.split(',').skip(1).any(names_it))
+        !is_in(self.screen, SETTINGS) && (is_listed || label.split(',').skip(1).any(names_it))
     }
 
     /// One known reaction may be a post's Like beside Bookmark. Two make a bar of them.

@@ -162,6 +162,9 @@ impl Scene {
 
     fn may_float(&self, index: usize) -> bool {
         let (node, place) = (self.node(index), self.places[index]);
+        if node.kind != Kind::Other || place.scroller.is_some() || place.bar.is_some() {
+            return false;
+        }
         let is_named = node.speaks() || (!node.id.is_empty() && self.contents[index].is_none());
         let is_button = is_named && self.share(node.rect) <= BUTTON;
         // A clear layer that only places a button has no words of its own.
@@ -171,10 +174,7 @@ impl Scene {
             && node.rect.bottom() >= self.bounds.bottom() - SEAM
             && holds(Kind::Text)
             && holds(Kind::Button);
-        node.kind == Kind::Other
-            && place.scroller.is_none()
-            && place.bar.is_none()
-            && (is_button || is_docked)
+        is_button || is_docked
     }
 
     /// The controls and panels that overlap something before them in the tree.
